@@ -1,0 +1,100 @@
+name: onefold
+version: 0.1.0
+config-version: 2
+require-dbt-version: [">=1.11.0", "<2.0.0"]
+profile: onefold_demo
+
+clean-targets: [target, dbt_packages]
+
+flags:
+  send_anonymous_usage_stats: false
+
+models:
+  onefold:
+    staging: {+tags: onefold_staging}
+    cleaning: {+tags: onefold_cleaning}
+    edges: {+tags: onefold_edges}
+    matching: {+tags: onefold_matching}
+    clustering: {+tags: onefold_clustering}
+    distinction: {+tags: onefold_distinction}
+    entities: {+tags: onefold_entities}
+
+vars:
+  # Read only in this repository. In your own project, the var is named onefold.
+  onefold_demo:
+    edge_quality:
+      critical_autofilter: true
+    entity_types:
+      person:
+        attributes:
+          name: person_name
+          born: birth_date
+          email: email
+          phone: {type: phone, region: US}
+          postcode: postcode
+        sources:
+          crm:
+            relation: ref('onefold_demo_crm')
+            key: contact_id
+            columns:
+              name: concat_ws(' ', first_name, last_name)
+              born: birth_date
+          shop:
+            relation: ref('onefold_demo_shop')
+            key: customer_id
+            columns:
+              name: concat_ws(' ', given_name, surname)
+              born: born_on
+              phone: mobile
+              postcode: zip
+          support:
+            relation: ref('onefold_demo_support')
+            key: requester_id
+            attributes: [name, email, phone]
+            columns: {name: full_name}
+        matchers:
+          same_email: {kind: identifiers, attributes: [email]}
+          same_birthday:
+            kind: composite
+            target_fields:
+              - {field_name: born, match_type: exact}
+              - {field_name: name, pair_homophones: true}
+          same_phone:
+            kind: composite
+            target_fields:
+              - {field_name: phone, match_type: exact}
+              - {field_name: name, pair_homophones: true}
+      company:
+        attributes:
+          company: organization_name
+          website: domain
+          address: address
+        sources:
+          crm:
+            relation: ref('onefold_demo_crm')
+            key: contact_id
+            filter: company_name is not null
+            columns:
+              company: company_name
+              website: company_website
+              address: company_address
+          shop:
+            relation: ref('onefold_demo_shop')
+            key: customer_id
+            filter: billing_company is not null
+            attributes: [company, address]
+            columns: {company: billing_company, address: billing_address}
+          support:
+            relation: ref('onefold_demo_support')
+            key: requester_id
+            filter: organization is not null
+            attributes: [company, website]
+            columns: {company: organization, website: organization_domain}
+        matchers:
+          same_website: {kind: identifiers, attributes: [website]}
+          similar_name:
+            kind: composite
+            composite_match_threshold: 0.75
+            target_fields:
+              - {field_name: company, consider_term_frequency: true}
+              - {field_name: address, weight: 0.5, on_missing: skip}

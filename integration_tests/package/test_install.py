@@ -1,0 +1,79 @@
+import shutil
+import subprocess
+import sys
+
+from integration_tests.package.scenarios import entity_type, groups
+from integration_tests.project import REPOSITORY
+
+
+def run(*command, cwd):
+    return subprocess.run(
+        command, cwd=cwd, check=True, capture_output=True, text=True
+    ).stdout
+
+
+def committed_copy(folder):
+    """The working tree as a git repository, whatever has been committed so far."""
+    listed = run(
+        "git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=REPOSITORY
+    )
+    for path in listed.splitlines():
+        if (REPOSITORY / path).exists():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(REPOSITORY / path, folder / path)
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    run("git", "init", "--initial-branch=main", cwd=folder)
+    run("git", "add", "--all", cwd=folder)
+    run("git", *identity, "commit", "--message=Copy", cwd=folder)
+    return folder
+
+
+def test_a_project_installs_both_parts_from_a_git_url(project, tmp_path_factory):
+    url = committed_copy(tmp_path_factory.mktemp("onefold")).as_uri()
+    (project.folder / "dbt_packages" / "onefold").unlink()
+    project.write("packages.yml", {"packages": [{"git": url, "revision": "main"}]})
+    assert project.dbt("deps").succeeded
+    rows = [
+        ("Ann Lee", "ann@x.example"),
+        ("Ann Lee", "ANN@x.example"),
+        ("Bob Roy", None),
+    ]
+    project.configure(
+        {
+            "entity_types": entity_type(
+                project, "person", {"name": "person_name", "email": "email"}, rows
+            )
+        }
+    )
+
+    project.write(
+        "hidden/sitecustomize.py", "import sys; sys.modules['onefold'] = None"
+    )
+    without_library = project.dbt("build", PYTHONPATH=str(project.folder / "hidden"))
+    assert "pip install ./dbt_packages/onefold" in without_library.output
+
+    site = project.folder / "site"
+    offline = ["--no-deps", "--no-build-isolation", "--no-index"]
+    run(
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        *offline,
+        "--target",
+        site,
+        f"git+{url}",
+        cwd=project.folder,
+    )
+    assert (site / "onefold" / "py.typed").exists()
+    project.build(PYTHONPATH=str(site))
+    assert project.groups("person") == groups("1,2 3")
+
+
+def test_the_demo_builds_and_catches_its_promiscuous_email(tmp_path):
+    folder = committed_copy(tmp_path)
+    dbt = [sys.executable, "-c", "from dbt.cli.main import cli; cli()"]
+    run(*dbt, "build", "--warn-error", cwd=folder)
+    summary = run(*dbt, "--quiet", "run-operation", "onefold.summary", cwd=folder)
+    assert "person: 338 records" in summary
+    assert "frontdesk@shop.example" in summary

@@ -1,0 +1,18 @@
+{#- Every name and value from the settings enters SQL through these two. -#}
+
+{% macro literal(text) -%}
+    {{ return(adapter.dispatch('literal', 'onefold')(text)) }}
+{%- endmacro %}
+
+{% macro default__literal(text) -%}
+    '{{ text | replace("'", "''") }}'
+{%- endmacro %}
+
+
+{% macro quoted(name) -%}
+    {{ return(adapter.dispatch('quoted', 'onefold')(name)) }}
+{%- endmacro %}
+
+{% macro default__quoted(name) -%}
+    "{{ name | replace('"', '""') }}"
+{%- endmacro %}

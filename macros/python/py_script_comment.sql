@@ -1,0 +1,27 @@
+{#- dbt appends this macro's text to the package's own Python models, and to no others.
+    It is their only way to get vars, which keeps the settings from ever being stale. -#}
+{% macro py_script_comment() %}
+{%- set version = '0.1.0' %}
+def onefold_settings():
+    """Check that the library suits the package, and hand it the settings."""
+    import importlib.util
+
+    is_installed = importlib.util.find_spec("onefold") is not None
+    found = is_installed and getattr(importlib.import_module("onefold"), "__version__", None)
+    if found != "{{ version }}":
+        raise ImportError(
+            "The Onefold package needs its Python library at version {{ version }}, "
+            f"but {found or 'none'} is installed. In dbt's environment, run: "
+            "pip install {{ '.' if project_name == 'onefold' else './dbt_packages/onefold' }}"
+        )
+
+    from dbt.adapters.events.logging import AdapterLogger
+    from onefold import progress
+    from onefold.settings import Settings
+
+    progress.forward_to(AdapterLogger("Onefold").info)
+    return Settings.from_json({{ tojson(tojson(onefold.settings())) }})
+
+
+SETTINGS = onefold_settings()
+{% endmacro %}

@@ -1,0 +1,168 @@
+{#- Every setting, with its type and its default. conform() explains the notation. -#}
+{% macro settings_schema() %}
+    {% set text = {'is': 'text'} %}
+    {% set names = {'is': 'list', 'of': text} %}
+    {% set values = {'is': 'list', 'of': {'is': 'value'}, 'default': []} %}
+    {% set off = {'is': 'boolean', 'default': false} %}
+    {% set count = {'is': 'integer', 'least': 0} %}
+    {% set share = {'is': 'number', 'least': 0, 'most': 1} %}
+    {% set amount = {'is': 'number', 'least': 0} %}
+
+    {% set attribute = {
+        'is': 'mapping',
+        'shorthand': 'type',
+        'has': {
+            'type': {'is': 'choice', 'of': onefold.attribute_types() | list, 'required': true},
+            'unique': off,
+            'match': {'is': 'boolean', 'default': true},
+            'local_only': off,
+            'exclude': values,
+            'allow': values,
+            'edge_quality': {'is': 'mapping', 'has': {
+                'critical_threshold': count,
+                'critical_autofilter': {'is': 'boolean'},
+                'error_threshold': count,
+                'error_autofilter': {'is': 'boolean'},
+                'warning_threshold': count,
+                'allow': values,
+            }},
+        },
+        'by': 'type',
+        'also_has': {
+            'phone': {'region': text},
+            'birth_date': {'format': text},
+            'datetime': {'format': text},
+            'number': {'decimal_mark': {'is': 'choice', 'of': ['.', ',']}},
+        },
+    } %}
+
+    {% set source = {
+        'is': 'mapping',
+        'has': {
+            'relation': dict(text, required=true),
+            'layout': {'is': 'choice', 'of': ['records', 'identifiers'], 'default': 'records'},
+            'attributes': names,
+            'columns': {'is': 'named', 'of': text, 'default': {}},
+            'filter': text,
+            'updated_at': text,
+            'sequence': text,
+            'duplicate_free': off,
+            'events': off,
+        },
+        'by': 'layout',
+        'also_has': {'records': {'key': dict(names, required=true)}},
+    } %}
+
+    {% set target_field = {
+        'is': 'mapping',
+        'shorthand': 'field_name',
+        'has': {
+            'field_name': dict(text, required=true),
+            'match_type': {'is': 'choice', 'of': onefold.match_types() | list},
+            'weight': dict(amount, default=1.0),
+            'on_missing': {'is': 'choice', 'of': ['zero', 'skip'], 'default': 'zero'},
+            'pair_substrings': off,
+            'pair_homophones': off,
+            'consider_term_frequency': off,
+            'offset': dict(amount, default=0),
+            'offset_seconds': dict(amount, default=0, most=10**12),
+            'granularity': {'is': 'choice', 'of': ['Day', 'Week', 'Month', 'Year']},
+        },
+    } %}
+
+    {% set matcher = {
+        'is': 'mapping',
+        'shorthand': 'kind',
+        'has': {
+            'kind': {'is': 'choice', 'of': ['identifiers', 'composite'], 'required': true},
+            'sources': names,
+            'left': names,
+            'right': names,
+        },
+        'by': 'kind',
+        'also_has': {
+            'identifiers': {'attributes': names},
+            'composite': {
+                'target_fields': {'is': 'list', 'of': target_field, 'required': true},
+                'composite_match_threshold': dict(share, default=0.7),
+                'max_block_pairs': dict(count, default=50 * 10**9),
+                'max_block_matches': dict(count, default=20 * 10**6),
+            },
+        },
+    } %}
+
+    {% set resolver = {
+        'is': 'mapping',
+        'shorthand': 'kind',
+        'has': {
+            'kind': {'is': 'choice', 'of': ['components'], 'default': 'components'},
+            'matchers': {'is': 'named', 'of': share},
+        },
+    } %}
+
+    {% set entity_type = {
+        'is': 'mapping',
+        'has': {
+            'attributes': {'is': 'named', 'of': attribute, 'required': true},
+            'sources': {'is': 'named', 'of': source, 'required': true},
+            'matchers': {'is': 'named', 'of': matcher, 'default': {'shared_identifiers': 'identifiers'}},
+            'resolvers': {'is': 'named', 'of': resolver, 'default': {'final': {}}},
+            'group_key': text,
+            'distinction_field': text,
+        },
+    } %}
+
+    {{ return({
+        'is': 'mapping',
+        'has': {
+            'entity_types': {'is': 'named', 'of': entity_type, 'default': {}},
+            'edge_quality': {'is': 'mapping', 'default': {}, 'has': {
+                'critical_threshold': dict(count, default=50),
+                'critical_autofilter': off,
+                'error_threshold': dict(count, default=20),
+                'error_autofilter': off,
+                'warning_threshold': dict(count, default=10),
+            }},
+        },
+    }) }}
+{% endmacro %}
+
+
+{#- What SQL needs to know of each type. The library holds its behaviour.
+
+    "compared_as" is the kind of composite field, if not string. "keeps" lists the
+    column types that outputs keep. Every other column becomes text. -#}
+{% macro attribute_types() %}
+    {{ return({
+        'person_name': {},
+        'given_name': {},
+        'family_name': {},
+        'organization_name': {},
+        'email': {'has_edges': true},
+        'phone': {'has_edges': true},
+        'domain': {'has_edges': true},
+        'identifier': {'has_edges': true, 'keeps': ['integer']},
+        'address': {},
+        'postcode': {},
+        'locality': {},
+        'coordinates': {},
+        'birth_date': {'compared_as': 'datetime', 'keeps': ['date', 'timestamp', 'instant']},
+        'datetime': {'compared_as': 'datetime', 'keeps': ['date', 'timestamp', 'instant']},
+        'number': {'compared_as': 'number', 'keeps': ['integer', 'fraction']},
+        'category': {'keeps': ['integer', 'boolean']},
+        'text': {},
+    }) }}
+{% endmacro %}
+
+
+{#- The kinds of field that each match type suits, and its options. Defaults come first. -#}
+{% macro match_types() %}
+    {{ return({
+        'fuzzy': {'suits': ['string'], 'options': ['pair_substrings', 'pair_homophones', 'consider_term_frequency']},
+        'absolute': {'suits': ['number'], 'options': ['offset']},
+        'relative': {'suits': ['number'], 'options': ['offset']},
+        'offset': {'suits': ['datetime'], 'options': ['offset_seconds']},
+        'granularity': {'suits': ['datetime'], 'options': ['granularity']},
+        'exact': {'suits': ['string', 'number', 'datetime'], 'options': []},
+    }) }}
+{% endmacro %}

@@ -1,0 +1,24 @@
+{#- A hash of text expressions. Each is given with its length, so that no two lists collide. -#}
+{% macro hash_of(expressions) -%}
+    md5(concat_ws(
+        '|'
+        {%- for expression in expressions %},
+        length({{ expression }}) || ':' || {{ expression }}
+        {%- endfor %}
+    ))
+{%- endmacro %}
+
+
+{#- A hash of a record's values. An attribute that it lacks leaves no trace. -#}
+{% macro fingerprint(attribute_names, records) -%}
+    {%- set types = onefold.describe(records) if onefold.is_building() else {} -%}
+    {%- set parts = ['entity_type'] -%}
+    {%- for name in attribute_names | sort -%}
+        {%- set type = onefold.column_type(types.get(name, 'string')) -%}
+        {%- set text = onefold.as_type(
+            {'sql': onefold.quoted(name), 'type': type}, {'family': 'text', 'is_array': type.is_array}
+        ) -%}
+        {%- do parts.append('(' ~ onefold.literal(name ~ '=') ~ ' || cast(' ~ text ~ ' as string))') -%}
+    {%- endfor -%}
+    {{ onefold.hash_of(parts) }}
+{%- endmacro %}

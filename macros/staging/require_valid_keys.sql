@@ -1,0 +1,42 @@
+{#- Stops the build, before the observations are replaced, if a key is null or repeated. -#}
+{% macro require_valid_keys(records) %}
+    {% if not execute %}
+        {{ return('') }}
+    {% endif %}
+
+    {% set query %}
+        with bad_keys as (
+            select entity_type, source_name, record_key, count(*) as row_count
+            from {{ records }}
+            group by entity_type, source_name, record_key
+            having record_key is null or count(*) > 1
+        )
+
+        select
+            entity_type,
+            source_name,
+            coalesce('''' || record_key || '''', 'a null key') || ' (' || row_count || ' row' || case when row_count > 1 then 's)' else ')' end as example,
+            count(*) over (partition by entity_type, source_name) as key_count
+        from bad_keys
+        qualify row_number() over (partition by entity_type, source_name order by record_key nulls first) <= 5
+        order by entity_type, source_name, record_key nulls first
+    {% endset %}
+
+    {% set problems = [] %}
+    {% for entity_type, of_type in run_query(query).rows | groupby('entity_type') %}
+        {% for source_name, rows in of_type | groupby('source_name') %}
+            {% do problems.append(
+                "Source '" ~ source_name ~ "' of '" ~ entity_type ~ "' has null or repeated keys: "
+                ~ rows | join(', ', attribute='example')
+                ~ (' and ' ~ (rows[0].key_count - 5) ~ ' more' if rows[0].key_count > 5 else '') ~ '.'
+            ) %}
+        {% endfor %}
+    {% endfor %}
+    {% if problems %}
+        {% do exceptions.raise_compiler_error(
+            'Onefold: ' ~ problems | join('\n')
+            ~ "\nA key must identify one row. Add a column to the source's key, or leave these rows out with its filter."
+        ) %}
+    {% endif %}
+    {{ return('') }}
+{% endmacro %}

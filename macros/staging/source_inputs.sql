@@ -1,0 +1,75 @@
+{% macro all_sources(settings) %}
+    {% set sources = [] %}
+    {% for entity_type in settings.entity_types.values() %}
+        {% do sources.extend(entity_type.sources.values()) %}
+    {% endfor %}
+    {{ return(sources) }}
+{% endmacro %}
+
+
+{#- The name of a source's column in stg_onefold__source_shapes. -#}
+{% macro shape_column(source) -%}
+    shape_{{ local_md5(tojson([source.entity_type, source.name])) }}
+{%- endmacro %}
+
+
+{#- Whether models are being built, and so can rely on their parents being current. -#}
+{% macro is_building() %}
+    {{ return(execute and flags.WHICH in ('run', 'build', 'retry')) }}
+{% endmacro %}
+
+
+{#- What is read from a source: a mapping from setting to {"sql", "type"}.
+
+    The settings are "key.0", "key.1"..., "columns.<name>", "updated_at" and "sequence".
+    Outside a build, nothing can be looked up and every input counts as text. -#}
+{% macro source_inputs(source, shapes) %}
+    {% set wanted = {} %}
+    {% for part in source.get('key') or [] %}
+        {% do wanted.update({'key.' ~ loop.index0: {'text': part}}) %}
+    {% endfor %}
+    {% for name, text in source.columns.items() %}
+        {% do wanted.update({'columns.' ~ name: {'text': text or name, 'is_default': not text}}) %}
+    {% endfor %}
+    {% for setting in ('updated_at', 'sequence') if source[setting] %}
+        {% do wanted.update({setting: {'text': source[setting]}}) %}
+    {% endfor %}
+
+    {% set shape = '(select ' ~ onefold.shape_column(source) ~ '.* from ' ~ shapes ~ ')' %}
+    {% set columns = onefold.describe(shape) if onefold.is_building() else none %}
+    {% set expressions, selections = [], [] %}
+    {% for setting, input in wanted.items() %}
+        {% set path = source.path ~ '.' ~ ('key' if setting.startswith('key.') else setting) %}
+        {% do expressions.append(onefold._column_or_expression(input, columns, path)) %}
+        {% do selections.append(expressions[-1] ~ ' as ' ~ onefold.quoted(source.name ~ '.' ~ setting)) %}
+    {% endfor %}
+
+    {% set query = 'select\n' ~ selections | join(',\n') ~ '\nfrom ' ~ shape ~ ' ' ~ onefold.source_filter(source) %}
+    {% set types = onefold.describe(query).values() | list if columns else ['string'] * wanted | length %}
+    {% set inputs = {} %}
+    {% for setting, sql, type in zip(wanted, expressions, types) %}
+        {% do inputs.update({setting: {'sql': sql, 'type': onefold.column_type(type)}}) %}
+    {% endfor %}
+    {{ return(inputs) }}
+{% endmacro %}
+
+
+{% macro source_filter(source) -%}
+    {{ 'where (\n' ~ source.filter ~ '\n)' if source.filter }}
+{%- endmacro %}
+
+
+{% macro _column_or_expression(input, columns, path) %}
+    {% for column in columns or [] if column | lower == input.text | lower %}
+        {{ return(onefold.quoted(column)) }}
+    {% endfor %}
+    {% set is_name = input.get('is_default')
+        or modules.re.fullmatch('(?i)(?!case |null$|true$|false$|current_|\\d+$)[\\w ]+', input.text) %}
+    {% if not is_name %}
+        {{ return('(' ~ input.text ~ ')') }}
+    {% elif columns %}
+        {% set remedy = " Name the column under the source's columns, or list the attributes that it has under its attributes." %}
+        {% do onefold.require_known(input.text, columns, 'column', path, remedy if input.get('is_default') else '') %}
+    {% endif %}
+    {{ return(onefold.quoted(input.text)) }}
+{% endmacro %}

@@ -1,0 +1,33 @@
+version: 2
+
+models:
+  - name: int_onefold__clusters
+    description: The resolvers' clusters.
+    config:
+      materialized: table
+      schema: onefold
+
+  - name: onefold__clusters
+    description: >
+      A row for each record and resolver, with the record's cluster. Events that have
+      no identifier are left out.
+    config:
+      materialized: view
+      contract: {enforced: true}
+    columns:
+      - name: entity_type
+        data_type: string
+        description: "{{ doc('onefold_entity_type') }}"
+      - name: resolver
+        data_type: string
+        description: "{{ doc('onefold_resolver') }}"
+      - name: is_final
+        data_type: boolean
+        description: Whether this resolver makes the entities.
+      - name: record_id
+        data_type: string
+        description: "{{ doc('onefold_record_id') }}"
+      - name: cluster_id
+        data_type: string
+        description: "{{ doc('onefold_cluster_id') }}"
+        data_tests: [not_null]

@@ -1,0 +1,7 @@
+def model(dbt, session):
+    from onefold.stages.cluster import cluster_records
+
+    records = dbt.ref("int_onefold__cleaned_records")
+    filtered = dbt.ref("int_onefold__filtered_identifiers")
+    scores = dbt.ref("int_onefold__scores")
+    return cluster_records(SETTINGS, records, filtered, scores)

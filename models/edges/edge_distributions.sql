@@ -1,0 +1,95 @@
+{%- set identifiers = ref('stg_onefold__identifiers') -%}
+
+with edges as not materialized (
+    {{ onefold.edges(identifiers, identifiers) }}
+),
+
+allowed as (
+    select * from {{ ref('int_onefold__allowed_identifiers') }}
+),
+
+limits as (
+    {{ onefold.edge_limits() }}
+),
+
+sightings as (
+    select
+        *,
+        unnest(reported_by) as source_name
+    from edges
+),
+
+by_source as (
+    select
+        entity_type_a,
+        identifier_type_a,
+        identifier_value_a,
+        source_name,
+        {{ onefold.connection_count() }} as neighbour_count
+    from sightings
+    group by entity_type_a, identifier_type_a, identifier_value_a, source_name
+),
+
+source_distributions as (
+    select
+        entity_type_a,
+        identifier_type_a,
+        identifier_value_a,
+        list({
+            'rank': -neighbour_count,
+            'source_name': source_name,
+            'label': source_name || ' (' || neighbour_count || ')'
+        }) as sources
+    from by_source
+    group by entity_type_a, identifier_type_a, identifier_value_a
+),
+
+connections as (
+    select
+        entity_type_a,
+        identifier_type_a,
+        identifier_value_a,
+        {{ onefold.connection_count() }} as unique_connections,
+        list(identifier_type_b) as neighbour_types
+    from edges
+    group by entity_type_a, identifier_type_a, identifier_value_a
+)
+
+select
+    connections.entity_type_a,
+    connections.identifier_type_a,
+    connections.identifier_value_a,
+    connections.unique_connections,
+    array_to_string(
+        list_sort(list_distinct(connections.neighbour_types)), ', '
+    ) as connected_types,
+    array_to_string(
+        list_transform(
+            list_sort(source_distributions.sources), lambda seen: seen.label
+        ),
+        ', '
+    ) as source_distribution,
+    case
+        when connections.unique_connections > limits.critical_threshold
+            then 'CRITICAL'
+        when connections.unique_connections > limits.error_threshold
+            then 'ERROR'
+        when connections.unique_connections > limits.warning_threshold
+            then 'WARNING'
+        else 'OK'
+    end as severity,
+    allowed.identifier_value is not null as is_allowed,
+    coalesce(connections.unique_connections > limits.filter_threshold, false)
+    and not is_allowed as is_filtered
+from connections
+left join source_distributions
+    using (entity_type_a, identifier_type_a, identifier_value_a)
+inner join limits
+    on
+        connections.entity_type_a = limits.entity_type
+        and connections.identifier_type_a = limits.identifier_type
+left join allowed
+    on
+        connections.entity_type_a = allowed.entity_type
+        and connections.identifier_type_a = allowed.identifier_type
+        and connections.identifier_value_a = allowed.identifier_value

@@ -1,0 +1,6 @@
+def model(dbt, session):
+    from onefold.stages.score import score_pairs
+
+    records = dbt.ref("int_onefold__cleaned_records")
+    filtered = dbt.ref("int_onefold__filtered_identifiers")
+    return score_pairs(SETTINGS, records, filtered)

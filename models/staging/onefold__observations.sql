@@ -1,0 +1,30 @@
+{{ config(
+    pre_hook="{{ onefold.require_valid_keys(ref('stg_onefold__records')) }}"
+) }}
+
+{%- set attributes = onefold.settings().attribute_types %}
+{%- set records = ref('stg_onefold__records') %}
+
+with hashed as (
+    select
+        *,
+        {{ onefold.hash_of(['entity_type', 'source_name', 'record_key']) }}
+            as record_id,
+        {{ onefold.fingerprint(attributes, records.render()) }} as fingerprint
+    from {{ records }}
+)
+
+select
+    entity_type,
+    source_name,
+    record_key,
+    record_id,
+    md5(record_id || fingerprint) as observation_id,
+    fingerprint,
+    {%- for name in attributes %}
+        {{ onefold.quoted(name) }},
+    {%- endfor %}
+    record_updated_at,
+    record_sequence,
+    reported_by
+from hashed

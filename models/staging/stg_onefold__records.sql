@@ -1,0 +1,3 @@
+{{ onefold.source_records(
+    onefold.settings(), ref('stg_onefold__source_shapes').render()
+) }}

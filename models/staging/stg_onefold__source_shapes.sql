@@ -1,0 +1,19 @@
+{%- set sources = onefold.all_sources(onefold.settings()) -%}
+
+{%- if not sources and onefold.is_building() -%}
+    {%- do log(
+        'Onefold has nothing to resolve. List your tables under '
+        ~ 'vars.onefold.entity_types in dbt_project.yml, as its README shows.',
+        info=true
+    ) -%}
+{%- endif -%}
+
+select
+    {%- for each in sources %}
+        (
+            select _onefold_row
+            from {{ onefold.relation_of(each.relation) }} as _onefold_row
+            limit 0
+        ) as {{ onefold.shape_column(each) }},
+    {%- endfor %}
+    {{ sources | length }} as source_count

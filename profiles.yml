@@ -1,0 +1,7 @@
+onefold_demo:
+  target: demo
+  outputs:
+    demo:
+      type: duckdb
+      path: demo.duckdb
+      threads: 2

@@ -1,0 +1,130 @@
+"""Grouping, pairing and reducing on numpy arrays, without Python loops."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Pairs = tuple[Ints, Ints]
+
+NONE = -1
+
+
+def as_mask(flags: pa.Array) -> Mask:
+    """Arrow booleans as a numpy mask, with nulls false."""
+    return np.asarray(pc.fill_null(flags, False), dtype=np.bool_)
+
+
+def as_ints(numbers: pa.Array) -> Ints:
+    """Arrow integers as numpy integers, with nulls NONE."""
+    return np.asarray(numbers.cast(pa.int64()).fill_null(NONE), dtype=np.int64)
+
+
+def join_ints(parts: Iterable[Ints]) -> Ints:
+    return np.concatenate([np.empty(0, np.int64), *parts])
+
+
+def join_pairs(parts: Iterable[Pairs]) -> Pairs:
+    pairs = list(parts)
+    return join_ints(left for left, _ in pairs), join_ints(right for _, right in pairs)
+
+
+def run_starts(ordered: Ints) -> Mask:
+    """Where each run of equal keys begins."""
+    starts = np.ones(len(ordered), np.bool_)
+    starts[1:] = ordered[1:] != ordered[:-1]
+    return starts
+
+
+def distinct(keys: Ints) -> Ints:
+    """The sorted distinct keys. Many times faster than `np.unique` on large input."""
+    ordered = np.sort(keys)
+    return ordered[run_starts(ordered)]
+
+
+def distinct_pairs(left: Ints, right: Ints) -> Pairs:
+    """The distinct pairs of two arrays of codes, in order."""
+    width = int(right.max(initial=0)) + 1
+    return np.divmod(distinct(left * width + right), width)
+
+
+def encode(keys: Ints | pa.Array) -> Ints:
+    """Number the distinct keys from 0, in order of appearance. Nulls give NONE."""
+    return as_ints(pc.dictionary_encode(keys).indices)
+
+
+def encode_rows(*columns: Ints) -> Ints:
+    """Number the distinct rows of several code columns. NONE is a code like others."""
+    keys, size = np.zeros(len(columns[0]), np.int64), 1
+    for column in columns:
+        width = int(column.max(initial=0)) + 2
+        if size * width >= 2**63:
+            keys, size = encode(keys), len(keys)
+        keys, size = keys * width + column + 1, size * width
+    return encode(keys)
+
+
+def encode_complete_rows(*columns: Ints) -> Ints:
+    """Like `encode_rows`, but a row with a NONE gives NONE."""
+    is_complete = np.logical_and.reduce([column != NONE for column in columns])
+    return np.where(is_complete, encode_rows(*columns), NONE)
+
+
+def code_count(codes: Ints) -> int:
+    return int(codes.max(initial=NONE)) + 1
+
+
+def least_by(groups: Ints, values: Ints, group_count: int) -> Ints:
+    """Each group's least value, or NONE for a group with no member."""
+    unset = np.iinfo(np.int64).max
+    least = np.full(group_count, unset)
+    np.minimum.at(least, groups, values)
+    return np.where(least == unset, NONE, least)
+
+
+def first_of_each(codes: Ints) -> Ints:
+    """The position at which each code first appears."""
+    return least_by(codes, np.arange(len(codes)), code_count(codes))
+
+
+def order_by(codes: Ints) -> Ints:
+    """A stable argsort of codes, by way of numpy's much faster plain sort."""
+    size = max(len(codes), 1)
+    return np.sort((codes + 1) * size + np.arange(len(codes))) % size
+
+
+def offsets_of(counts: Ints) -> Ints:
+    return np.concatenate([[0], np.cumsum(counts)])
+
+
+def spread(counts: Ints) -> Pairs:
+    """For counts [2, 0, 1], the owners [0, 0, 2] and their ranks [0, 1, 0]."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) - offsets_of(counts)[owners]
+
+
+def pair_count(sizes: Ints) -> Ints:
+    return sizes * (sizes - 1) // 2
+
+
+def pairs_within(groups: Ints) -> Pairs:
+    """Every pair of positions, lower first, that share a group."""
+    order = order_by(groups)
+    group_ends = np.cumsum(np.bincount(groups))[groups[order]]
+    earlier, gap = spread(group_ends - np.arange(len(groups)) - 1)
+    return order[earlier], order[earlier + gap + 1]
+
+
+def slices(length: int, size: int) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, length, size))
+
+
+def slices_by_cost(costs: Ints, budget: int) -> Iterator[slice]:
+    """Consecutive slices that each cost about `budget`, or hold one costlier item."""
+    starts = np.flatnonzero(run_starts(offsets_of(costs)[:-1] // budget)).tolist()
+    return map(slice, starts, [*starts[1:], len(costs)])

@@ -1,0 +1,1 @@
+"""Matchers score pairs of records and decide nothing."""

@@ -1,0 +1,157 @@
+"""Blocks, limits and the steps of a composite match."""
+
+from dataclasses import dataclass, replace
+from typing import NoReturn
+
+import numpy as np
+
+from onefold.arrays import Ints, encode, encode_complete_rows, pair_count
+from onefold.column import Column
+from onefold.errors import OnefoldError
+from onefold.links import TOLERANCE, Links
+from onefold.matchers.composite.formula import Field, Formula
+from onefold.matchers.composite.search import search
+from onefold.matchers.profiles import Profiles
+from onefold.matchers.scope import BOTH, LEFT, RIGHT, Scope
+from onefold.records import Records
+from onefold.settings import CompositeMatcher, TargetField
+
+SAMPLED_PAIRS = 20_000
+CONVINCING_SAMPLE = 50
+
+
+def match(records: Records, matcher: CompositeMatcher) -> Links:
+    columns = {
+        target: _column(records, target)
+        for target in sorted(matcher.target_fields, key=_cost)
+        if target.match_type != "exact" and target.weight > 0
+    }
+    scope = Scope.of(records, matcher)
+    _require_reachable_threshold(records, matcher, scope, columns)
+    exact = [records.cleaned[name].signature for name in _exact_names(matcher)]
+    blocked = replace(scope, groups=encode_complete_rows(scope.groups, *exact))
+    profiles = Profiles.of(blocked, (column.signature for column in columns.values()))
+    formula = Formula(
+        [
+            Field.of(column.take(profiles.examples), target)
+            for target, column in columns.items()
+        ],
+        matcher.composite_match_threshold,
+    )
+    blocks = Blocks(
+        records, matcher, profiles, encode(blocked.groups[profiles.examples])
+    )
+    loops = formula.matches(profiles.repeated, profiles.repeated)
+    return profiles.record_links(Links.join([loops, *blocks.matches(formula)]))
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """The profiles that agree on all exact fields. `numbers` gives each one's block."""
+
+    records: Records
+    matcher: CompositeMatcher
+    profiles: Profiles
+    numbers: Ints
+
+    def matches(self, formula: Formula) -> list[Links]:
+        scope = self.profiles.scope.take(self.profiles.examples)
+        pairs = self._pair_counts(scope)
+        self._limit("max_block_pairs", pairs, "pairs to compare")
+        for block in np.flatnonzero(pairs > 2 * self.matcher.max_block_matches):
+            self._refuse_if_clearly_too_many(int(block), formula, scope)
+        found, counts = [], np.zeros_like(pairs)
+        task = f"Comparing {self.records.entity_type.name} by {self.matcher.name}"
+        for links in search(formula, self.numbers, scope, task):
+            found.append(links)
+            np.add.at(counts, self.numbers[links.left], 1)
+            self._limit("max_block_matches", counts, "or more matching pairs")
+        return found
+
+    def _pair_counts(self, scope: Scope) -> Ints:
+        on_left, on_right, on_both = (
+            np.bincount(self.numbers, scope.sides == side).astype(np.int64)
+            for side in (LEFT, RIGHT, BOTH)
+        )
+        return on_left * on_right + pair_count(on_both)
+
+    def _refuse_if_clearly_too_many(
+        self, block: int, formula: Formula, scope: Scope
+    ) -> None:
+        """Estimate from a sample what counting would take minutes to show."""
+        rows = np.flatnonzero(self.numbers == block)
+        left, right = np.random.default_rng(0).choice(rows, (2, SAMPLED_PAIRS))
+        is_pair = scope.spans_sides(left, right) & (left != right)
+        hits = len(formula.matches(left[is_pair], right[is_pair]))
+        estimate = hits * len(rows) ** 2 // (2 * SAMPLED_PAIRS)
+        if hits >= CONVINCING_SAMPLE and estimate > 2 * self.matcher.max_block_matches:
+            self._refuse(
+                block, "max_block_matches", f"about {estimate:,} matching pairs"
+            )
+
+    def _limit(self, setting: str, counts: Ints, noun: str) -> None:
+        if counts.max(initial=0) > getattr(self.matcher, setting):
+            self._refuse(int(counts.argmax()), setting, f"{counts.max():,} {noun}")
+
+    def _refuse(self, block: int, setting: str, excess: str) -> NoReturn:
+        is_inside = self.numbers == block
+        example = self.profiles.examples[is_inside][0]
+        names = filter(None, [self.records.entity_type.group_key])
+        key = ", ".join(
+            f"{name} = {' + '.join(self.records.cleaned[name].row(example))!r}"
+            for name in (*names, *_exact_names(self.matcher))
+        )
+        raise OnefoldError(
+            f"{_title(self.records, self.matcher)}: the block "
+            f"[{key or 'all records, as there is no exact field'}] has "
+            f"{self.profiles.sizes[is_inside].sum():,} records and {excess}, over the "
+            f"limit of {getattr(self.matcher, setting):,}. Add a field with "
+            "match_type: exact to split the block, exclude the value if it is a "
+            f"placeholder, or raise the matcher's {setting}."
+        )
+
+
+def _require_reachable_threshold(
+    records: Records,
+    matcher: CompositeMatcher,
+    scope: Scope,
+    columns: dict[TargetField, Column],
+) -> None:
+    in_scope = scope.sides > 0
+    empty = [
+        target
+        for target, column in columns.items()
+        if not column.is_present[in_scope].any()
+    ]
+    if not empty or not in_scope.any():
+        return
+    filled = sum(target.weight for target in columns if target not in empty)
+    lost = sum(target.weight for target in empty if target.on_missing == "zero")
+    best = filled / (filled + lost) if filled else 0
+    if best < matcher.composite_match_threshold - TOLERANCE:
+        raise OnefoldError(
+            f"{_title(records, matcher)}: no record has a value for "
+            f"{', '.join(target.field_name for target in empty)}, so no pair can score "
+            f"above {best:.3g} and the threshold {matcher.composite_match_threshold} "
+            "is unreachable. Check the source's columns and onefold__rejected_values, "
+            "remove the field, or give it on_missing: skip."
+        )
+
+
+def _column(records: Records, target: TargetField) -> Column:
+    columns = records.written if target.match_type == "fuzzy" else records.cleaned
+    return columns[target.field_name]
+
+
+def _cost(target: TargetField) -> tuple[bool, bool, float, str]:
+    """Fields that are cheap and decisive come first, and rule most pairs out."""
+    is_fuzzy = target.match_type == "fuzzy"
+    return is_fuzzy, target.consider_term_frequency, -target.weight, target.field_name
+
+
+def _exact_names(matcher: CompositeMatcher) -> list[str]:
+    return [f.field_name for f in matcher.target_fields if f.match_type == "exact"]
+
+
+def _title(records: Records, matcher: CompositeMatcher) -> str:
+    return f"Matcher '{matcher.name}' of '{records.entity_type.name}'"

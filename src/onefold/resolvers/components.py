@@ -1,0 +1,78 @@
+"""Transitive closure that stops short of a contradiction."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+
+from onefold.arrays import NONE, Ints
+from onefold.links import Links
+from onefold.resolvers.claims import Claims
+from onefold.resolvers.graph import closure
+
+# A record that cannot join its star's centre tries this many others that could not.
+ALTERNATIVE_CENTRES = 32
+
+
+def resolve(size: int, links: Links, claims: Claims) -> Ints:
+    clusters = closure(size, links.left, links.right)
+    is_contested = claims.in_contradiction(clusters)
+    if not is_contested.any():
+        return clusters
+    settled = links[~is_contested[links.left]]
+    contested = links[is_contested[links.left]]
+    taken = list(_take_strongest_first(contested, claims.among(is_contested), size))
+    left, right = np.array(taken, np.int64).reshape(-1, 2).T
+    return closure(size, np.append(settled.left, left), np.append(settled.right, right))
+
+
+def _take_strongest_first(
+    links: Links, claims: Claims, size: int
+) -> Iterator[tuple[int, int]]:
+    """Each link depends on those before it, so only contested components come here."""
+    # Sorting by claim puts a star's records that agree next to each other.
+    claimed = np.full(size, NONE)
+    np.maximum.at(claimed, claims.records, claims.values)
+    links = links[
+        np.lexsort(
+            (links.right, claimed[links.right], links.star, links.left, -links.score)
+        )
+    ]
+    clusters = _ClaimedSets(claims)
+    refused: dict[int, deque[int]] = defaultdict(
+        lambda: deque(maxlen=ALTERNATIVE_CENTRES)
+    )
+    for left, right, star in np.column_stack(
+        (links.left, links.right, links.star)
+    ).tolist():
+        for partner in (left, *refused.get(star, ())):
+            if clusters.join(partner, right):
+                yield partner, right
+                break
+        else:
+            if star != NONE:
+                refused[star].appendleft(right)
+
+
+class _ClaimedSets:
+    def __init__(self, claims: Claims) -> None:
+        self._sets = DisjointSet()
+        self._slots: dict[int, dict[int, int]] = defaultdict(dict)
+        for record, slot, value in np.column_stack(
+            (claims.records, claims.slots, claims.values)
+        ).tolist():
+            self._slots[record][slot] = value
+
+    def join(self, left: int, right: int) -> bool:
+        """Join two records' sets, unless their claims contradict."""
+        self._sets.add(left)
+        self._sets.add(right)
+        ours, theirs = self._slots[self._sets[left]], self._slots[self._sets[right]]
+        fewer, more = sorted((ours, theirs), key=len)
+        if any(more.get(slot, value) != value for slot, value in fewer.items()):
+            return False
+        self._sets.merge(left, right)
+        more.update(fewer)
+        self._slots[self._sets[left]] = more
+        return True

@@ -1,0 +1,123 @@
+"""The shape of the settings.
+
+The dbt package checks them and fills in every default before they arrive here.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    type: str
+    unique: bool
+    match: bool
+    has_edges: bool
+    exclude: tuple[str, ...]
+    allow: tuple[str, ...]
+    region: str | None = None
+    format: str | None = None
+    decimal_mark: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    duplicate_free: bool
+    events: bool
+
+
+@dataclass(frozen=True)
+class TargetField:
+    field_name: str
+    match_type: Literal[
+        "exact", "fuzzy", "absolute", "relative", "offset", "granularity"
+    ]
+    weight: float
+    on_missing: Literal["zero", "skip"]
+    pair_substrings: bool
+    pair_homophones: bool
+    consider_term_frequency: bool
+    offset: float
+    offset_seconds: float
+    granularity: Literal["Day", "Week", "Month", "Year"] | None
+
+
+@dataclass(frozen=True)
+class BaseMatcher:
+    """Compares the sources in `left` with those in `right`, which may be the same."""
+
+    name: str
+    left: tuple[str, ...]
+    right: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class IdentifiersMatcher(BaseMatcher):
+    kind: Literal["identifiers"]
+    attributes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class CompositeMatcher(BaseMatcher):
+    kind: Literal["composite"]
+    composite_match_threshold: float
+    target_fields: tuple[TargetField, ...]
+    max_block_pairs: int
+    max_block_matches: int
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        return tuple(field.field_name for field in self.target_fields)
+
+
+Matcher = IdentifiersMatcher | CompositeMatcher
+
+
+@dataclass(frozen=True)
+class Resolver:
+    """`matchers` gives each one's least score, or None for its own threshold."""
+
+    name: str
+    kind: Literal["components"]
+    matchers: dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class EntityType:
+    name: str
+    attributes: dict[str, Attribute]
+    sources: dict[str, Source]
+    matchers: dict[str, Matcher]
+    resolvers: dict[str, Resolver]
+    final_resolver: str
+    group_key: str | None
+
+    @property
+    def compared_attributes(self) -> list[str]:
+        """The attributes that scoring reads."""
+        names = {name for each in self.matchers.values() for name in each.attributes}
+        return sorted(names | {self.group_key} if self.group_key else names)
+
+    @property
+    def fuzzy_attributes(self) -> set[str]:
+        """The attributes that are compared as the source wrote them."""
+        return {
+            field.field_name
+            for matcher in self.matchers.values()
+            if matcher.kind == "composite"
+            for field in matcher.target_fields
+            if field.match_type == "fuzzy"
+        }
+
+
+@dataclass(frozen=True)
+class Settings:
+    entity_types: dict[str, EntityType]
+
+    @classmethod
+    def from_json(cls, text: str) -> "Settings":
+        return TypeAdapter(cls).validate_json(text)

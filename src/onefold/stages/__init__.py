@@ -1,0 +1,1 @@
+"""One function for each Python model: tables in, a table out."""

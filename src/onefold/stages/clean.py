@@ -1,0 +1,115 @@
+"""Observations to cleaned records."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from onefold import cleaning, engine
+from onefold.arrays import Ints, as_ints, as_mask, join_ints, offsets_of, order_by
+from onefold.parallel import in_parallel
+from onefold.progress import tracked
+from onefold.settings import Attribute, EntityType, Settings
+from onefold.stages import tables
+from onefold.strings import Strings
+
+
+def clean_records(settings: Settings, observations: engine.Relation) -> pa.Table:
+    schema = tables.cleaned_records(settings)
+    total = math.ceil(engine.row_count(observations) / engine.ROWS_PER_PARTITION)
+    return tables.stack(
+        schema,
+        (
+            _clean_partition(entity_type, partition, schema)
+            for partition in tracked(engine.partitions(observations), total, "Cleaning")
+            for entity_type in settings.entity_types.values()
+        ),
+    )
+
+
+def clean_allowed_identifiers(settings: Settings) -> pa.Table:
+    schema = tables.ALLOWED_IDENTIFIERS
+    return tables.stack(
+        schema,
+        (
+            tables.table_of(
+                schema,
+                len(values),
+                entity_type=entity_type.name,
+                identifier_type=attribute.name,
+                identifier_value=values,
+            )
+            for entity_type in settings.entity_types.values()
+            for attribute in entity_type.attributes.values()
+            for values in [cleaning.clean_listed(attribute, attribute.allow).unique()]
+        ),
+    )
+
+
+@dataclass(frozen=True)
+class _Values:
+    """One attribute's values in a partition, each with the row that it is on."""
+
+    attribute: Attribute
+    rows: Ints
+    written: Strings
+    cleaned: cleaning.Cleaned
+
+    @classmethod
+    def of(cls, attribute: Attribute, column: pa.Array) -> "_Values":
+        rows = np.arange(len(column))
+        if pa.types.is_list(column.type):
+            rows, column = as_ints(pc.list_parent_indices(column)), column.flatten()
+        rows, written = rows[as_mask(column.is_valid())], column.drop_null()
+        encoded = cleaning.as_text(written).dictionary_encode()
+        cleaned = cleaning.clean(attribute, encoded.dictionary)
+        return cls(
+            attribute, rows, encoded.dictionary_decode(), cleaned.take(encoded.indices)
+        )
+
+    def accepted(self, values: Strings, size: int) -> pa.Array:
+        is_accepted = as_mask(self.cleaned.values.is_valid())
+        return _lists(self.rows[is_accepted], values.filter(is_accepted), size)
+
+    def rejections(self) -> tuple[Ints, pa.Array]:
+        is_rejected = as_mask(self.cleaned.reasons.is_valid())
+        fields = [
+            pa.repeat(self.attribute.name, is_rejected.sum()),
+            self.written.filter(is_rejected),
+            self.cleaned.reasons.filter(is_rejected),
+        ]
+        rejections = pa.StructArray.from_arrays(fields, type=tables.REJECTION)
+        return self.rows[is_rejected], rejections
+
+
+def _clean_partition(
+    entity_type: EntityType, partition: pa.RecordBatch, schema: pa.Schema
+) -> pa.Table:
+    rows = partition.filter(pc.equal(partition["entity_type"], entity_type.name))
+    size = len(rows)
+    columns = {name: rows[name] for name in tables.RECORD_COLUMNS}
+    rejected_rows, rejections = [], []
+    for values in in_parallel(
+        lambda attribute: _Values.of(attribute, rows[attribute.name]),
+        entity_type.attributes.values(),
+    ):
+        name = values.attribute.name
+        columns[tables.cleaned_column(name)] = values.accepted(
+            values.cleaned.values, size
+        )
+        if name in entity_type.fuzzy_attributes:
+            columns[tables.written_column(name)] = values.accepted(values.written, size)
+        places, reasons = values.rejections()
+        rejected_rows.append(places)
+        rejections.append(reasons)
+    owners = join_ints(rejected_rows)
+    in_row_order = pa.concat_arrays(rejections).take(order_by(owners))
+    columns["rejections"] = _lists(owners, in_row_order, size)
+    return tables.table_of(schema, size, **columns)
+
+
+def _lists(owners: Ints, values: pa.Array, size: int) -> pa.Array:
+    offsets = offsets_of(np.bincount(owners, minlength=size))
+    return pa.ListArray.from_arrays(offsets.astype(np.int32), values)

@@ -1,0 +1,80 @@
+"""The tables that the stages hand to each other."""
+
+from collections.abc import Iterable
+
+import pyarrow as pa
+
+from onefold.settings import Settings
+
+TEXTS = pa.list_(pa.string())
+REJECTION = pa.struct(
+    {"attribute": pa.string(), "value": pa.string(), "reason": pa.string()}
+)
+RECORD_COLUMNS = {
+    "entity_type": pa.string(),
+    "source_name": pa.string(),
+    "record_key": pa.string(),
+    "record_id": pa.string(),
+    "reported_by": TEXTS,
+}
+
+ALLOWED_IDENTIFIERS = pa.schema(
+    {
+        "entity_type": pa.string(),
+        "identifier_type": pa.string(),
+        "identifier_value": pa.string(),
+    }
+)
+SCORES = pa.schema(
+    {
+        "entity_type": pa.string(),
+        "matcher": pa.string(),
+        "left_id": pa.string(),
+        "right_id": pa.string(),
+        "score": pa.float64(),
+        "star": pa.int64(),
+    }
+)
+CLUSTERS = pa.schema(
+    {
+        "entity_type": pa.string(),
+        "resolver": pa.string(),
+        "is_final": pa.bool_(),
+        "record_id": pa.string(),
+        "cluster_id": pa.string(),
+    }
+)
+
+
+def cleaned_column(attribute: str) -> str:
+    return f"cleaned__{attribute}"
+
+
+def written_column(attribute: str) -> str:
+    return f"written__{attribute}"
+
+
+def cleaned_records(settings: Settings) -> pa.Schema:
+    columns = {**RECORD_COLUMNS, "rejections": pa.list_(REJECTION)}
+    for entity_type in settings.entity_types.values():
+        for name in entity_type.attributes:
+            columns[cleaned_column(name)] = TEXTS
+        for name in sorted(entity_type.fuzzy_attributes):
+            columns[written_column(name)] = TEXTS
+    return pa.schema(columns)
+
+
+def table_of(schema: pa.Schema, size: int, /, **columns: object) -> pa.Table:
+    """A table from arrays and constants. Columns that are left out are null."""
+
+    def as_array(field: pa.Field) -> pa.Array:
+        given = columns.get(field.name)
+        if given is None or isinstance(given, str | int):
+            return pa.repeat(pa.scalar(given, field.type), size)
+        return given
+
+    return pa.table([as_array(field) for field in schema], schema=schema)
+
+
+def stack(schema: pa.Schema, tables: Iterable[pa.Table]) -> pa.Table:
+    return pa.concat_tables([schema.empty_table(), *tables])

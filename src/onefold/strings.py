@@ -1,0 +1,94 @@
+"""Operations on Arrow arrays of strings."""
+
+import unicodedata
+from collections.abc import Callable, Collection
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from rapidfuzz import process
+
+from onefold.arrays import Floats, Ints, Mask, as_ints, as_mask
+
+Strings: TypeAlias = pa.Array
+PythonStrings = NDArray[np.object_]
+
+
+def matches(text: Strings, pattern: str) -> Mask:
+    """Whether each string contains the RE2 pattern."""
+    return as_mask(pc.match_substring_regex(text, pattern))
+
+
+def is_among(text: Strings, options: Collection[str] | Strings) -> Mask:
+    if not isinstance(options, pa.Array):
+        options = pa.array(list(options), pa.string())
+    return as_mask(pc.is_in(text, options, skip_nulls=True))
+
+
+def replace(text: Strings, pattern: str, replacement: str = "") -> Strings:
+    return pc.replace_substring_regex(text, pattern, replacement)
+
+
+def only_where(text: Strings, is_kept: Mask) -> Strings:
+    """The strings, with null in place of those not marked."""
+    return pc.if_else(is_kept, text, pa.scalar(None, text.type))
+
+
+def lengths(text: Strings) -> Ints:
+    return as_ints(pc.utf8_length(text))
+
+
+def each(text: Strings, convert: Callable[[str], str | None]) -> Strings:
+    """Convert every string in Python. For vocabularies and uncommon cases only."""
+    return pa.array(
+        [None if value is None else convert(value) for value in text.to_pylist()],
+        pa.string(),
+    )
+
+
+def patch(
+    result: Strings, where: Mask, text: Strings, convert: Callable[[str], str | None]
+) -> Strings:
+    """Overwrite the marked results with what Python makes of `text` there."""
+    if not where.any():
+        return result
+    return pc.replace_with_mask(result, where, each(text.filter(where), convert))
+
+
+def is_beyond_ascii(text: Strings) -> Mask:
+    return as_mask(pc.invert(pc.string_is_ascii(text)))
+
+
+def squeeze(text: Strings) -> Strings:
+    """Trim the strings and leave one space between words."""
+    return pc.ascii_trim_whitespace(replace(text, r"[\s\v]{2,}|[\t-\r]", " "))
+
+
+def tidy(text: Strings) -> Strings:
+    """NFKC, with white space collapsed and invisible spaces removed."""
+    return patch(squeeze(text), is_beyond_ascii(text), text, _tidy_unicode)
+
+
+def _tidy_unicode(text: str) -> str:
+    visible = text.replace("\N{ZERO WIDTH SPACE}", "").replace("\ufeff", "")
+    return " ".join(unicodedata.normalize("NFKC", visible).split())
+
+
+def fold_case(text: Strings) -> Strings:
+    return patch(pc.ascii_lower(text), is_beyond_ascii(text), text, str.casefold)
+
+
+def as_python(text: Strings) -> PythonStrings:
+    """Python strings in a numpy array, which is what rapidfuzz reads."""
+    return np.asarray(text.to_numpy(zero_copy_only=False), dtype=np.object_)
+
+
+def pairwise(
+    scorer: Callable[..., Any], left: PythonStrings, right: PythonStrings
+) -> Floats:
+    """A rapidfuzz scorer's result for each pair of strings."""
+    return np.asarray(
+        process.cpdist(left.tolist(), right.tolist(), scorer=scorer, dtype=np.float64)
+    )

@@ -1,0 +1,15 @@
+version: 2
+
+data_tests:
+  - name: test_edge_quality_thresholds
+    description: >
+      Fails with the identifiers that an `identifiers` matcher joins on and that have
+      more than `error_threshold` connections after the autofilters. One such value,
+      like a front desk's email, would merge everyone who has it. `exclude` the value,
+      `allow` it, or turn on an autofilter. In `dbt build`, a failure stops matching.
+
+  - name: test_distinction_compliance
+    description: >
+      Fails with an example record for each value of the `distinction_field` in a
+      cluster that has several. Either the source has duplicates or a matcher is too
+      loose. In `dbt build`, a failure leaves the crosswalk as it was.
