@@ -4,4 +4,4 @@
     {%- do onefold.log_messages(anomalies) -%}
 {%- endif -%}
 
-select * from {{ ref('onefold__distinction_records') }}
+select * from {{ ref('onefold__distinction_records') }}  -- noqa: AM04

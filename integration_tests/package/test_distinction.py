@@ -78,7 +78,10 @@ def test_a_cluster_with_two_values_fails_and_leaves_the_crosswalk(project):
         "select message from onefold__distinction_anomalies order by all"
     ) == [(message,) for message in messages]
     assert [run.output.count(message) for message in messages] == [1, 1]
-    examples = "select record_key, customer_id from onefold__distinction_records where entity_type = 'customer' order by all"
+    examples = """
+        select record_key, customer_id
+        from onefold__distinction_records where entity_type = 'customer' order by all
+    """
     assert project.rows(examples) == [("1", "c1"), ("3", "c2")]
 
     tested = project.dbt("test", "--select", "test_distinction_compliance")

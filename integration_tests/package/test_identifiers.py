@@ -192,7 +192,10 @@ def test_neighbours_with_one_value_count_by_type(built):
 
 
 def test_unknown_identifier_types_are_rejected(built):
-    query = "select attribute, value, reason from onefold__rejected_values where entity_type = 'two_sources' order by all"
+    query = """
+        select attribute, value, reason
+        from onefold__rejected_values where entity_type = 'two_sources' order by all
+    """
     assert built.rows(query) == [
         ("shoe_size", size, "unknown_attribute") for size in ("38", "44")
     ]
@@ -295,7 +298,10 @@ def test_the_edge_test_stops_resolution_until_a_filter_covers_the_hub(project):
     assert run.statuses["test_edge_quality_thresholds"] == "fail"
     assert run.statuses["int_onefold__scores"] == "skipped"
     assert project.groups("person") == groups("1,2")
-    failures = "select identifier_value_a, unique_connections from main_dbt_test__audit.test_edge_quality_thresholds"
+    failures = """
+        select identifier_value_a, unique_connections
+        from main_dbt_test__audit.test_edge_quality_thresholds
+    """
     assert project.rows(failures) == [("a@x.example", 21)]
 
     project.build("--vars", "{onefold: {edge_quality: {error_autofilter: true}}}")

@@ -10,3 +10,13 @@
     {%- endfor %}
     {{ 'where false' if not rows }}
 {% endmacro %}
+
+
+{#- A query with no rows, whose one column is a struct of the relation's columns. -#}
+{% macro no_rows_as_struct(relation) -%}
+    {{ return(adapter.dispatch('no_rows_as_struct', 'onefold')(relation)) }}
+{%- endmacro %}
+
+{% macro default__no_rows_as_struct(relation) -%}
+    select _onefold_row from {{ relation }} as _onefold_row limit 0
+{%- endmacro %}

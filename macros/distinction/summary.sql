@@ -42,7 +42,7 @@
             from {{ observations }} as observations
             inner join {{ cleaned_records }} as cleaned using (record_id)
             inner join {{ clusters }} as clusters using (record_id)
-            where observations.entity_type = {{ name }} and ({{ comparable | join(' or ') }})
+            where clusters.is_final and observations.entity_type = {{ name }} and ({{ comparable | join(' or ') }})
             group by
                 {%- for field in fields | unique %}
                 observations.{{ onefold.quoted(field) }}{{ ',' if not loop.last }}

@@ -116,6 +116,7 @@
         'is': 'mapping',
         'has': {
             'entity_types': {'is': 'named', 'of': entity_type, 'default': {}},
+            'max_changed_share': dict(share, default=0.2),
             'edge_quality': {'is': 'mapping', 'default': {}, 'has': {
                 'critical_threshold': dict(count, default=50),
                 'critical_autofilter': off,

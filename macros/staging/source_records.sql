@@ -28,7 +28,7 @@
         cast({{ each.key or 'null' }} as string) as record_key,
         {{ onefold.as_utc(each.updated_at.sql, each.updated_at.type.family) if each.updated_at else 'cast(null as timestamp)' }} as record_updated_at,
         cast({{ each.reported_by or 'null' }} as string[]) as reported_by,
-        cast({{ each.unknown_identifiers or 'null' }} as struct(attribute string, value string)[]) as unknown_identifiers
+        cast({{ each.unknown_identifiers or 'null' }} as struct(attribute string, value string, reason string)[]) as unknown_identifiers
         {%- for name, type in types.items() %},
         {{ onefold.as_type(each.inputs.get(name), type) }} as {{ onefold.quoted(name) }}
         {%- endfor %}
@@ -97,7 +97,7 @@
         'key': 'edge_id',
         'updated_at': dict(inputs.updated_at, sql='max(row_updated_at)') if 'updated_at' in inputs else none,
         'reported_by': 'list_sort(list(distinct source) filter (where source is not null))',
-        'unknown_identifiers': "list({'attribute': identifier_type, 'value': identifier_value})"
+        'unknown_identifiers': "list({'attribute': identifier_type, 'value': identifier_value, 'reason': 'unknown_attribute'})"
             ~ ' filter (where identifier_type is null or identifier_type not in (' ~ known | join(', ') ~ '))',
         'inputs': columns,
         'rows': rows,

@@ -21,12 +21,12 @@ remedies as (
     ) }}
 ),
 
-rejections as (
+listed as (
     select
         entity_type,
         source_name,
         record_key,
-        unnest(rejections, recursive := true)
+        unnest(rejections) as rejection
     from cleaned_records
 
     union all
@@ -35,10 +35,18 @@ rejections as (
         entity_type,
         source_name,
         record_key,
-        unnest(unknown_identifiers, recursive := true),
-        'unknown_attribute' as reason
+        unnest(unknown_identifiers) as rejection
     from records
     where unknown_identifiers is not null
+),
+
+rejections as (
+    select
+        entity_type,
+        source_name,
+        record_key,
+        rejection.*
+    from listed
 )
 
 select

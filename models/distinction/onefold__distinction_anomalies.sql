@@ -1,19 +1,7 @@
-with anomalies as (
-    select * from {{ ref('onefold__distinction_records') }}
-),
-
-observations as (
-    select * from {{ ref('onefold__observations') }}
-),
-
-cleaned_records as (
-    select * from {{ ref('int_onefold__cleaned_records') }}
-),
-
-clusters as (
-    select * from {{ ref('onefold__clusters') }}
-    where is_final
-)
+{%- set anomalies = ref('onefold__distinction_records') -%}
+{%- set observations = ref('onefold__observations') -%}
+{%- set cleaned_records = ref('int_onefold__cleaned_records') -%}
+{%- set clusters = ref('onefold__clusters') -%}
 
 {{ onefold.constant_rows({
     'entity_type': 'string',
@@ -27,6 +15,6 @@ clusters as (
 {%- for entity_type in onefold.distinguished_entity_types() %}
     union all
     {{ onefold.distinction_summary(
-        entity_type, 'anomalies', 'observations', 'cleaned_records', 'clusters'
+        entity_type, anomalies, observations, cleaned_records, clusters
     ) }}
 {%- endfor %}

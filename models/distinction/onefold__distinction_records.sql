@@ -55,10 +55,10 @@ select
     cluster_values.distinction_value,
     observations.source_name,
     observations.record_key,
-    observations.record_id
-    {%- for name in onefold.settings().attribute_types %},
-        observations.{{ onefold.quoted(name) }}
+    {%- for name in onefold.settings().attribute_types %}
+        observations.{{ onefold.quoted(name) }},
     {%- endfor %}
+    observations.record_id
 from cluster_values
 inner join non_compliant
     on cluster_values.cluster_id = non_compliant.cluster_id

@@ -52,6 +52,9 @@ models:
               name: accepted_values_edge_distributions_severity
               arguments:
                 values: [CRITICAL, ERROR, WARNING, OK]
+              config: &sample
+                # Counting every identifier's edges would be a third of the build.
+                where: hash(identifier_value_a) % 64 = 0
       - name: is_allowed
         data_type: boolean
         description: >
@@ -84,7 +87,9 @@ models:
       - name: identifier_value_b
         data_type: string
         description: The neighbour's cleaned value, or the record key.
-        data_tests: [not_null]
+        data_tests:
+          - not_null:
+              config: *sample
       - name: source_name
         data_type: string
         description: The source in which the edge was seen.

@@ -65,7 +65,7 @@ select
     ) as connected_types,
     array_to_string(
         list_transform(
-            list_sort(source_distributions.sources), lambda seen: seen.label
+            list_sort(source_distributions.sources), lambda seen: seen['label']
         ),
         ', '
     ) as source_distribution,

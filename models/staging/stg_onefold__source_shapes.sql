@@ -11,9 +11,7 @@
 select
     {%- for each in sources %}
         (
-            select _onefold_row
-            from {{ onefold.relation_of(each.relation) }} as _onefold_row
-            limit 0
+            {{ onefold.no_rows_as_struct(onefold.relation_of(each.relation)) }}
         ) as {{ onefold.shape_column(each) }},
     {%- endfor %}
     {{ sources | length }} as source_count

@@ -11,4 +11,5 @@ def closure(size: int, left: Ints, right: Ints) -> Ints:
     """For each node, the lowest node that it is connected to."""
     edges = coo_array((np.ones(len(left), np.bool_), (left, right)), shape=(size, size))
     _, components = connected_components(edges, directed=False)
-    return first_of_each(components.astype(np.int64))[components]
+    numbers: Ints = components.astype(np.int64)
+    return first_of_each(numbers)[numbers]

@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold import engine
+from onefold import engine, record_ids
 from onefold.arrays import NONE, as_ints
 from onefold.errors import OnefoldError
 from onefold.links import TOLERANCE, Links
+from onefold.parallel import in_parallel
 from onefold.records import Records
 from onefold.resolvers import components
 from onefold.resolvers.claims import Claims
@@ -45,10 +46,10 @@ def cluster_records(
 
 def _load_links(records: Records, scores: engine.Relation) -> dict[str, Links]:
     table = engine.read(scores, records.entity_type.name, tables.SCORES.names[1:])
-    ids = pa.chunked_array(
-        table["left_id"].chunks + table["right_id"].chunks, pa.string()
+    left, right = in_parallel(
+        lambda side: record_ids.positions(table[side].combine_chunks(), records.ids),
+        ("left_id", "right_id"),
     )
-    left, right = as_ints(pc.index_in(ids, records.ids)).reshape(2, -1)
     if (left == NONE).any() or (right == NONE).any():
         raise OnefoldError(
             "The scores name records that no longer exist. Build the package from "

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold import engine
+from onefold import engine, record_ids
 from onefold.arrays import Mask, as_ints
 from onefold.column import Column
 from onefold.parallel import in_parallel
@@ -50,7 +50,7 @@ def load_records(
     for name in identifiers if event_sources else ():
         owners = as_ints(pc.list_parent_indices(lists[cleaned_column(name)]))
         takes_part[owners[is_kept[name]]] = True
-    order = as_ints(pc.sort_indices(lists["record_id"]))
+    order = record_ids.sort_order(lists["record_id"])
     order = order[takes_part[order]]
 
     def column(name: str, stored_as: str) -> Column:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from onefold.arrays import Ints, encode_rows, run_starts
 from onefold.strings import PythonStrings
 
-OWN_SLOTS = 48
-SHARED_SLOTS = 16
+OWN_SLOTS = 40
+SHARED_SLOTS = 8
 WIDTH = OWN_SLOTS + SHARED_SLOTS
 CODE_POINTS = 0x110000
 
