@@ -31,3 +31,6 @@ models:
         data_type: string
         description: "{{ doc('onefold_cluster_id') }}"
         data_tests: [not_null]
+      - name: is_provisional
+        data_type: boolean
+        description: Whether the resolver had to leave out a match of this cluster.

@@ -3,5 +3,6 @@ select
     resolver,
     is_final,
     record_id,
-    cluster_id
+    cluster_id,
+    is_provisional
 from {{ ref('int_onefold__clusters') }}

@@ -37,3 +37,18 @@ models:
           - onefold.between:
               name: between_onefold__scores_score
               arguments: {least: 0, most: 1}
+      - name: weight_bits
+        data_type: double
+        description: >
+          For the learned matcher, the log2 odds of a match. It still orders pairs
+          whose scores round to 1.
+      - name: decision
+        data_type: string
+        description: >
+          For the learned matcher, `MATCH`, `POSSIBLE_MATCH`, `NO_MATCH`, or
+          `REQUIRES_REVIEW` where there is strong evidence both ways.
+      - name: levels
+        data_type: string
+        description: >
+          For the learned matcher, each attribute's comparison, as in
+          "name=nickname, born=exact". `onefold__evidence` has their bits.

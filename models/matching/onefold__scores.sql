@@ -3,5 +3,8 @@ select
     matcher,
     left_id,
     right_id,
-    score
+    score,
+    weight_bits,
+    decision,
+    levels
 from {{ ref('int_onefold__scores') }}

@@ -76,4 +76,5 @@ def _resolve(records: Records, resolver: Resolver, links: dict[str, Links]) -> p
         is_final=resolver.name == records.entity_type.final_resolver,
         record_id=records.ids,
         cluster_id=records.ids.take(clusters),
+        is_provisional=False,
     )

@@ -33,6 +33,9 @@ SCORES = pa.schema(
         "right_id": pa.string(),
         "score": pa.float64(),
         "star": pa.int64(),
+        "weight_bits": pa.float64(),
+        "decision": pa.string(),
+        "levels": pa.string(),
     }
 )
 CLUSTERS = pa.schema(
@@ -42,6 +45,7 @@ CLUSTERS = pa.schema(
         "is_final": pa.bool_(),
         "record_id": pa.string(),
         "cluster_id": pa.string(),
+        "is_provisional": pa.bool_(),
     }
 )
 
