@@ -16,12 +16,15 @@ models:
     edges: {+tags: onefold_edges}
     matching: {+tags: onefold_matching}
     clustering: {+tags: onefold_clustering}
+    evaluation: {+tags: onefold_evaluation}
+    reviews: {+tags: onefold_reviews}
     distinction: {+tags: onefold_distinction}
     entities: {+tags: onefold_entities}
 
 vars:
   # Read only in this repository. In your own project, the var is named onefold.
   onefold_demo:
+    labels: ref('onefold_demo_labels')
     edge_quality:
       critical_autofilter: true
     entity_types:
@@ -52,18 +55,6 @@ vars:
             key: requester_id
             attributes: [name, email, phone]
             columns: {name: full_name}
-        matchers:
-          same_email: {kind: identifiers, attributes: [email]}
-          same_birthday:
-            kind: composite
-            target_fields:
-              - {field_name: born, match_type: exact}
-              - {field_name: name, pair_homophones: true}
-          same_phone:
-            kind: composite
-            target_fields:
-              - {field_name: phone, match_type: exact}
-              - {field_name: name, pair_homophones: true}
       company:
         attributes:
           company: organization_name
@@ -90,11 +81,3 @@ vars:
             filter: organization is not null
             attributes: [company, website]
             columns: {company: organization, website: organization_domain}
-        matchers:
-          same_website: {kind: identifiers, attributes: [website]}
-          similar_name:
-            kind: composite
-            composite_match_threshold: 0.75
-            target_fields:
-              - {field_name: company, consider_term_frequency: true}
-              - {field_name: address, weight: 0.5, on_missing: skip}

@@ -19,7 +19,7 @@ Matches = set[tuple[int, int]]
 
 
 def varied_records(count: int) -> pa.Table:
-    """People who differ in some field, so that no pair is saved by being a repeat."""
+    """People who all differ, in text that needs no folding, as cdist does none."""
     people = duckdb.from_arrow(generate_people(3 * count, seed=2))
     return people.query(
         "people",
@@ -31,7 +31,10 @@ def varied_records(count: int) -> pa.Table:
                 lower(email) as email
             from people where columns(*) is not null
         ),
-        sample as (from complete order by hash(email[:5]), name, address, email limit {count})
+        sample as (
+            from complete where regexp_full_match(columns(*), '[!-~]+( [!-~]+)*')
+            order by hash(email[:5]), name, address, email limit {count}
+        )
         select row_number() over (order by hash(name, address, email)) - 1 as id, *
         from sample order by id
         """,

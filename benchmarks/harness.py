@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import duckdb
 import pyarrow as pa
@@ -59,7 +59,30 @@ class Accuracy:
         return 2 * self.precision * self.recall / total if total else 0
 
 
-def clusters_of(project: Project) -> pa.Table:
-    return project.table(
-        "select record_key as record_id, entity_id as cluster_id from onefold__crosswalk"
-    )
+def resolve(records: pa.Table, entity_type: dict[str, Any]) -> pa.Table:
+    """Build with every source reading the records, from which the truth is withheld."""
+    with scratch_project() as project:
+        relation = project.load("records", records.drop_columns("true_entity"))
+        sources = {
+            name: {**source, "relation": relation}
+            for name, source in entity_type["sources"].items()
+        }
+        project.configure(
+            {"entity_types": {"thing": {**entity_type, "sources": sources}}}
+        )
+        project.build()
+        return project.table(
+            "select record_key as record_id, entity_id as cluster_id from onefold__crosswalk"
+        )
+
+
+def one_per_entity(records: pa.Table) -> pa.Table:
+    return duckdb.sql(
+        "select distinct on (true_entity) * from records order by true_entity, record_id"
+    ).to_arrow_table()
+
+
+def merged_share(clusters: pa.Table) -> float:
+    """The share of records that are in an entity with another."""
+    sizes = clusters["cluster_id"].value_counts().field("counts").to_numpy()
+    return float(sizes[sizes > 1].sum() / len(clusters))

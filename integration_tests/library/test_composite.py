@@ -29,7 +29,7 @@ WORDS = [
 ]
 PLAIN = TargetField("", "fuzzy", 1.0, "zero", False, False, False, 0, 0, None)
 MATCHER = CompositeMatcher(
-    "alike", ("a", "b"), ("a", "b"), "composite", 0.7, (), 10**9, 10**9
+    "alike", ("a", "b"), ("a", "b"), 0.7, "composite", (), 10**9, 10**9
 )
 
 
@@ -95,7 +95,7 @@ def random_case(rng):
     matcher = replace(
         MATCHER,
         target_fields=tuple(fields),
-        composite_match_threshold=rng.choice([0, 0.5, 0.7, 0.85, 1]),
+        least_score=rng.choice([0, 0.5, 0.7, 0.85, 1]),
     )
     if rng.random() < 0.3:
         matcher = replace(matcher, left=("a",), right=("b",))
@@ -113,7 +113,7 @@ def brute_force(matcher, cells, sources):
         if matcher.left == matcher.right or sources[left] != sources[right]
         if (score := pair_score(matcher.target_fields, cells, left, right, corpora))
         is not None
-        if score >= matcher.composite_match_threshold - 1e-9
+        if score >= matcher.least_score - 1e-9
     }
 
 

@@ -15,6 +15,8 @@
 {% macro describe_matcher(matcher, least=none) %}
     {% if matcher.kind == 'identifiers' %}
         {{ return('shared identifiers: ' ~ matcher.attributes | join(', ')) }}
+    {% elif matcher.kind == 'learned' %}
+        {{ return('learned from ' ~ matcher.attributes | join(', ')) }}
     {% endif %}
 
     {% set exact, weighted = [], [] %}

@@ -1,10 +1,13 @@
-{#- Checks an entity type's matchers, and gives each its "left" and "right" sources. -#}
+{#- Checks an entity type's matchers, and gives each its "left" and "right" sources and
+    the "least_score" at which it keeps a pair. -#}
 {% macro complete_matchers(entity_type, path) %}
     {% for name, matcher in entity_type.matchers.items() %}
         {% set own_path = path ~ '.matchers.' ~ name %}
         {% do onefold._complete_sides(matcher, entity_type, own_path) %}
         {% if matcher.kind == 'identifiers' %}
             {% do onefold._complete_identifiers(matcher, entity_type, own_path) %}
+        {% elif matcher.kind == 'learned' %}
+            {% do onefold._complete_learned(matcher, entity_type, own_path) %}
         {% else %}
             {% do onefold._complete_composite(matcher, entity_type, own_path) %}
         {% endif %}
@@ -42,7 +45,25 @@
         {% do onefold._require_matched(name, entity_type, path ~ '.attributes') %}
         {% do onefold.refuse(path ~ '.attributes', "'" ~ name ~ "' is not an email, phone, domain or identifier, or is the group_key. Change its type, or make it an exact field of a composite matcher.") %}
     {% endfor %}
-    {% do matcher.update({'attributes': attributes}) %}
+    {% do matcher.update({'attributes': attributes, 'least_score': 1}) %}
+{% endmacro %}
+
+
+{% macro _complete_learned(matcher, entity_type, path) %}
+    {% set attributes = (matcher.attributes or entity_type.attributes.values()
+        | selectattr('match')
+        | map(attribute='name')
+        | reject('in', [entity_type.distinction_field, entity_type.group_key])) | unique | list %}
+    {% if not attributes %}
+        {% do onefold.refuse(path, 'there is no attribute to compare. Add one, or remove a match: false.') %}
+    {% endif %}
+    {% for name in matcher.attributes or [] %}
+        {% do onefold._require_matched(name, entity_type, path ~ '.attributes') %}
+    {% endfor %}
+    {% for name in matcher.blocking_keys | sum(start=[]) %}
+        {% do onefold.require_known(name, attributes, 'attribute of this matcher', path ~ '.blocking_keys') %}
+    {% endfor %}
+    {% do matcher.update({'attributes': attributes, 'least_score': 0.5}) %}
 {% endmacro %}
 
 
@@ -58,6 +79,7 @@
     {% if scored and not scored | sum(attribute='weight') %}
         {% do onefold.refuse(path ~ '.target_fields', 'every weight is 0. Give a field a weight, or keep only the exact fields.') %}
     {% endif %}
+    {% do matcher.update({'least_score': matcher.composite_match_threshold}) %}
 {% endmacro %}
 
 

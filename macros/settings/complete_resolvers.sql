@@ -4,9 +4,9 @@
         {% for matcher, least in (resolver.matchers or {}).items() %}
             {% set own_path = path ~ '.resolvers.' ~ name ~ '.matchers.' ~ matcher %}
             {% do onefold.require_known(matcher, entity_type.matchers, 'matcher', own_path) %}
-            {% set threshold = entity_type.matchers[matcher].get('composite_match_threshold', 0) %}
-            {% if least < threshold %}
-                {% do onefold.refuse(own_path, least ~ " is below the matcher's own threshold of " ~ threshold ~ ', under which it keeps no pairs. Raise this, or lower composite_match_threshold.') %}
+            {% set own = entity_type.matchers[matcher] %}
+            {% if least < own.least_score and own.kind != 'identifiers' %}
+                {% do onefold.refuse(own_path, least ~ " is below the matcher's own threshold of " ~ own.least_score ~ '. Raise this, or lower the threshold of a composite matcher.') %}
             {% endif %}
         {% endfor %}
         {% do resolver.update({'matchers': resolver.matchers or {}.fromkeys(entity_type.matchers)}) %}

@@ -74,13 +74,14 @@
         'is': 'mapping',
         'shorthand': 'kind',
         'has': {
-            'kind': {'is': 'choice', 'of': ['identifiers', 'composite'], 'required': true},
+            'kind': {'is': 'choice', 'of': ['learned', 'identifiers', 'composite'], 'required': true},
             'sources': names,
             'left': names,
             'right': names,
         },
         'by': 'kind',
         'also_has': {
+            'learned': {'attributes': names, 'blocking_keys': {'is': 'list', 'of': names, 'default': []}},
             'identifiers': {'attributes': names},
             'composite': {
                 'target_fields': {'is': 'list', 'of': target_field, 'required': true},
@@ -95,7 +96,7 @@
         'is': 'mapping',
         'shorthand': 'kind',
         'has': {
-            'kind': {'is': 'choice', 'of': ['components'], 'default': 'components'},
+            'kind': {'is': 'choice', 'of': ['consensus', 'components'], 'default': 'consensus'},
             'matchers': {'is': 'named', 'of': share},
         },
     } %}
@@ -105,7 +106,7 @@
         'has': {
             'attributes': {'is': 'named', 'of': attribute, 'required': true},
             'sources': {'is': 'named', 'of': source, 'required': true},
-            'matchers': {'is': 'named', 'of': matcher, 'default': {'shared_identifiers': 'identifiers'}},
+            'matchers': {'is': 'named', 'of': matcher, 'default': {'auto': 'learned'}},
             'resolvers': {'is': 'named', 'of': resolver, 'default': {'final': {}}},
             'group_key': text,
             'distinction_field': text,
@@ -116,6 +117,8 @@
         'is': 'mapping',
         'has': {
             'entity_types': {'is': 'named', 'of': entity_type, 'default': {}},
+            'judgements': text,
+            'labels': text,
             'max_changed_share': dict(share, default=0.2),
             'edge_quality': {'is': 'mapping', 'default': {}, 'has': {
                 'critical_threshold': dict(count, default=50),

@@ -9,6 +9,9 @@
         {% do onefold.complete_matchers(entity_type, path) %}
         {% do onefold.complete_resolvers(entity_type, path) %}
     {% endfor %}
+    {% for key in ('judgements', 'labels') if top[key] %}
+        {% do top.update({key: onefold.parse_relation(top[key], 'onefold.' ~ key)}) %}
+    {% endfor %}
     {% do top.update({'attribute_types': attribute_types}) %}
     {{ return(top) }}
 {% endmacro %}

@@ -22,3 +22,8 @@
     {%- endfor -%}
     {{ onefold.hash_of(parts) }}
 {%- endmacro %}
+
+
+{% macro record_id(source_name, record_key) -%}
+    {{ onefold.hash_of(['entity_type', source_name, record_key]) }}
+{%- endmacro %}

@@ -1,7 +1,10 @@
 def model(dbt, session):
-    from onefold.stages.cluster import cluster_records
+    from onefold.stages.cluster import ResolverInputs, cluster_records
 
     records = dbt.ref("int_onefold__cleaned_records")
     filtered = dbt.ref("int_onefold__filtered_identifiers")
     scores = dbt.ref("int_onefold__scores")
-    return cluster_records(SETTINGS, records, filtered, scores)
+    judgements = dbt.ref("onefold__judgements")
+    return cluster_records(
+        SETTINGS, ResolverInputs(records, filtered, scores, judgements)
+    )

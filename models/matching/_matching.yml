@@ -52,3 +52,151 @@ models:
         description: >
           For the learned matcher, each attribute's comparison, as in
           "name=nickname, born=exact". `onefold__evidence` has their bits.
+      - name: is_possibly_related
+        data_type: boolean
+        description: >
+          For the learned matcher, whether the two look like related entities and not
+          like one.
+
+  - name: int_onefold__fit
+    description: >
+      A row for each learned matcher, with its weights and its blocking plan.
+    config:
+      materialized: table
+      schema: onefold
+
+  - name: int_onefold__cells
+    description: >
+      A row for each attribute, context and level of a fit, numbered as the scores
+      number them.
+    config:
+      materialized: view
+      schema: onefold
+
+  - name: onefold__weights
+    description: >
+      A row for each level of each attribute of a learned matcher. An attribute that
+      others imply, such as a town, also has rows for when those agree or disagree.
+    config:
+      materialized: view
+      contract: {enforced: true}
+    columns:
+      - name: entity_type
+        data_type: string
+        description: "{{ doc('onefold_entity_type') }}"
+      - name: matcher
+        data_type: string
+        description: "{{ doc('onefold_matcher') }}"
+      - name: attribute
+        data_type: string
+        description: "{{ doc('onefold_attribute') }}"
+      - name: level
+        data_type: string
+        description: The named result of comparing two values, such as `nickname`.
+      - name: given
+        data_type: string
+        description: >
+          When the row applies. Null if the attribute stands alone, or the others are
+          missing.
+      - name: m
+        data_type: double
+        description: The share of matches that have this level.
+        data_tests:
+          - onefold.between:
+              name: between_onefold__weights_m
+              arguments: {least: 0, most: 1}
+      - name: u
+        data_type: double
+        description: The share of unrelated pairs that have it.
+      - name: bits
+        data_type: double
+        description: >
+          The evidence for a match, as log2(m / u). An equal value gets more than this
+          if it is rare and less if it is common.
+      - name: basis
+        data_type: string
+        description: >
+          `fitted`, or `prior` where there were too few records to fit.
+      - name: decision_bits
+        data_type: double
+        description: The `weight_bits` from which the matcher calls a pair a match.
+
+  - name: onefold__blocking
+    description: >
+      A row for each blocking key that a learned matcher considered. Records with the
+      same compared values count once.
+    config:
+      materialized: view
+      contract: {enforced: true}
+    columns:
+      - name: entity_type
+        data_type: string
+        description: "{{ doc('onefold_entity_type') }}"
+      - name: matcher
+        data_type: string
+        description: "{{ doc('onefold_matcher') }}"
+      - name: blocking_key
+        data_type: string
+        description: The key's parts, such as `sound(surname) + born`.
+        data_tests: [not_null]
+      - name: is_used
+        data_type: boolean
+        description: Whether the key had pairs and fitted into the budget.
+      - name: pair_count
+        data_type: bigint
+        description: The pairs that the key gives.
+      - name: new_pair_count
+        data_type: bigint
+        description: Those that no key taken before it gave.
+      - name: capped_block_count
+        data_type: bigint
+        description: Its blocks that were too large to compare whole.
+      - name: largest_block_size
+        data_type: bigint
+        description: The records in its largest block.
+      - name: largest_block_record_id
+        data_type: string
+        description: A record in that block, to look up the value by.
+
+  - name: onefold__evidence
+    description: >
+      A row for each attribute of each learned pair in `onefold__scores`, and three
+      rows with no attribute. A pair's bits add up to its `weight_bits`.
+    config:
+      materialized: view
+      contract: {enforced: true}
+    columns:
+      - name: entity_type
+        data_type: string
+        description: "{{ doc('onefold_entity_type') }}"
+      - name: matcher
+        data_type: string
+        description: "{{ doc('onefold_matcher') }}"
+      - name: left_id
+        data_type: string
+        description: The `record_id` of one record.
+      - name: right_id
+        data_type: string
+        description: The `record_id` of the other.
+      - name: attribute
+        data_type: string
+        description: "{{ doc('onefold_attribute') }}"
+      - name: level
+        data_type: string
+        description: >
+          The named result of comparing two values, such as `nickname`. Without an
+          attribute: `prior` (the odds before any evidence), `relatives` (the chance
+          that the two are only related) or `rivals` (other candidates in a duplicate-
+          free source).
+        data_tests:
+          - not_null:
+              config:
+                # Unpacking every pair is what this view exists to avoid.
+                where: hash(left_id) % 64 = 0
+      - name: direction
+        data_type: string
+        description: >
+          `supports`, `contradicts` or `neutral`.
+      - name: bits
+        data_type: double
+        description: The log2 of the factor by which this changes the odds of a match.

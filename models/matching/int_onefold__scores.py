@@ -3,4 +3,5 @@ def model(dbt, session):
 
     records = dbt.ref("int_onefold__cleaned_records")
     filtered = dbt.ref("int_onefold__filtered_identifiers")
-    return score_pairs(SETTINGS, records, filtered)
+    fits = dbt.ref("int_onefold__fit")
+    return score_pairs(SETTINGS, records, filtered, fits)

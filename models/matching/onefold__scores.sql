@@ -6,5 +6,6 @@ select
     score,
     weight_bits,
     decision,
-    levels
+    levels,
+    is_possibly_related
 from {{ ref('int_onefold__scores') }}

@@ -8,8 +8,7 @@
 with hashed as (
     select
         *,
-        {{ onefold.hash_of(['entity_type', 'source_name', 'record_key']) }}
-            as record_id,
+        {{ onefold.record_id('source_name', 'record_key') }} as record_id,
         {{ onefold.fingerprint(attributes, records.render()) }} as fingerprint
     from {{ records }}
 )

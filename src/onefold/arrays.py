@@ -53,6 +53,10 @@ def distinct_pairs(left: Ints, right: Ints) -> Pairs:
     return np.divmod(distinct(left * width + right), width)
 
 
+def is_in_sorted(keys: Ints, known: Ints) -> Mask:
+    return np.asarray(np.append(known, NONE)[np.searchsorted(known, keys)] == keys)
+
+
 def encode(keys: Ints | pa.Array) -> Ints:
     """Number the distinct keys from 0, in order of appearance. Nulls give NONE."""
     return as_ints(pc.dictionary_encode(keys).indices)

@@ -18,6 +18,7 @@ from onefold.arrays import (
     as_ints,
     distinct_pairs,
     encode,
+    is_in_sorted,
     offsets_of,
     spread,
 )
@@ -107,6 +108,32 @@ class Column:
         """Drop the entries of `codes` that are not marked."""
         offsets = offsets_of(is_kept.astype(np.int64))[self.offsets]
         return Column(self.values, offsets, self.codes[is_kept])
+
+    def through(self, key: "Column") -> "Column":
+        """Each row's keys, from a column that has a row for each of our values."""
+        places, entries = key.entries(self.codes)
+        rows = self.owners[places]
+        return Column.from_entries(key.values, rows, key.codes[entries], len(self))
+
+    @cached_property
+    def code_sums(self) -> Ints:
+        return np.diff(offsets_of(self.codes)[self.offsets])
+
+    @cached_property
+    def _entry_keys(self) -> Ints:
+        return self.owners * len(self.values) + self.codes
+
+    def shared(self, left: Ints, right: Ints) -> tuple[Ints, Ints]:
+        """The codes that both rows of a pair hold, and the pair for each of them."""
+        is_left_smaller = self.counts[left] <= self.counts[right]
+        pairs, entries = self.entries(np.where(is_left_smaller, left, right))
+        larger, codes = np.where(is_left_smaller, right, left), self.codes[entries]
+        wanted = larger[pairs] * len(self.values) + codes
+        is_found = is_in_sorted(wanted, self._entry_keys)
+        return pairs[is_found], codes[is_found]
+
+    def shared_count(self, left: Ints, right: Ints) -> Ints:
+        return np.bincount(self.shared(left, right)[0], minlength=len(left))
 
     def row(self, index: int) -> list[str]:
         codes = self.codes[self.offsets[index] : self.offsets[index + 1]]

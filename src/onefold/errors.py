@@ -17,3 +17,13 @@ class OnefoldError(Exception):
     @__traceback__.setter
     def __traceback__(self, _: TracebackType | None) -> None:
         pass
+
+
+class StaleStageError(OnefoldError):
+    """An earlier model was built from other data or settings."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"{cause}. Build the package from the start: "
+            "dbt build --select package:onefold"
+        )

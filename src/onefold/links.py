@@ -1,54 +1,39 @@
 """Scored pairs of records: what matchers emit and resolvers read."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from onefold.arrays import NONE, Floats, Ints, Mask, code_count
+from onefold.arrays import NONE, Floats, Ints, code_count
+from onefold.rows import PairRows
 
 # Scores within this of a threshold are on it, whatever floating point does.
 TOLERANCE = 1e-9
 
 
 @dataclass(frozen=True)
-class Links:
+class Links(PairRows):
     """Pairs of record positions with their scores.
 
     Links with one `star` number join a centre, on the left, to records that all
     match each other as well. They stand for every pair among those records.
     """
 
-    left: Ints
-    right: Ints
     score: Floats
     star: Ints
 
     @classmethod
-    def between(cls, left: Ints, right: Ints, score: Floats) -> Self:
-        return cls(left, right, score, star=np.full(len(left), NONE))
+    def between(cls, left: Ints, right: Ints, score: Floats) -> "Links":
+        return Links(left, right, score, star=np.full(len(left), NONE))
 
     @classmethod
     def join(cls, parts: Iterable[Self]) -> Self:
         """One set of links, in which the parts' stars stay distinct."""
-        nothing = np.empty(0, np.int64)
-        joined, star_count = [cls.between(nothing, nothing, np.empty(0))], 0
+        joined, star_count = [], 0
         for part in parts:
             star = np.where(part.star == NONE, NONE, part.star + star_count)
             joined.append(replace(part, star=star))
             star_count += code_count(part.star)
-        return cls(
-            *(
-                np.concatenate([getattr(part, field.name) for part in joined])
-                for field in fields(cls)
-            )
-        )
-
-    def __len__(self) -> int:
-        return len(self.left)
-
-    def __getitem__(self, chosen: Ints | Mask) -> Self:
-        return type(self)(
-            *(getattr(self, field.name)[chosen] for field in fields(self))
-        )
+        return cls.concatenate(joined)

@@ -53,6 +53,7 @@ class BaseMatcher:
     name: str
     left: tuple[str, ...]
     right: tuple[str, ...]
+    least_score: float
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,6 @@ class IdentifiersMatcher(BaseMatcher):
 @dataclass(frozen=True)
 class CompositeMatcher(BaseMatcher):
     kind: Literal["composite"]
-    composite_match_threshold: float
     target_fields: tuple[TargetField, ...]
     max_block_pairs: int
     max_block_matches: int
@@ -74,7 +74,14 @@ class CompositeMatcher(BaseMatcher):
         return tuple(field.field_name for field in self.target_fields)
 
 
-Matcher = IdentifiersMatcher | CompositeMatcher
+@dataclass(frozen=True)
+class LearnedMatcher(BaseMatcher):
+    kind: Literal["learned"]
+    attributes: tuple[str, ...]
+    blocking_keys: tuple[tuple[str, ...], ...]
+
+
+Matcher = IdentifiersMatcher | CompositeMatcher | LearnedMatcher
 
 
 @dataclass(frozen=True)
@@ -82,7 +89,7 @@ class Resolver:
     """`matchers` gives each one's least score, or None for its own threshold."""
 
     name: str
-    kind: Literal["components"]
+    kind: Literal["components", "consensus"]
     matchers: dict[str, float | None]
 
 
@@ -96,11 +103,15 @@ class EntityType:
     final_resolver: str
     group_key: str | None
 
+    def title_of(self, matcher: BaseMatcher) -> str:
+        return f"Matcher '{matcher.name}' of '{self.name}'"
+
     @property
     def compared_attributes(self) -> list[str]:
         """The attributes that scoring reads."""
-        names = {name for each in self.matchers.values() for name in each.attributes}
-        return sorted(names | {self.group_key} if self.group_key else names)
+        return sorted(
+            {name for each in self.matchers.values() for name in each.attributes}
+        )
 
     @property
     def fuzzy_attributes(self) -> set[str]:

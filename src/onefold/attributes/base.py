@@ -1,8 +1,10 @@
 """What every attribute type provides."""
 
+from enum import Enum, auto
 from typing import ClassVar
 
 from onefold.arrays import Mask
+from onefold.comparing.comparison import Comparison
 from onefold.settings import Attribute
 from onefold.strings import Strings, fold_case, replace, squeeze
 
@@ -17,14 +19,34 @@ PLACEHOLDERS = frozenset(
 )
 
 
+class Topic(Enum):
+    """What an attribute tells, where that overlaps with what others tell."""
+
+    NAME = auto()
+    FROM_NAME = auto()
+    """Often made from the name, as an email address is."""
+    PLACE = auto()
+    WIDER_PLACE = auto()
+    """Mostly implied by a PLACE, as a town is by a postcode."""
+
+
+PLACES = (Topic.PLACE, Topic.WIDER_PLACE)
+
+
 class AttributeType:
-    """How one attribute's values are cleaned.
+    """How one attribute's values are cleaned and compared.
 
     Every method works on distinct values, with their white space already tidied.
     """
 
     placeholders: ClassVar[frozenset[str]] = PLACEHOLDERS
     is_case_sensitive: ClassVar[bool] = False
+    comparison: ClassVar[type[Comparison]]
+    topic: ClassVar[Topic | None] = None
+    shared_by_relatives: ClassVar[float] = 0.1
+    """The prior chance that two members of a household have one value."""
+    alike_in_relatives: ClassVar[float] = 0.1
+    """The prior chance that, if they do not, their values are still alike."""
 
     def __init__(self, attribute: Attribute) -> None:
         self.attribute = attribute

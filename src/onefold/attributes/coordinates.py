@@ -1,18 +1,79 @@
 """Points on the globe, written "latitude,longitude"."""
 
+from functools import cached_property
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold.arrays import Floats, Mask
-from onefold.attributes.base import AttributeType
+from onefold.arrays import Floats, Ints, Mask
+from onefold.attributes.base import AttributeType, Topic
+from onefold.column import Column
+from onefold.comparing.comparison import (
+    Comparison,
+    differs,
+    exact,
+    graded,
+)
+from onefold.comparing.words import key_of
 from onefold.strings import Strings, is_among, only_where
 
+EARTH_DIAMETER_KM = 12_742
 DEGREES = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?"
 POINT = rf"^[(\[]? ?(?P<lat>{DEGREES}) ?[,; ] ?(?P<lon>{DEGREES}) ?[)\]]?$"
 
 
+class Points(Comparison):
+    levels = (
+        exact(0.4, 1e-4),
+        *graded(
+            within_100_m=(0.15, 1e-4),
+            about_500_m=(0.15, 5e-4),
+            about_2_km=(0.12, 2e-3),
+            about_10_km=(0.07, 1e-2),
+            about_50_km=(0.03, 3e-2),
+            about_250_km=(0.02, 1e-1),
+        ),
+        differs(0.06),
+    )
+    KILOMETRES = (0.1, 0.5, 2, 10, 50, 250, 1250)
+
+    @cached_property
+    def _points(self) -> tuple[Floats, Floats]:
+        return _degrees(self.cleaned)
+
+    def keys(self) -> dict[str, Column]:
+        return {"near": self._cells(0.01), "area": self._cells(0.3)}
+
+    def _cells(self, degrees: float) -> Column:
+        """Cells of two offset grids, since one would part close points at its lines."""
+        grids = []
+        for shift in (0, 0.5):
+            lines = (np.floor(part / degrees + shift) - shift for part in self._points)
+            names = (pa.array(line).cast(pa.string()) for line in lines)
+            grids.append(pc.binary_join_element_wise(*names, ","))
+        return key_of(*grids)
+
+    def compare(self, left: Ints, right: Ints) -> Floats:
+        ours, theirs = (
+            np.radians([part[side] for part in self._points]) for side in (left, right)
+        )
+        along, across = np.sin((ours - theirs) / 2) ** 2
+        haversine = along + np.cos(ours[0]) * np.cos(theirs[0]) * across
+        kilometres = EARTH_DIAMETER_KM * np.arcsin(np.sqrt(haversine.clip(1e-18, 1)))
+        return self.first_of(
+            exact=self.same(left, right),
+            otherwise=self.on_scale(
+                np.log(kilometres), np.log(self.KILOMETRES).tolist()
+            ),
+        )
+
+
 class Coordinates(AttributeType):
+    comparison = Points
+    topic = Topic.PLACE
+    shared_by_relatives = 0.95
+
     def read(self, text: Strings) -> Strings:
         latitude, longitude = _degrees(text)
         # Adding zero turns -0.0 into 0.0.

@@ -3,6 +3,8 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +12,18 @@ import pyarrow.compute as pc
 from dateutil import parser
 from numpy.typing import NDArray
 
-from onefold.arrays import Mask, as_mask
+from onefold.arrays import Floats, Ints, Mask, as_ints, as_mask
 from onefold.attributes.base import AttributeType
+from onefold.column import Column
+from onefold.comparing.comparison import (
+    Comparison,
+    Level,
+    Meaning,
+    differs,
+    exact,
+    graded,
+)
+from onefold.comparing.words import key_of
 from onefold.strings import Strings, matches, only_where, patch, replace
 
 # What databases, spreadsheets and forms store when there is no date.
@@ -26,8 +38,47 @@ PARTIAL_DATE = re.compile(r"^(\d{4})(?:-00(?:-00)?|(-0[1-9]|-1[0-2])(?:-00)?)?$"
 DEFAULTS = [datetime(2000, 1, 1), datetime(2004, 3, 3)]
 
 
+class Moments(Comparison):
+    levels = (
+        exact(0.5, 1e-3),
+        *graded(
+            within_a_minute=(0.08, 2e-4),
+            about_an_hour=(0.08, 1e-3),
+            about_a_day=(0.12, 8e-3),
+            about_a_week=(0.08, 4e-2),
+            about_a_month=(0.04, 0.15),
+        ),
+        differs(0.1),
+    )
+    SECONDS = (60, 3_600, 86_400, 7 * 86_400, 30 * 86_400, 180 * 86_400)
+
+    @cached_property
+    def _moments(self) -> NDArray[np.datetime64]:
+        return as_moments(self.cleaned)
+
+    def keys(self) -> dict[str, Column]:
+        """A day and the next, so that moments less than a day apart share a key."""
+        days = self._moments.astype("datetime64[D]")
+        return {
+            "day": key_of(
+                *(pa.array(days + shift).cast(pa.string()) for shift in (0, 1))
+            )
+        }
+
+    def compare(self, left: Ints, right: Ints) -> Floats:
+        gaps = np.abs(self._moments[left] - self._moments[right]) / np.timedelta64(
+            1, "s"
+        )
+        return self.first_of(
+            exact=self.same(left, right),
+            otherwise=self.on_scale(np.log1p(gaps), np.log1p(self.SECONDS).tolist()),
+        )
+
+
 class Datetime(AttributeType):
     """Cleaned to "YYYY-MM-DD HH:MM:SS[.fraction]" in UTC, which is also assumed."""
+
+    comparison: ClassVar[type[Comparison]] = Moments
 
     def read(self, text: Strings) -> Strings:
         spaced = replace(text, r"^(\d{4}-\d\d-\d\d)T", r"\1 ")
@@ -74,8 +125,50 @@ class Datetime(AttributeType):
         return first if first == second else None
 
 
+class BirthDates(Comparison):
+    levels = (
+        exact(0.85, 5e-5),
+        Level("day_month_swapped", 0.02, 2e-5),
+        Level("partial", 0.03, 5e-4),
+        Level("typo", 0.05, 2e-3),
+        Level("one_part_differs", 0.02, 4e-3, Meaning.APART),
+        Level("near", 0.015, 4e-2, Meaning.APART),
+        differs(0.015),
+    )
+
+    @cached_property
+    def _parts(self) -> Ints:
+        """Years, months and days, with 0 where they are not known."""
+        padded = pc.utf8_rpad(pc.replace_substring(self.text, "-", ""), 8, "0")
+        digits = as_ints(padded.cast(pa.int64()))
+        return np.array([digits // 10_000, digits // 100 % 100, digits % 100])
+
+    def keys(self) -> dict[str, Column]:
+        return {"year": key_of(pc.utf8_slice_codeunits(self.text, 0, 4))}
+
+    def compare(self, left: Ints, right: Ints) -> Floats:
+        ours, theirs = self._parts[:, left], self._parts[:, right]
+        agrees = ours == theirs
+        # The first of January often stands in for a year alone.
+        is_new_year = (ours[1:] == 1).all(axis=0) | (theirs[1:] == 1).all(axis=0)
+        is_compatible = (agrees | (ours == 0) | (theirs == 0)).all(axis=0)
+        return self.first_of(
+            exact=self.same(left, right),
+            day_month_swapped=agrees[0]
+            & (ours[1] == theirs[2])
+            & (ours[2] == theirs[1]),
+            partial=is_compatible | (agrees[0] & is_new_year),
+            typo=self.edits(left, right) == 1,
+            one_part_differs=agrees.sum(axis=0) == 2,
+            near=np.abs(ours[0] - theirs[0]) <= 1,
+        )
+
+
 class BirthDate(Datetime):
     """Cleaned to "YYYY-MM-DD", or to "YYYY-MM" or "YYYY" if no more is known."""
+
+    comparison = BirthDates
+    shared_by_relatives = 0.01
 
     def read(self, text: Strings) -> Strings:
         is_iso = _is_iso_moment(replace(text, "$", " 00:00:00"))

@@ -1,8 +1,21 @@
 """Web domains, also taken from URLs and email addresses."""
 
-from onefold.arrays import Mask
-from onefold.attributes.base import AttributeType
-from onefold.strings import Strings, fold_case, matches, only_where, replace
+from functools import cached_property
+
+from tldextract import TLDExtract
+
+from onefold.arrays import Floats, Ints, Mask, encode
+from onefold.attributes.base import AttributeType, Topic
+from onefold.column import Column
+from onefold.comparing.comparison import (
+    Comparison,
+    Level,
+    differs,
+    equal,
+    exact,
+)
+from onefold.comparing.words import key_of
+from onefold.strings import Strings, each, fold_case, matches, only_where, replace
 
 FREE_MAIL = (
     r"^((yahoo|hotmail|outlook|live|aol|gmx|yandex)\.(com|net|[a-z]{2}|com?\.[a-z]{2})"
@@ -19,8 +32,55 @@ PROFILE_HOSTS = (
 )
 
 
+class Domains(Comparison):
+    levels = (
+        exact(0.8, 1e-6),
+        Level("same_site", 0.06, 1e-4),
+        Level("suffix_differs", 0.04, 1e-4),
+        Level("typo", 0.02, 3e-4),
+        differs(0.08),
+    )
+
+    @cached_property
+    def _sites(self) -> Strings:
+        """The part that an owner registers, by the list that tldextract ships."""
+        split = TLDExtract(
+            suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True
+        )
+        return each(
+            self.text,
+            lambda host: (
+                split(host).top_domain_under_public_suffix
+                or ".".join(host.split(".")[-2:])
+            ),
+        )
+
+    @cached_property
+    def _site_codes(self) -> Ints:
+        return encode(self._sites)
+
+    @cached_property
+    def _names(self) -> Comparison:
+        return Comparison(replace(self._sites, r"\..*"))
+
+    def keys(self) -> dict[str, Column]:
+        return {"name": key_of(self._names.text)}
+
+    def compare(self, left: Ints, right: Ints) -> Floats:
+        names = self._names
+        return self.first_of(
+            exact=self.same(left, right),
+            same_site=equal(self._site_codes, left, right),
+            suffix_differs=names.same(left, right),
+            typo=names.is_typo(left, right, names.edits(left, right)),
+        )
+
+
 class Domain(AttributeType):
     """Subdomains are kept, since they often belong to different owners."""
+
+    comparison = Domains
+    topic = Topic.FROM_NAME
 
     def read(self, text: Strings) -> Strings:
         located = replace(fold_case(text), r"^([a-z]+:)?//")

@@ -1,13 +1,50 @@
 """Codes that a system assigns, such as user ids and tax numbers."""
 
-from onefold.arrays import Mask
+from functools import cached_property
+
+from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType
-from onefold.strings import Strings, matches
+from onefold.column import Column
+from onefold.comparing.comparison import (
+    Comparison,
+    Level,
+    Meaning,
+    differs,
+    equal,
+    exact,
+)
+from onefold.comparing.words import key_of
+from onefold.strings import Strings, matches, replace
+
+
+class Identifiers(Comparison):
+    levels = (
+        exact(0.85, 1e-7),
+        Level("punctuation_differs", 0.02, 1e-4),
+        Level("typo", 0.04, 1e-3),
+        Level("similar", 0.01, 5e-3, Meaning.APART),
+        differs(0.08),
+    )
+
+    @cached_property
+    def _bare(self) -> Column:
+        return key_of(replace(self.text, r"[^\pL\pN]+"))
+
+    def compare(self, left: Ints, right: Ints) -> Floats:
+        edits, longer = self.edits(left, right), self.longer(left, right)
+        return self.first_of(
+            exact=self.same(left, right),
+            punctuation_differs=equal(self._bare.first, left, right),
+            typo=(edits == 1) & (longer >= 5),
+            similar=(edits == 2) & (longer >= 7),
+        )
 
 
 class Identifier(AttributeType):
     """Case and punctuation are kept, since either may distinguish two codes."""
 
+    comparison = Identifiers
+    shared_by_relatives = 0.02
     is_case_sensitive = True
 
     def read(self, text: Strings) -> Strings:

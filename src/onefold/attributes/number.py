@@ -2,12 +2,19 @@
 
 import re
 from decimal import Decimal
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from onefold.arrays import Floats, Mask
+from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType
+from onefold.comparing.comparison import (
+    Comparison,
+    differs,
+    exact,
+    graded,
+)
 from onefold.strings import Strings, matches, patch, replace
 
 CANONICAL = r"^(0|-?([1-9]\d*|(0|[1-9]\d*)\.\d*[1-9]))$"
@@ -22,8 +29,36 @@ SPELLINGS = {
 }
 
 
+class Numbers(Comparison):
+    levels = (
+        exact(0.6, 5e-3),
+        *graded(
+            within_1_percent=(0.1, 1e-2),
+            about_4_percent=(0.08, 3e-2),
+            about_12_percent=(0.08, 8e-2),
+            about_30_percent=(0.07, 0.2),
+        ),
+        differs(0.07),
+    )
+    GAPS = (0.01, 0.04, 0.12, 0.3, 0.7)
+
+    @cached_property
+    def _numbers(self) -> Floats:
+        return as_numbers(self.cleaned)
+
+    def compare(self, left: Ints, right: Ints) -> Floats:
+        ours, theirs = self._numbers[left], self._numbers[right]
+        scale = np.maximum(np.abs(ours), np.abs(theirs)).clip(min=np.finfo(float).tiny)
+        return self.first_of(
+            exact=self.same(left, right),
+            otherwise=self.on_scale(np.abs(ours - theirs) / scale, list(self.GAPS)),
+        )
+
+
 class Number(AttributeType):
     """Cleaned to decimal text, so that large integers keep every digit."""
+
+    comparison = Numbers
 
     def read(self, text: Strings) -> Strings:
         bare = _without_units(text)

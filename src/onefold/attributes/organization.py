@@ -1,12 +1,166 @@
 """Names of companies and institutions."""
 
-from onefold.attributes.base import AttributeType, plain_words
-from onefold.strings import Strings, replace
+from functools import cache, cached_property
+
+import numpy as np
+import pyarrow as pa
+from cleanco.termdata import terms_by_type
+from rapidfuzz.distance import JaroWinkler
+
+from onefold.arrays import Floats, Ints, Mask, encode
+from onefold.attributes.base import AttributeType, Topic, plain_words
+from onefold.attributes.text import SIMILARITY_LEVELS, Texts
+from onefold.column import Column
+from onefold.comparing.comparison import (
+    Level,
+    Meaning,
+    differs,
+    equal,
+    exact,
+    unequal,
+)
+from onefold.comparing.words import (
+    codes_of,
+    extract,
+    in_latin,
+    key_of,
+    or_else,
+    sorted_words,
+    substitute,
+    without_spaces,
+)
+from onefold.strings import Strings, matches, only_where, pairwise, replace
+
+SHORT_FORMS = {
+    **dict.fromkeys(["the", "and", "of", "for", "at"], ""),
+    **{"incorporated": "inc", "corporation": "corp", "company": "co", "limited": "ltd"},
+    **{"international": "intl", "national": "natl", "association": "assn"},
+    **{"university": "univ", "institute": "inst", "department": "dept", "saint": "st"},
+    **{"center": "ctr", "centre": "ctr", "brothers": "bros", "manufacturing": "mfg"},
+    **{"laboratories": "lab", "laboratory": "lab", "labs": "lab", "services": "svcs"},
+    **{"technologies": "tech", "technology": "tech", "management": "mgmt"},
+}
+# A name of this many words is a description, in which one word decides little.
+LONG_NAME = 4
+
+
+class OrganizationNames(Texts):
+    levels = (
+        exact(0.45, 1e-5),
+        Level("legal_form_differs", 0.02, 1e-5),
+        Level("number_differs", 0.005, 2e-4, Meaning.APART),
+        Level("token_typo", 0.05, 1e-5),
+        Level("acronym", 0.01, 5e-5),
+        Level("qualifier_differs", 0.005, 1e-3, Meaning.RELATED),
+        Level("qualifier_added", 0.03, 2e-4, Meaning.APART),
+        *SIMILARITY_LEVELS,
+        differs(0.01),
+    )
+
+    @cached_property
+    def _full_text(self) -> Strings:
+        return or_else(substitute(in_latin(self.cleaned), SHORT_FORMS), self.cleaned)
+
+    @cached_property
+    def text(self) -> Strings:
+        """The name without its legal form."""
+        bare = replace(self._full_text, rf"( ({_legal_forms()}))+$")
+        return replace(bare, r"^(ooo|oao|zao|pao|pt|uab) | (gmbh|ltd|inc|llc|bv|nv)\b")
+
+    @cached_property
+    def forms(self) -> Ints:
+        return encode(sorted_words(self.text))
+
+    @cached_property
+    def _legal_form(self) -> Ints:
+        return codes_of(extract(self._full_text, rf" ({_legal_forms()})$"))
+
+    @cached_property
+    def _initials(self) -> tuple[Strings, Strings]:
+        """The initials of a name of several words, and a name that is one short word."""
+        initials = replace(self.text, r"(\S)\S* ?", r"\1")
+        return (
+            only_where(initials, matches(self.text, " .* ")),
+            only_where(self.text, matches(self.text, r"^\pL{3,6}$")),
+        )
+
+    @cached_property
+    def _acronyms(self) -> Ints:
+        return codes_of(pa.concat_arrays(self._initials)).reshape(2, -1)
+
+    @cached_property
+    def _first_words(self) -> Ints:
+        return encode(replace(self.text, " .*"))
+
+    @cached_property
+    def _letters(self) -> Ints:
+        return encode(without_spaces(self.text))
+
+    def keys(self) -> dict[str, Column]:
+        return {**super().keys(), "acronym": key_of(*self._initials)}
+
+    def compare(self, left: Ints, right: Ints) -> Floats:
+        similarity = self.wording.similarity(left, right)
+        is_same = self.same(left, right) | equal(self._letters, left, right)
+        initials, word = self._acronyms
+        counts, shared = self.words.counts, self.words.shared_count(left, right)
+        fewer, more = np.sort([counts[left], counts[right]], axis=0)
+        is_short_family = equal(self._first_words, left, right) & (more < LONG_NAME)
+        is_typo = self._has_typo(left, right, similarity)
+        return self.first_of(
+            legal_form_differs=is_same & unequal(self._legal_form, left, right),
+            exact=is_same,
+            number_differs=self.number_differs(left, right, similarity),
+            token_typo=is_typo,
+            acronym=((initials[left] == word[right]) & (word[right] >= 0))
+            | ((initials[right] == word[left]) & (word[left] >= 0)),
+            qualifier_added=is_short_family & (shared == fewer),
+            qualifier_differs=self._has_other_word(
+                left, right, is_short_family & (shared == more - 1) & (fewer == more)
+            ),
+            otherwise=self.by_similarity(similarity),
+        )
+
+    def _has_typo(self, left: Ints, right: Ints, similarity: Floats) -> Mask:
+        """One edit in six or more characters, or two in sixteen or more."""
+        is_typo = similarity > 0.3
+        left, right = left[is_typo], right[is_typo]
+        allowed = np.digitize(self.longer(left, right), [6, 16])
+        is_typo[is_typo] = self.edits(left, right) <= allowed
+        return is_typo
+
+    def _has_other_word(self, left: Ints, right: Ints, has_one_each: Mask) -> Mask:
+        """Whether the one word that each name has alone is no spelling of the other."""
+        left, right = left[has_one_each], right[has_one_each]
+        totals = self.words.code_sums
+        shared = np.bincount(*self.words.shared(left, right), len(left)).astype(
+            np.int64
+        )
+        vocabulary = self.words.values.to_numpy(zero_copy_only=False)
+        ours, theirs = (vocabulary[totals[side] - shared] for side in (left, right))
+        is_other = has_one_each.copy()
+        is_other[has_one_each] = pairwise(JaroWinkler.similarity, ours, theirs) < 0.85
+        return is_other
 
 
 class OrganizationName(AttributeType):
     """Legal forms are kept: Norvik Ltd and Norvik GmbH may be two companies."""
 
+    comparison = OrganizationNames
+    topic = Topic.NAME
+
     def read(self, text: Strings) -> Strings:
-        undotted = replace(text, r"\b(\pL)\.", r"\1")
-        return plain_words(replace(undotted, "&", " and "), keeping="+")
+        return _plain_name(text)
+
+
+def _plain_name(text: Strings) -> Strings:
+    undotted = replace(text, r"\b(\pL)\.", r"\1")
+    return plain_words(replace(undotted, "&", " and "), keeping="+")
+
+
+@cache
+def _legal_forms() -> str:
+    """A pattern for the legal forms of many countries, as they are once cleaned."""
+    terms = pa.array([term for terms in terms_by_type.values() for term in terms])
+    plain = substitute(in_latin(_plain_name(terms)), SHORT_FORMS).to_pylist()
+    return "|".join(sorted(set(filter(None, plain))))

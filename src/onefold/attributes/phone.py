@@ -1,10 +1,23 @@
 """Phone numbers."""
 
+from functools import cached_property
+
 import phonenumbers
 import pyarrow.compute as pc
 
-from onefold.arrays import Mask
+from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType
+from onefold.column import Column
+from onefold.comparing.comparison import (
+    Comparison,
+    Level,
+    Meaning,
+    differs,
+    equal,
+    exact,
+    unequal,
+)
+from onefold.comparing.words import codes_of, extract, key_of
 from onefold.errors import OnefoldError
 from onefold.strings import (
     Strings,
@@ -20,11 +33,50 @@ REPEATED_DIGIT = "|".join(f"{digit}{{7,}}" for digit in range(10))
 PLACEHOLDER = rf"^(\+({CALLING_CODES}))?(0+|{REPEATED_DIGIT}|0?1234567(8|89|890)?)$"
 
 
+class Phones(Comparison):
+    levels = (
+        exact(0.72, 1e-6),
+        Level("extension_differs", 0.005, 1e-4, Meaning.RELATED),
+        Level("prefix_added", 0.08, 1e-6),
+        Level("typo", 0.03, 3e-4, Meaning.APART),
+        differs(0.16),
+    )
+
+    @cached_property
+    def text(self) -> Strings:
+        """The digits, without a trunk prefix or an extension."""
+        return replace(self.cleaned, r"^[+0]+|x.*")
+
+    @cached_property
+    def _extensions(self) -> Ints:
+        return codes_of(extract(self.cleaned, "x(.*)"))
+
+    @cached_property
+    def _endings(self) -> Column:
+        return key_of(pc.utf8_slice_codeunits(self.text, -7))
+
+    def keys(self) -> dict[str, Column]:
+        return {"ending": self._endings}
+
+    def compare(self, left: Ints, right: Ints) -> Floats:
+        edits, is_same = self.edits(left, right), self.same(left, right)
+        ends_alike = equal(self._endings.first, left, right)
+        return self.first_of(
+            extension_differs=is_same & unequal(self._extensions, left, right),
+            exact=is_same,
+            prefix_added=ends_alike & self.is_extension(left, right, edits),
+            typo=edits == 1,
+        )
+
+
 class Phone(AttributeType):
     """E.164 where the country is known, and the digits as written where it is not.
 
     An extension follows an "x", since it may lead to another person.
     """
+
+    comparison = Phones
+    shared_by_relatives = 0.4
 
     def read(self, text: Strings) -> Strings:
         marked = replace(fold_case(text), r"(ext(ension)?|x|#)[.:= ]*(\d+)$", r"x\3")

@@ -1,11 +1,58 @@
 """Postal codes of any country."""
 
-from onefold.arrays import Mask
-from onefold.attributes.base import AttributeType
+from functools import cached_property
+
+import pyarrow.compute as pc
+
+from onefold.arrays import Floats, Ints, Mask, encode
+from onefold.attributes.base import AttributeType, Topic
+from onefold.comparing.comparison import (
+    Comparison,
+    Level,
+    Meaning,
+    differs,
+    equal,
+    exact,
+)
 from onefold.strings import Strings, fold_case, matches, replace
 
 
+class Postcodes(Comparison):
+    levels = (
+        exact(0.75, 5e-4),
+        Level("part_of", 0.02, 2e-4),
+        Level("typo", 0.05, 5e-3, Meaning.APART),
+        Level("same_district", 0.03, 1e-2, Meaning.APART),
+        differs(0.15),
+    )
+
+    @cached_property
+    def text(self) -> Strings:
+        # A spreadsheet drops leading zeros, and ZIP+4 only narrows a ZIP code.
+        return replace(
+            replace(self.cleaned, r"^(\d{5})\d{4}$", r"\1"), r"^0+(\d+)$", r"\1"
+        )
+
+    @cached_property
+    def _districts(self) -> Ints:
+        return encode(pc.utf8_slice_codeunits(self.text, 0, 3))
+
+    def compare(self, left: Ints, right: Ints) -> Floats:
+        edits = self.edits(left, right)
+        is_one_district = equal(self._districts, left, right)
+        return self.first_of(
+            exact=self.same(left, right),
+            typo=edits == 1,
+            part_of=is_one_district & self.is_extension(left, right, edits),
+            same_district=is_one_district,
+        )
+
+
 class Postcode(AttributeType):
+    comparison = Postcodes
+    topic = Topic.PLACE
+    shared_by_relatives = 0.95
+
     def read(self, text: Strings) -> Strings:
         return replace(fold_case(text), r"[^\pL\pN]+")
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from onefold.arrays import NONE, code_count, encode_rows
+from onefold.arrays import NONE, encode_rows
 from onefold.column import Column
 from onefold.links import Links
 from onefold.matchers.scope import Scope
@@ -24,4 +24,5 @@ def sharing(column: Column, scope: Scope) -> Links:
     is_wanted = is_shared & (scope.groups[owners] != NONE)
     members = owners[is_wanted]
     sets = encode_rows(column.codes[is_wanted], scope.groups[members])
-    return scope.stars(members, sets, np.ones(code_count(sets)))
+    links, _ = scope.stars(members, sets)
+    return links

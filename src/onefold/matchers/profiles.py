@@ -1,17 +1,19 @@
 """Records that a matcher cannot tell apart, which it scores once."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from onefold.arrays import (
     NONE,
-    Floats,
     Ints,
+    Mask,
     encode_rows,
     first_of_each,
+    join_ints,
+    join_pairs,
     offsets_of,
     order_by,
     spread,
@@ -49,37 +51,35 @@ class Profiles:
         is_pairable = self.scope.sides[self.examples] == BOTH
         return np.flatnonzero((self.sizes > 1) & is_pairable)
 
-    def record_links(self, links: Links) -> Links:
-        """Turn links between profiles into links between records.
+    def record_links(self, links: Links, is_match: Mask) -> tuple[Links, Ints]:
+        """Links between records, and the link between profiles that each comes from.
 
-        A profile linked to itself becomes a star, and its centre then stands for it.
-        The records of any other profile are each linked.
+        A profile linked to itself becomes a star. If that is a match, the centre
+        stands for the profile. Otherwise its other records repeat the matches.
         """
-        loops, pairs = (
-            links[links.left == links.right],
-            links[links.left != links.right],
-        )
+        loops = np.flatnonzero(links.left == links.right)
+        pairs = np.flatnonzero(links.left != links.right)
         loop_of = np.full(len(self.sizes), NONE)
-        loop_of[loops.left] = np.arange(len(loops))
+        loop_of[links.left[loops]] = loops
         in_star = loop_of[self.numbers] != NONE
-        stars = self.scope.stars(
-            self.members[in_star], loop_of[self.numbers[in_star]], loops.score
-        )
-        loose_counts = np.where(loop_of == NONE, self.sizes - 1, 0)
-        left, right = self.examples[pairs.left], self.examples[pairs.right]
-        return Links.join(
-            [
-                stars,
-                Links.between(left, right, pairs.score),
-                self._fan_out(pairs.left, loose_counts, right, pairs.score),
-                self._fan_out(pairs.right, loose_counts, left, pairs.score),
-            ]
+        stars, of_stars = self.scope.stars(
+            self.members[in_star], loop_of[self.numbers[in_star]]
         )
 
-    def _fan_out(
-        self, profiles: Ints, loose_counts: Ints, partners: Ints, scores: Floats
-    ) -> Links:
-        pairs, ranks = spread(loose_counts[profiles])
-        places = offsets_of(self.sizes)[profiles[pairs]] + ranks + 1
-        others = self.members[order_by(self.numbers)[places]]
-        return Links.between(partners[pairs], others, scores[pairs])
+        loose_counts = self.sizes - 1
+        loose_counts[links.left[loops[is_match[loops]]]] = 0
+        by_profile = self.members[order_by(self.numbers)]
+        left, right = self.examples[links.left], self.examples[links.right]
+        ends, origins = [(left[pairs], right[pairs])], [pairs]
+        matches = pairs[is_match[pairs]]
+        for profiles, partners in ((links.left, right), (links.right, left)):
+            repeats, ranks = spread(loose_counts[profiles[matches]])
+            origin = matches[repeats]
+            others = by_profile[offsets_of(self.sizes)[profiles[origin]] + ranks + 1]
+            ends.append((partners[origin], others))
+            origins.append(origin)
+
+        origin = join_ints(origins)
+        plain = Links.between(*join_pairs(ends), links.score[origin])
+        scored_stars = replace(stars, score=links.score[of_stars])
+        return Links.concatenate([scored_stars, plain]), np.append(of_stars, origin)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from onefold.arrays import NONE, Floats, Ints, Mask, code_count, least_by
+from onefold.arrays import NONE, Ints, Mask, code_count, least_by
 from onefold.links import Links
 from onefold.records import Records
 from onefold.settings import BaseMatcher
@@ -32,8 +32,8 @@ class Scope:
     def spans_sides(self, left: Ints, right: Ints) -> Mask:
         return np.asarray((self.sides[left] | self.sides[right]) == BOTH)
 
-    def stars(self, members: Ints, sets: Ints, scores: Floats) -> Links:
-        """Links that connect each set of records, at the set's score.
+    def stars(self, members: Ints, sets: Ints) -> tuple[Links, Ints]:
+        """Certain links that connect each set of records, and the set of each link.
 
         A linker may pair only across its sides, so there each record is linked to
         the first one on the other side.
@@ -47,7 +47,6 @@ class Scope:
 
         on_left, on_right = centres(LEFT), centres(RIGHT)
         centre = np.where(sides == LEFT, on_right, on_left)
-        links = Links(
-            centre, members, scores[sets], np.where(sides == BOTH, sets, NONE)
-        )
-        return links[(centre != NONE) & (members != on_left)]
+        star = np.where(sides == BOTH, sets, NONE)
+        is_link = (centre != NONE) & (members != on_left)
+        return Links(centre, members, np.ones(len(sets)), star)[is_link], sets[is_link]

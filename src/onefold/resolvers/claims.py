@@ -1,11 +1,16 @@
 """Hard contradictions, all in one form."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from onefold.arrays import NONE, Ints, Mask, encode_rows, first_of_each, join_ints
+from onefold.column import Column
 from onefold.records import Records
+
+Slots = dict[int, int]
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,18 @@ class Claims:
         kept = is_chosen[self.records]
         return Claims(self.records[kept], self.slots[kept], self.values[kept])
 
+    def signatures(self, size: int) -> Ints:
+        """A code for each record's whole set of claims."""
+        claims = encode_rows(self.slots, self.values)
+        return Column.from_entries(pa.nulls(0), self.records, claims, size).signature
+
+    def by_record(self) -> dict[int, Slots]:
+        held: dict[int, Slots] = defaultdict(dict)
+        rows = np.column_stack((self.records, self.slots, self.values)).tolist()
+        for record, slot, value in rows:
+            held[record][slot] = value
+        return held
+
     def in_contradiction(self, clusters: Ints) -> Mask:
         """Whether each record's cluster has two values in a slot."""
         holders = clusters[self.records]
@@ -51,3 +68,8 @@ class Claims:
         is_contradicted = np.zeros(len(clusters), np.bool_)
         is_contradicted[holders[is_rival]] = True
         return is_contradicted[clusters]
+
+
+def clash(ours: Slots, theirs: Slots) -> bool:
+    fewer, more = sorted((ours, theirs), key=len)
+    return any(more.get(slot, value) != value for slot, value in fewer.items())

@@ -7,15 +7,15 @@ import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
 from onefold.arrays import NONE, Ints
-from onefold.links import Links
-from onefold.resolvers.claims import Claims
-from onefold.resolvers.graph import closure
+from onefold.graph import closure
+from onefold.resolvers.claims import Claims, clash
+from onefold.resolvers.votes import Votes
 
 # A record that cannot join its star's centre tries this many others that could not.
 ALTERNATIVE_CENTRES = 32
 
 
-def resolve(size: int, links: Links, claims: Claims) -> Ints:
+def resolve(size: int, links: Votes, claims: Claims) -> Ints:
     clusters = closure(size, links.left, links.right)
     is_contested = claims.in_contradiction(clusters)
     if not is_contested.any():
@@ -28,7 +28,7 @@ def resolve(size: int, links: Links, claims: Claims) -> Ints:
 
 
 def _take_strongest_first(
-    links: Links, claims: Claims, size: int
+    links: Votes, claims: Claims, size: int
 ) -> Iterator[tuple[int, int]]:
     """Each link depends on those before it, so only contested components come here."""
     # Sorting by claim puts a star's records that agree next to each other.
@@ -36,7 +36,7 @@ def _take_strongest_first(
     np.maximum.at(claimed, claims.records, claims.values)
     links = links[
         np.lexsort(
-            (links.right, claimed[links.right], links.star, links.left, -links.score)
+            (links.right, claimed[links.right], links.star, links.left, -links.margin)
         )
     ]
     clusters = _ClaimedSets(claims)
@@ -58,20 +58,16 @@ def _take_strongest_first(
 class _ClaimedSets:
     def __init__(self, claims: Claims) -> None:
         self._sets = DisjointSet()
-        self._slots: dict[int, dict[int, int]] = defaultdict(dict)
-        for record, slot, value in np.column_stack(
-            (claims.records, claims.slots, claims.values)
-        ).tolist():
-            self._slots[record][slot] = value
+        self._slots = claims.by_record()
 
     def join(self, left: int, right: int) -> bool:
         """Join two records' sets, unless their claims contradict."""
         self._sets.add(left)
         self._sets.add(right)
         ours, theirs = self._slots[self._sets[left]], self._slots[self._sets[right]]
-        fewer, more = sorted((ours, theirs), key=len)
-        if any(more.get(slot, value) != value for slot, value in fewer.items()):
+        if clash(ours, theirs):
             return False
+        fewer, more = sorted((ours, theirs), key=len)
         self._sets.merge(left, right)
         more.update(fewer)
         self._slots[self._sets[left]] = more

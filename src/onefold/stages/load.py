@@ -19,9 +19,13 @@ def load_records(
     entity_type: EntityType,
     cleaned_records: engine.Relation,
     filtered_identifiers: engine.Relation,
-    attributes: Collection[str],
+    wanted: Collection[str],
 ) -> Records:
-    """The records with the named attributes. Events with no identifier are left out."""
+    """The records with the wanted attributes and the group key.
+
+    Events with no identifier are left out.
+    """
+    attributes = sorted({*wanted, *filter(None, [entity_type.group_key])})
     event_sources = [s.name for s in entity_type.sources.values() if s.events]
     identifiers = [a.name for a in entity_type.attributes.values() if a.has_edges]
     names = sorted({*attributes, *(identifiers if event_sources else ())})

@@ -1,23 +1,35 @@
 """Cleaned records to scored pairs."""
 
 from collections.abc import Iterator
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from onefold import engine
-from onefold.arrays import NONE
+from onefold.arrays import NONE, encode_rows, first_of_each
 from onefold.links import Links
 from onefold.matchers import composite, identifiers
+from onefold.matchers.learned import matcher as learned
+from onefold.matchers.learned.observations import Context
+from onefold.matchers.learned.population import Population
+from onefold.matchers.learned.scored import DECISIONS, Scored
+from onefold.odds import probability
 from onefold.records import Records
 from onefold.settings import EntityType, Matcher, Settings
 from onefold.stages import tables
+from onefold.stages.fit import load_fit
 from onefold.stages.load import load_records
+from onefold.strings import Strings
 
 
 def score_pairs(
     settings: Settings,
     cleaned_records: engine.Relation,
     filtered_identifiers: engine.Relation,
+    fits: engine.Relation,
 ) -> pa.Table:
     def scores(entity_type: EntityType) -> Iterator[pa.Table]:
         records = load_records(
@@ -27,7 +39,15 @@ def score_pairs(
             entity_type.compared_attributes,
         )
         for matcher in entity_type.matchers.values():
-            yield _as_table(records, matcher, _match(records, matcher))
+            match matcher.kind:
+                case "identifiers":
+                    yield _as_table(
+                        records, matcher, identifiers.match(records, matcher)
+                    )
+                case "composite":
+                    yield _as_table(records, matcher, composite.match(records, matcher))
+                case "learned":
+                    yield _learned_scores(Population.of(records, matcher), fits)
 
     return tables.stack(
         tables.SCORES,
@@ -35,15 +55,59 @@ def score_pairs(
     )
 
 
-def _match(records: Records, matcher: Matcher) -> Links:
-    match matcher.kind:
-        case "identifiers":
-            return identifiers.match(records, matcher)
-        case "composite":
-            return composite.match(records, matcher)
+def _learned_scores(population: Population, fits: engine.Relation) -> pa.Table:
+    fit = load_fit(population, fits)
+    scored = learned.score(population, fit)
+    decision_bits = fit.model.decision_bits
+    links, origins = population.profiles.record_links(
+        Links.between(scored.left, scored.right, probability(scored.bits)),
+        is_match=scored.bits >= decision_bits,
+    )
+    scored = scored[origins]
+    bits = scored.bits
+    return _as_table(
+        population.records,
+        population.matcher,
+        links,
+        weight_bits=bits,
+        margin_bits=bits - decision_bits,
+        decision=pa.array(DECISIONS).take(scored.decisions(decision_bits)),
+        levels=_levels_in_words(population, scored),
+        is_possibly_related=scored.looks_related & (bits < decision_bits),
+        is_contradicted=scored.is_contradicted,
+        confidence=scored.confidence,
+        cells=_as_lists(scored.cells),
+        attribute_bits=_as_lists(scored.attribute_bits),
+        prior_bits=scored.prior_bits,
+        relatives_bits=scored.relatives_bits,
+        rivals_bits=scored.rivals_bits,
+    )
 
 
-def _as_table(records: Records, matcher: Matcher, links: Links) -> pa.Table:
+def _levels_in_words(population: Population, scored: Scored) -> Strings:
+    cells = scored.cells.astype(np.int64)
+    patterns = encode_rows(*cells.T)
+    phrases = [
+        pa.array(
+            [f"{feature.name}={level.name}" for level in feature.levels] * len(Context)
+        ).take(pa.array(column, mask=column == NONE))
+        for feature, column in zip(
+            population.features, cells[first_of_each(patterns)].T, strict=True
+        )
+    ]
+    return pc.binary_join_element_wise(*phrases, ", ", null_handling="skip").take(
+        patterns
+    )
+
+
+def _as_lists(matrix: NDArray[Any]) -> pa.Array:
+    offsets = np.arange(len(matrix) + 1, dtype=np.int32) * matrix.shape[1]
+    return pa.ListArray.from_arrays(offsets, matrix.ravel())
+
+
+def _as_table(
+    records: Records, matcher: Matcher, links: Links, **evidence: object
+) -> pa.Table:
     return tables.table_of(
         tables.SCORES,
         len(links),
@@ -53,4 +117,5 @@ def _as_table(records: Records, matcher: Matcher, links: Links) -> pa.Table:
         right_id=records.ids.take(links.right),
         score=links.score,
         star=pa.array(links.star, mask=links.star == NONE),
+        **evidence,
     )

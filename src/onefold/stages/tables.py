@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from onefold.settings import Settings
 
-TEXTS = pa.list_(pa.string())
+TEXTS, NUMBERS = pa.list_(pa.string()), pa.list_(pa.float64())
 REJECTION = pa.struct(
     {"attribute": pa.string(), "value": pa.string(), "reason": pa.string()}
 )
@@ -25,6 +25,48 @@ ALLOWED_IDENTIFIERS = pa.schema(
         "identifier_value": pa.string(),
     }
 )
+CELL = pa.struct(
+    {
+        "context": pa.string(),
+        "level": pa.string(),
+        "m": pa.float64(),
+        "u": pa.float64(),
+        "bits": pa.float64(),
+    }
+)
+FITTED_ATTRIBUTE = pa.struct(
+    {
+        "name": pa.string(),
+        "anchors": TEXTS,
+        "stranger_shares": NUMBERS,
+        "kinship": NUMBERS,
+        "alike": NUMBERS,
+        "cells": pa.list_(CELL),
+    }
+)
+BLOCKING_KEY = pa.struct(
+    {
+        "parts": TEXTS,
+        "is_used": pa.bool_(),
+        "pair_count": pa.int64(),
+        "new_pair_count": pa.int64(),
+        "capped_block_count": pa.int64(),
+        "largest_block_size": pa.int64(),
+        "largest_block_record_id": pa.string(),
+    }
+)
+FITS = pa.schema(
+    {
+        "entity_type": pa.string(),
+        "matcher": pa.string(),
+        "is_fitted": pa.bool_(),
+        "decision_bits": pa.float64(),
+        "related_odds": pa.float64(),
+        "match_odds": NUMBERS,
+        "attributes": pa.list_(FITTED_ATTRIBUTE),
+        "blocking_keys": pa.list_(BLOCKING_KEY),
+    }
+)
 SCORES = pa.schema(
     {
         "entity_type": pa.string(),
@@ -36,6 +78,15 @@ SCORES = pa.schema(
         "weight_bits": pa.float64(),
         "decision": pa.string(),
         "levels": pa.string(),
+        "is_possibly_related": pa.bool_(),
+        "is_contradicted": pa.bool_(),
+        "margin_bits": pa.float64(),
+        "confidence": pa.float64(),
+        "cells": pa.list_(pa.int8()),
+        "attribute_bits": pa.list_(pa.float32()),
+        "prior_bits": pa.float64(),
+        "relatives_bits": pa.float64(),
+        "rivals_bits": pa.float64(),
     }
 )
 CLUSTERS = pa.schema(
@@ -46,6 +97,20 @@ CLUSTERS = pa.schema(
         "record_id": pa.string(),
         "cluster_id": pa.string(),
         "is_provisional": pa.bool_(),
+    }
+)
+EVALUATION = pa.schema(
+    {
+        "entity_type": pa.string(),
+        "resolver": pa.string(),
+        "truth": pa.string(),
+        "threshold": pa.float64(),
+        "example_count": pa.int64(),
+        **{
+            f"{measure}_{figure}": pa.float64()
+            for measure in ("pairwise", "b_cubed")
+            for figure in ("precision", "recall", "f1")
+        },
     }
 )
 

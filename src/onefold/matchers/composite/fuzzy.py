@@ -3,23 +3,19 @@
 from collections.abc import Callable
 from functools import cached_property
 
-import jellyfish
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from onefold.arrays import Floats, Ints, encode
-from onefold.column import Column
+from onefold.comparing.words import sounds, words_of
 from onefold.matchers.composite.measure import Measure, Tile, reduce_runs
 from onefold.matchers.composite.sketch import sketches
 from onefold.settings import TargetField
 from onefold.strings import (
     Strings,
     as_python,
-    each,
     fold_case,
     lengths,
     pairwise,
@@ -105,11 +101,7 @@ class Sound(Measure):
     """1 if two strings sound alike word by word."""
 
     def __init__(self, spelling: Spelling) -> None:
-        words = pc.split_pattern(spelling.text, " ")
-        vocabulary = pc.dictionary_encode(words.flatten())
-        sounds = each(vocabulary.dictionary, _sound).take(vocabulary.indices)
-        spoken = pc.binary_join(pa.ListArray.from_arrays(words.offsets, sounds), " ")
-        self._sounds = encode(spoken)
+        self._sounds = encode(sounds(spelling.text))
 
     def score(self, left: Ints, right: Ints) -> Floats:
         return np.asarray(self._sounds[left] == self._sounds[right], np.float64)
@@ -117,12 +109,6 @@ class Sound(Measure):
     def close_tile(self, rows: Ints, columns: Ints) -> Tile:
         is_alike = np.equal.outer(self._sounds[rows], self._sounds[columns])
         return np.asarray(is_alike, np.float32)
-
-
-def _sound(word: str) -> str:
-    """The Metaphone code, or the word itself where a code would ignore part of it."""
-    is_latin = all(not letter.isalnum() or "a" <= letter <= "\u024f" for letter in word)
-    return (is_latin and jellyfish.metaphone(word).replace(" ", "")) or word
 
 
 class WeightedWords(Measure):
@@ -133,7 +119,7 @@ class WeightedWords(Measure):
     """
 
     def __init__(self, spelling: Spelling) -> None:
-        self._words = Column.from_lists(pc.split_pattern(spelling.text, " "))
+        self._words = words_of(spelling.text)
         self._vocabulary = Spelling(self._words.values)
         spellings = encode(spelling.text)
         _, examples = np.unique(spellings, return_index=True)

@@ -36,13 +36,15 @@ def match(records: Records, matcher: CompositeMatcher) -> Links:
             Field.of(column.take(profiles.examples), target)
             for target, column in columns.items()
         ],
-        matcher.composite_match_threshold,
+        matcher.least_score,
     )
     blocks = Blocks(
         records, matcher, profiles, encode(blocked.groups[profiles.examples])
     )
     loops = formula.matches(profiles.repeated, profiles.repeated)
-    return profiles.record_links(Links.join([loops, *blocks.matches(formula)]))
+    matches = Links.concatenate([loops, *blocks.matches(formula)])
+    links, _ = profiles.record_links(matches, np.ones(len(matches), np.bool_))
+    return links
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,10 @@ class Blocks:
     profiles: Profiles
     numbers: Ints
 
+    @property
+    def title(self) -> str:
+        return self.records.entity_type.title_of(self.matcher)
+
     def matches(self, formula: Formula) -> list[Links]:
         scope = self.profiles.scope.take(self.profiles.examples)
         pairs = self._pair_counts(scope)
@@ -61,8 +67,7 @@ class Blocks:
         for block in np.flatnonzero(pairs > 2 * self.matcher.max_block_matches):
             self._refuse_if_clearly_too_many(int(block), formula, scope)
         found, counts = [], np.zeros_like(pairs)
-        task = f"Comparing {self.records.entity_type.name} by {self.matcher.name}"
-        for links in search(formula, self.numbers, scope, task):
+        for links in search(formula, self.numbers, scope, self.title):
             found.append(links)
             np.add.at(counts, self.numbers[links.left], 1)
             self._limit("max_block_matches", counts, "or more matching pairs")
@@ -102,7 +107,7 @@ class Blocks:
             for name in (*names, *_exact_names(self.matcher))
         )
         raise OnefoldError(
-            f"{_title(self.records, self.matcher)}: the block "
+            f"{self.title}: the block "
             f"[{key or 'all records, as there is no exact field'}] has "
             f"{self.profiles.sizes[is_inside].sum():,} records and {excess}, over the "
             f"limit of {getattr(self.matcher, setting):,}. Add a field with "
@@ -128,11 +133,11 @@ def _require_reachable_threshold(
     filled = sum(target.weight for target in columns if target not in empty)
     lost = sum(target.weight for target in empty if target.on_missing == "zero")
     best = filled / (filled + lost) if filled else 0
-    if best < matcher.composite_match_threshold - TOLERANCE:
+    if best < matcher.least_score - TOLERANCE:
         raise OnefoldError(
-            f"{_title(records, matcher)}: no record has a value for "
+            f"{records.entity_type.title_of(matcher)}: no record has a value for "
             f"{', '.join(target.field_name for target in empty)}, so no pair can score "
-            f"above {best:.3g} and the threshold {matcher.composite_match_threshold} "
+            f"above {best:.3g} and the threshold {matcher.least_score} "
             "is unreachable. Check the source's columns and onefold__rejected_values, "
             "remove the field, or give it on_missing: skip."
         )
@@ -151,7 +156,3 @@ def _cost(target: TargetField) -> tuple[bool, bool, float, str]:
 
 def _exact_names(matcher: CompositeMatcher) -> list[str]:
     return [f.field_name for f in matcher.target_fields if f.match_type == "exact"]
-
-
-def _title(records: Records, matcher: CompositeMatcher) -> str:
-    return f"Matcher '{matcher.name}' of '{records.entity_type.name}'"

@@ -35,11 +35,11 @@ def search(formula: Formula, blocks: Ints, scope: Scope, task: str) -> Iterator[
     """Yield the matches between rows of one block, a batch at a time."""
 
     def run(batch: Batch) -> Links:
-        return Links.join(
-            formula.matches(left[is_allowed], right[is_allowed])
-            for left, right in _gathered(batch())
-            for is_allowed in [scope.spans_sides(left, right)]
-        )
+        found = []
+        for left, right in _gathered(batch()):
+            is_allowed = scope.spans_sides(left, right)
+            found.append(formula.matches(left[is_allowed], right[is_allowed]))
+        return Links.concatenate(found)
 
     batches = [
         *_small_block_batches(blocks),

@@ -1,0 +1,26 @@
+{#- Refuses judgements that cannot be read, and reports those whose records are gone. -#}
+{% macro check_judgements(judgements) %}
+    {% if not execute or not onefold.settings().judgements %}
+        {{ return('') }}
+    {% endif %}
+
+    {% set unreadable %}
+        select description as message
+        from {{ judgements }}
+        where coalesce(verdict, '') not in ('same', 'different', 'related')
+    {% endset %}
+    {% set lines = onefold.messages('(' ~ unreadable ~ ')') %}
+    {% if lines %}
+        {% do exceptions.raise_compiler_error(
+            'Onefold: a verdict must be same, different or related. Correct these judgements:\n' ~ lines | join('\n')
+        ) %}
+    {% endif %}
+
+    {% set idle %}
+        select 'Onefold: a judgement names a record that does not exist, and is ignored: ' || description as message
+        from {{ judgements }}
+        where not is_applied
+    {% endset %}
+    {% do onefold.log_messages('(' ~ idle ~ ')') %}
+    {{ return('') }}
+{% endmacro %}

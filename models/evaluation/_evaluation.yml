@@ -1,0 +1,65 @@
+version: 2
+
+models:
+  - name: stg_onefold__labels
+    description: >
+      The true entity of each labelled record. No matcher or resolver reads it.
+    config:
+      materialized: view
+      schema: onefold
+
+  - name: int_onefold__evaluation
+    description: The resolvers' accuracy.
+    config:
+      materialized: table
+      schema: onefold
+
+  - name: onefold__evaluation
+    description: >
+      A row for each resolver, kind of truth and threshold. It is empty without
+      `labels` or `judgements`. Records that have no label are left out.
+    config:
+      materialized: view
+      contract: {enforced: true}
+    columns:
+      - name: entity_type
+        data_type: string
+        description: "{{ doc('onefold_entity_type') }}"
+      - name: resolver
+        data_type: string
+        description: "{{ doc('onefold_resolver') }}"
+      - name: truth
+        data_type: string
+        description: >
+          `labels`, or `judgements`, which are measured on what the resolver does
+          without them.
+      - name: threshold
+        data_type: double
+        description: >
+          Null for the resolver as it is set. Otherwise the least score given to all
+          its matchers.
+      - name: example_count
+        data_type: bigint
+        description: The labelled records, or the judgements.
+      - name: pairwise_precision
+        data_type: double
+        description: The share of joined pairs that are truly one entity.
+      - name: pairwise_recall
+        data_type: double
+        description: The share of true pairs that are joined.
+      - name: pairwise_f1
+        data_type: double
+        description: The harmonic mean of those two.
+        data_tests:
+          - onefold.between:
+              name: between_onefold__evaluation_pairwise_f1
+              arguments: {least: 0, most: 1}
+      - name: b_cubed_precision
+        data_type: double
+        description: The mean share of a record's cluster that is truly its entity.
+      - name: b_cubed_recall
+        data_type: double
+        description: The mean share of a record's true entity that is in its cluster.
+      - name: b_cubed_f1
+        data_type: double
+        description: The harmonic mean of those two.

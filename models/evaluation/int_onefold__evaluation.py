@@ -1,0 +1,11 @@
+def model(dbt, session):
+    from onefold.stages.cluster import ResolverInputs
+    from onefold.stages.evaluate import evaluate_resolvers
+
+    records = dbt.ref("int_onefold__cleaned_records")
+    filtered = dbt.ref("int_onefold__filtered_identifiers")
+    scores = dbt.ref("int_onefold__scores")
+    judgements = dbt.ref("onefold__judgements")
+    labels = dbt.ref("stg_onefold__labels")
+    inputs = ResolverInputs(records, filtered, scores, judgements)
+    return evaluate_resolvers(SETTINGS, inputs, labels)

@@ -1,0 +1,1 @@
+"""The parts from which attribute types build their comparisons."""

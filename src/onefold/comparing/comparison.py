@@ -1,0 +1,141 @@
+"""Named levels of agreement between two values."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+from rapidfuzz.distance import OSA
+
+from onefold.arrays import Floats, Ints, Mask, encode
+from onefold.column import Column
+from onefold.strings import PythonStrings, Strings, as_python, lengths, pairwise
+
+
+class Meaning(Enum):
+    PROVES = auto()
+    """Only one entity can have the value."""
+    SAME = auto()
+    """The values are equal, which counts for more the rarer the value is."""
+    CLOSE = auto()
+    """One value is a likely variant of the other."""
+    GRADED = auto()
+    """A step on a scale of similarity."""
+    APART = auto()
+    """Little or nothing in common."""
+    RELATED = auto()
+    """Typical of two related entities, so never evidence for one."""
+    CONTRADICTS = auto()
+    """One entity cannot have both values."""
+
+
+@dataclass(frozen=True)
+class Level:
+    """`m` and `u` are the level's prior shares of matches and of unrelated pairs."""
+
+    name: str
+    m: float
+    u: float
+    meaning: Meaning = Meaning.CLOSE
+
+
+def exact(m: float, u: float) -> Level:
+    return Level("exact", m, u, Meaning.SAME)
+
+
+def differs(m: float) -> Level:
+    return Level("differs", m, 1, Meaning.APART)
+
+
+def graded(**priors: tuple[float, float]) -> tuple[Level, ...]:
+    return tuple(Level(name, *prior, Meaning.GRADED) for name, prior in priors.items())
+
+
+class Comparison:
+    """Compares one attribute's distinct values, which are given by their codes.
+
+    `levels` begins with `exact` and ends with `differs`.
+    """
+
+    levels: ClassVar[tuple[Level, ...]]
+
+    def __init__(self, cleaned: Strings) -> None:
+        self.cleaned = cleaned
+
+    @cached_property
+    def text(self) -> Strings:
+        """The values with the differences that do not matter taken out."""
+        return self.cleaned
+
+    @cached_property
+    def forms(self) -> Ints:
+        """A code that is equal for values which count as the same."""
+        return encode(self.text)
+
+    def keys(self) -> dict[str, Column]:
+        """Looser blocking keys than the form, with a row for each value."""
+        return {}
+
+    def compare(self, left: Ints, right: Ints) -> Floats:
+        """Each pair's level, by number. A fraction lies between two graded levels."""
+        return self.first_of(exact=self.same(left, right))
+
+    def first_of(self, otherwise: Floats | None = None, **tests: Mask) -> Floats:
+        """The first named level whose test holds."""
+        numbers = [float(self.number_of(name)) for name in tests]
+        last = len(self.levels) - 1 if otherwise is None else otherwise
+        return np.select(list(tests.values()), numbers, last)
+
+    def on_scale(self, measured: Floats, marks: list[float]) -> Floats:
+        """Place measurements among the last levels, which stand at rising marks."""
+        numbers = np.arange(len(self.levels))[-len(marks) :]
+        return np.interp(measured, marks, numbers)
+
+    @classmethod
+    def number_of(cls, name: str) -> int:
+        return [level.name for level in cls.levels].index(name)
+
+    @classmethod
+    def levels_meaning(cls, *meanings: Meaning) -> Mask:
+        return np.array([level.meaning in meanings for level in cls.levels])
+
+    def same(self, left: Ints, right: Ints) -> Mask:
+        return equal(self.forms, left, right)
+
+    @cached_property
+    def strings(self) -> PythonStrings:
+        return as_python(self.text)
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return lengths(self.text)
+
+    def edits(self, left: Ints, right: Ints) -> Floats:
+        """Insertions, deletions, changes and swaps of neighbouring characters."""
+        return pairwise(OSA.distance, self.strings[left], self.strings[right])
+
+    def longer(self, left: Ints, right: Ints) -> Ints:
+        return np.maximum(self.lengths[left], self.lengths[right])
+
+    def shorter(self, left: Ints, right: Ints) -> Ints:
+        return np.minimum(self.lengths[left], self.lengths[right])
+
+    def is_typo(self, left: Ints, right: Ints, edits: Floats) -> Mask:
+        """One edit in four or more characters, or two in eight or more."""
+        return edits <= np.minimum(self.longer(left, right) // 4, 2)
+
+    def is_extension(self, left: Ints, right: Ints, edits: Floats) -> Mask:
+        """Whether one value is the other with characters added."""
+        return np.asarray(edits == np.abs(self.lengths[left] - self.lengths[right]))
+
+
+def equal(codes: Ints, left: Ints, right: Ints) -> Mask:
+    """Whether both values have a code, and the same one."""
+    return np.asarray((codes[left] == codes[right]) & (codes[left] >= 0))
+
+
+def unequal(codes: Ints, left: Ints, right: Ints) -> Mask:
+    """Whether both values have a code, and not the same one."""
+    ours, theirs = codes[left], codes[right]
+    return np.asarray((ours != theirs) & (ours >= 0) & (theirs >= 0))

@@ -1,0 +1,1 @@
+"""The matcher that needs no labels, no blocking rules and no threshold."""

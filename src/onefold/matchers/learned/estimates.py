@@ -1,0 +1,151 @@
+"""One attribute's weights, from the expected pairs of each class."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from onefold.arrays import Floats, Mask, pair_count
+from onefold.attributes.base import Topic
+from onefold.comparing.comparison import Meaning
+from onefold.matchers.learned.fit import Weights
+from onefold.matchers.learned.observations import Context, Observed
+from onefold.matchers.learned.population import Population
+from onefold.matchers.learned.priors import BANDS
+from onefold.matchers.learned.weighing import band_of
+
+# A prior weighs as much as this many pairs.
+PRIOR_PAIRS = 20
+# The prior for matches also keeps this weight against any amount of data. Without it,
+# data that has no duplicates would teach that its look-alikes are matches.
+PRIOR_SHARE = 0.2
+# Twins and namesakes are rare, however the data could be read.
+MOST_SHARED_NAME = 0.03
+# Each step up in similarity has at most this share of the strangers of the one below.
+TAIL_DECAY = 0.4
+# Texts this rarely alike share a rare word, so nearly all such pairs are candidates.
+FOUND_BY_BLOCKING = 3e-4
+
+
+@dataclass(frozen=True)
+class Classes:
+    """The expected pairs of each class, by pattern.
+
+    In the fair counts, an entity's pairs weigh less the larger it is. Otherwise one
+    huge entity would define both what matches and what strangers look like.
+    """
+
+    matches: Floats
+    relatives: Floats
+    fair_matches: Floats
+    fair_relatives: Floats
+    fair_strangers: Floats
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """`observed`, `pairs` and `is_loop` have an entry for each pattern."""
+
+    population: Population
+    prior: Weights
+    observed: Observed
+    pairs: Floats
+    is_loop: Mask
+    resolution: float
+
+    def weights(self, classes: Classes, kinship_ratios: Floats) -> Weights:
+        feature, has_rivals = self.observed.feature, self.population.pool_count > 1
+        if len(self.population.features) == 1 and not (
+            has_rivals or feature.is_wording
+        ):
+            # Nothing else tells this attribute's matches from its look-alikes.
+            return self.prior
+        kinship, alike = self._kinship(classes, kinship_ratios)
+        weights = Weights(
+            self._m(classes.fair_matches, PRIOR_SHARE),
+            self._u(classes),
+            self._stranger_shares(classes),
+            kinship,
+            alike,
+        )
+        if has_rivals or not feature.is_wording:
+            return weights
+        if self.population.has_one_telling_feature:
+            u = np.tile(self._tail, (len(Context), 1))
+            return replace(weights, m=self._m(classes.matches, 0), u=u)
+        return replace(weights, u=np.maximum(weights.u, self._tail * self._is_rare))
+
+    def _tally(self, counts: Floats) -> Floats:
+        """Counts by context and level."""
+        is_present, shape = self.observed.is_present, self.prior.m.shape
+        cells = self.observed.cells[is_present]
+        tally = np.bincount(cells, counts[is_present], self.prior.m.size)
+        return tally.reshape(shape).astype(np.float64)
+
+    def _m(self, counts: Floats, prior_share: float) -> Floats:
+        matches = self._tally(counts)
+        if self.observed.feature.kind.topic is Topic.FROM_NAME:
+            # A misspelt name makes another email no likelier.
+            matches[:] = matches.sum(axis=0)
+        prior_pairs = PRIOR_PAIRS + prior_share * matches.sum(axis=1, keepdims=True)
+        matches += prior_pairs * self.prior.m
+        return np.asarray(matches / matches.sum(axis=1, keepdims=True))
+
+    def _u(self, classes: Classes) -> Floats:
+        """Each level starts with one sampled pair, as the sample may have missed it."""
+        feature, strangers = self.observed.feature, self._tally(classes.fair_strangers)
+        unit = np.full(strangers.shape, self.resolution)
+        unit[Context.AFTER_AGREEMENT] = 1
+        if feature.is_wording:
+            unit[:, self._is_rare] = 1
+        u = (strangers + unit) / (
+            strangers.sum(axis=1, keepdims=True) + unit / self.prior.u
+        )
+        if feature.kind.topic is Topic.FROM_NAME:
+            # Namesakes would otherwise pass for matches and hide from this count.
+            after = Context.AFTER_AGREEMENT
+            u[after] = np.maximum(u[after], self.prior.u[after] / 2)
+        return np.asarray(u)
+
+    @property
+    def _is_rare(self) -> Mask:
+        return np.asarray(self.prior.u[Context.ALONE] <= FOUND_BY_BLOCKING)
+
+    @cached_property
+    def _tail(self) -> Floats:
+        """Strangers by level, going by how fast pairs thin out as similarity rises.
+
+        What the data has beyond this tail are the matches.
+        """
+        pairs = self._tally(self.pairs).sum(axis=0) + 1
+        shares, prior = pairs / pairs.sum(), self.prior.u[Context.ALONE]
+        is_graded = self.observed.feature.comparison.levels_meaning(Meaning.GRADED)
+        rising = np.flatnonzero(is_graded)[::-1]
+        decay = TAIL_DECAY ** np.arange(len(rising))
+        tail = shares.copy()
+        tail[rising] = np.minimum.accumulate(shares[rising] / decay) * decay
+        scaled = np.minimum(shares, prior * tail[rising[-1]] / prior[rising[-1]])
+        return np.asarray(np.where(self._is_rare & ~is_graded, scaled, tail))
+
+    def _stranger_shares(self, classes: Classes) -> Floats:
+        is_same = self.observed.means(Meaning.SAME) & ~self.is_loop
+        holders = self.observed.feature.holders
+        pairs = np.bincount(band_of(holders), pair_count(holders), BANDS)
+        known = np.bincount(
+            band_of(self.observed.holders[is_same]),
+            (classes.matches + classes.relatives)[is_same],
+            BANDS,
+        )
+        strangers = (pairs - known).clip(
+            min=0
+        ) + PRIOR_PAIRS * self.prior.stranger_shares
+        return np.asarray(strangers / (pairs + PRIOR_PAIRS))
+
+    def _kinship(self, classes: Classes, ratios: Floats) -> tuple[Floats, Floats]:
+        relatives = ratios / ratios.sum(axis=0) * classes.fair_relatives
+        kinship = relatives[:, self.observed.is_present].sum(axis=1)
+        kinship += PRIOR_PAIRS * self.prior.kinship
+        if self.prior.kinship[0] < MOST_SHARED_NAME:
+            kinship[0] = min(kinship[0], MOST_SHARED_NAME * kinship.sum())
+        alike = self._tally(relatives[1]).sum(axis=0) + PRIOR_PAIRS * self.prior.alike
+        return kinship / kinship.sum(), alike / alike.sum()

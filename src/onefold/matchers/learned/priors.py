@@ -1,0 +1,104 @@
+"""The model before any data is seen."""
+
+import numpy as np
+
+from onefold.arrays import Floats
+from onefold.attributes.base import PLACES, Topic
+from onefold.attributes.organization import OrganizationName
+from onefold.attributes.person import FamilyName, PersonName
+from onefold.comparing.comparison import Meaning
+from onefold.matchers.learned.features import Feature
+from onefold.matchers.learned.fit import Model, Weights
+from onefold.matchers.learned.observations import Context
+from onefold.matchers.learned.population import Population
+
+# The odds that two of a thousand records are one entity.
+MATCH_ODDS = 1e-3
+BANDS = 40
+# A value on many more profiles than this is mostly shared by strangers.
+LARGE_ENTITY = 20
+# A match whose home differs is this much less likely to agree on another place.
+MOVE_FACTOR = 8
+# Relatives rarely share the attribute that tells them apart.
+SHARED_NAME = 0.01
+
+
+def prior_model(population: Population) -> Model:
+    features = population.features
+    is_people = any(
+        isinstance(each.kind, PersonName) and not isinstance(each.kind, FamilyName)
+        for each in features
+    )
+    name = None if is_people else _distinguishing_name(population)
+    has_relatives = len(features) > 1 and (is_people or name is not None)
+    return Model(
+        match_odds=np.full(population.pool_count**2, MATCH_ODDS),
+        related_odds=MATCH_ODDS if has_relatives else 0,
+        weights=[_prior_weights(each, each is name) for each in features],
+        decision_bits=0,
+        is_fitted=False,
+    )
+
+
+def _distinguishing_name(population: Population) -> Feature | None:
+    """What tells sister companies or one author's papers apart.
+
+    It takes a second telling attribute to learn this, and rivals make it needless.
+    """
+    if population.pool_count > 1 or population.has_one_telling_feature:
+        return None
+    return max(
+        (each for each in population.features if each.is_wording),
+        key=lambda each: (isinstance(each.kind, OrganizationName), len(each.holders)),
+        default=None,
+    )
+
+
+def _prior_weights(feature: Feature, is_distinguishing: bool) -> Weights:
+    m, u = np.array([(level.m, level.u) for level in feature.levels], np.float64).T
+    holders = 2.0 ** np.arange(BANDS) + 1
+    shared = SHARED_NAME if is_distinguishing else feature.kind.shared_by_relatives
+    shared *= not feature.kind.attribute.unique
+    like = 0.3 if is_distinguishing else feature.kind.alike_in_relatives
+    return Weights(
+        m=_shares(_m_by_context(feature, m)),
+        u=_shares(_u_by_context(feature, m, u)),
+        stranger_shares=holders**2 / (holders**2 + LARGE_ENTITY**2),
+        kinship=np.array([shared, (1 - shared) * like, (1 - shared) * (1 - like)]),
+        alike=_shares(_alike(feature, m, u)),
+    )
+
+
+def _m_by_context(feature: Feature, m: Floats) -> Floats:
+    table = np.tile(m, (len(Context), 1))
+    if feature.kind.topic in PLACES:
+        agreeing = feature.comparison.levels_meaning(Meaning.SAME, Meaning.CLOSE)
+        table[Context.AFTER_DISAGREEMENT, agreeing] /= MOVE_FACTOR
+    return table
+
+
+def _u_by_context(feature: Feature, m: Floats, u: Floats) -> Floats:
+    """Strangers who agree on what implies an attribute are halfway to a match on it."""
+    table = np.tile(u, (len(Context), 1))
+    match feature.kind.topic:
+        case Topic.WIDER_PLACE:
+            table[Context.AFTER_AGREEMENT] = (m + u) / 2
+        case Topic.PLACE:
+            table[Context.AFTER_AGREEMENT] = np.sqrt(m * u)
+        case Topic.FROM_NAME:
+            # Namesakes have similar addresses, but cannot have the same one.
+            table[Context.AFTER_AGREEMENT, 1:] = np.sqrt(m * u)[1:]
+    return table
+
+
+def _alike(feature: Feature, m: Floats, u: Floats) -> Floats:
+    meaning = feature.comparison.levels_meaning
+    is_halfway = meaning(Meaning.GRADED, Meaning.APART, Meaning.RELATED)
+    is_halfway[-1] = False
+    if isinstance(feature.kind, PersonName) and meaning(Meaning.RELATED).any():
+        is_halfway = meaning(Meaning.RELATED)
+    return np.asarray(np.sqrt(m * u) * is_halfway) if is_halfway.any() else u
+
+
+def _shares(table: Floats) -> Floats:
+    return np.asarray(table / table.sum(axis=-1, keepdims=True))

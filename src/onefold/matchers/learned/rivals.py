@@ -1,0 +1,47 @@
+"""Competition between pairs, where a source is free of duplicates.
+
+A profile matches at most one record of such a source, so a pair is less likely for
+each rival that either profile has there. The rivals' own rivals count too, which is
+belief propagation on a matching.
+"""
+
+import numpy as np
+
+from onefold.arrays import Floats, Ints, code_count, encode, least_by
+from onefold.matchers.learned.population import MIXED_POOL, Population
+
+
+class Rivals:
+    def __init__(self, population: Population, left: Ints, right: Ints) -> None:
+        self._size = len(left)
+        pools = population.pools
+        self._pairs = np.flatnonzero(
+            (pools[left] != MIXED_POOL) | (pools[right] != MIXED_POOL)
+        )
+        # Each pair has two ends. An end claims its profile's place in the other's pool.
+        ours = np.concatenate([left[self._pairs], right[self._pairs]])
+        theirs = np.roll(ours, len(self._pairs))
+        self._is_exclusive = pools[theirs] != MIXED_POOL
+        self._places = encode(ours * population.pool_count + pools[theirs])
+        self._pressure = np.zeros(len(ours))
+
+    def bits(self, unopposed: Floats, rounds: int) -> Floats:
+        """What each pair loses to its rivals. Later calls go on from earlier ones."""
+        odds = np.tile(np.exp2(unopposed[self._pairs].clip(-500, 500)), 2)
+        for _ in range(rounds):
+            claims = odds / (1 + np.roll(self._pressure, len(self._pairs)))
+            self._pressure = self._sum_of_others(claims) * self._is_exclusive
+        lost = np.zeros(self._size)
+        lost[self._pairs] = -np.log2(1 + self._pressure).reshape(2, -1).sum(axis=0)
+        return lost
+
+    def _sum_of_others(self, claims: Floats) -> Floats:
+        """Each place's largest claim is kept apart, as it would swamp a subtraction."""
+        places, size = self._places, code_count(self._places)
+        largest = np.zeros(size)
+        np.maximum.at(largest, places, claims)
+        tops = np.flatnonzero(claims == largest[places])
+        is_top = np.zeros(len(claims), np.bool_)
+        is_top[least_by(places[tops], tops, size)] = True
+        rest = np.bincount(places, np.where(is_top, 0, claims), size)[places]
+        return np.where(is_top, rest, rest - claims + largest[places])

@@ -1,0 +1,71 @@
+"""Clusters that hold together, and the best-supported parts of those that do not."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from onefold.arrays import NONE, Ints, Mask, encode_rows, first_of_each, order_by
+from onefold.graph import closure
+from onefold.resolvers.claims import Claims
+from onefold.resolvers.contest import Contest
+from onefold.resolvers.votes import Votes
+
+# A contested chain often has cores of strong links that hold together on their own.
+CORE_MARGINS = (4, 8, 16)
+STAR_NEIGHBOURS = 8
+
+
+def resolve(size: int, votes: Votes, claims: Claims) -> Ints:
+    chains, is_contested = _chains(size, votes, claims, least_margin=0)
+    if not is_contested.any():
+        return chains
+    votes = votes[
+        is_contested[votes.left] & (chains[votes.left] == chains[votes.right])
+    ]
+    claims = claims.among(is_contested)
+    votes = _open_stars(size, votes, claims)
+
+    groups, is_loose = np.where(is_contested, np.arange(size), chains), is_contested
+    for least_margin in CORE_MARGINS:
+        cores, is_divided = _chains(size, votes, claims, least_margin)
+        groups = np.where(is_loose & ~is_divided, cores, groups)
+        is_loose = is_loose & is_divided
+    left, right = Contest(groups, votes, claims).merges()
+    return closure(size, left, right)[groups]
+
+
+def _chains(
+    size: int, votes: Votes, claims: Claims, least_margin: float
+) -> tuple[Ints, Mask]:
+    """The components of strong links, and whether each record's has dissent inside."""
+    strong = votes[votes.margin >= least_margin]
+    chains = closure(size, strong.left, strong.right)
+    dissent = votes[votes.is_dissent]
+    is_opposed = np.zeros(size, np.bool_)
+    is_opposed[chains[dissent.left][chains[dissent.left] == chains[dissent.right]]] = (
+        True
+    )
+    return chains, is_opposed[chains] | claims.in_contradiction(chains)
+
+
+def _open_stars(size: int, votes: Votes, claims: Claims) -> Votes:
+    """Relink each star so that no record depends on which one was its centre.
+
+    Its records that claim the same are linked to the first of them, and those firsts
+    to each other.
+    """
+    spokes = votes[votes.star != NONE]
+    hubs = spokes[np.unique(spokes.star, return_index=True)[1]]
+    stars = Votes.concatenate([replace(hubs, right=hubs.left), spokes])
+    factions = encode_rows(stars.star, claims.signatures(size)[stars.right])
+    firsts = first_of_each(factions)
+    parts = [
+        votes[votes.star == NONE],
+        replace(stars, left=stars.right[firsts][factions]),
+    ]
+    leaders = stars[firsts[order_by(stars.star[firsts])]]
+    for gap in range(1, STAR_NEIGHBOURS + 1):
+        near = np.flatnonzero(leaders.star[gap:] == leaders.star[:-gap])
+        parts.append(replace(leaders[near + gap], left=leaders.right[near]))
+    opened = Votes.concatenate(parts)
+    return opened[opened.left != opened.right]

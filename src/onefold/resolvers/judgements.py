@@ -1,0 +1,70 @@
+"""What people have decided about pairs of records, which outranks any evidence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from onefold.arrays import NONE, Ints, Mask, code_count, encode_rows, first_of_each
+from onefold.errors import OnefoldError
+from onefold.graph import closure
+from onefold.records import Records
+from onefold.resolvers.claims import Claims
+from onefold.rows import PairRows
+from onefold.strings import PythonStrings
+
+MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Judgements(PairRows):
+    """Must-links and cannot-links, each with a description for messages."""
+
+    is_same: Mask
+    descriptions: PythonStrings
+
+    def bundles(self, records: Records) -> Ints:
+        """For each record, the first of those that must-links tie it to."""
+        same = self[self.is_same]
+        bundles = closure(len(records), same.left, same.right)
+        groups = records.groups
+        crossing = same[
+            (groups[same.left] != groups[same.right]) | (groups[same.left] == NONE)
+        ]
+        if len(crossing):
+            raise OnefoldError(
+                f"Records of '{records.entity_type.name}' can be one entity only if "
+                f"they have one {records.entity_type.group_key}. Remove these "
+                f"judgements, or correct the records:{crossing.listing}"
+            )
+        broken = self[~self.is_same & (bundles[self.left] == bundles[self.right])]
+        if len(broken):
+            chain = same[bundles[same.left] == bundles[broken.left[0]]]
+            raise OnefoldError(
+                f"Judgements of '{records.entity_type.name}' contradict each other. "
+                f"Remove one of these:{broken[np.array([0])].listing}{chain.listing}"
+            )
+        return bundles
+
+    def claims(self, bundles: Ints, from_data: Claims) -> Claims:
+        """The claims of whole bundles, with a slot for each cannot-link.
+
+        Two values that a must-link brings together count as one from then on.
+        """
+        holders = bundles[from_data.records]
+        values, places = (
+            encode_rows(each, from_data.slots) for each in (from_data.values, holders)
+        )
+        reconciled = closure(
+            code_count(values), values, values[first_of_each(places)][places]
+        )
+        apart = self[~self.is_same]
+        slots = code_count(from_data.slots) + np.arange(len(apart))
+        return Claims(
+            np.concatenate([holders, bundles[apart.left], bundles[apart.right]]),
+            np.concatenate([from_data.slots, slots, slots]),
+            np.concatenate([reconciled[values], np.repeat([0, 1], len(apart))]),
+        )
+
+    @property
+    def listing(self) -> str:
+        return "".join(f"\n  {text}" for text in sorted(self.descriptions)[:MOST_NAMED])

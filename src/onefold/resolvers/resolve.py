@@ -1,0 +1,74 @@
+"""Running a resolver on its matchers' votes and on people's judgements."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from onefold.arrays import Ints, Mask
+from onefold.graph import closure
+from onefold.records import Records
+from onefold.resolvers import components, consensus
+from onefold.resolvers.claims import Claims
+from onefold.resolvers.judgements import Judgements
+from onefold.resolvers.votes import Ballot, Votes
+from onefold.settings import Resolver
+
+# A cluster that falls apart without its links below this margin is provisional.
+FIRM_MARGIN = 2
+
+
+@dataclass(frozen=True)
+class Resolution:
+    clusters: Ints
+    is_provisional: Mask
+
+
+def resolve(
+    records: Records,
+    resolver: Resolver,
+    ballots: dict[str, Ballot],
+    judgements: Judgements,
+) -> Resolution:
+    size, bundles = len(records), judgements.bundles(records)
+    claims = judgements.claims(bundles, Claims.of(records))
+    votes = Votes.join(
+        ballots[name].votes(least) for name, least in sorted(resolver.matchers.items())
+    )
+    votes = replace(votes, left=bundles[votes.left], right=bundles[votes.right])
+    votes = votes[votes.left != votes.right]
+    match resolver.kind:
+        case "components":
+            clusters = components.resolve(size, votes[votes.is_match], claims)
+        case "consensus":
+            clusters = consensus.resolve(size, votes, claims)
+    apart = judgements[~judgements.is_same]
+    is_unsettled = _is_unsettled(
+        clusters, votes, bundles[apart.left], bundles[apart.right]
+    )
+    return Resolution(clusters[bundles], is_unsettled[bundles])
+
+
+def _is_unsettled(
+    clusters: Ints, votes: Votes, apart_left: Ints, apart_right: Ints
+) -> Mask:
+    """Whether a record's cluster lost a match that nobody has judged, or rests on a weak one."""
+    size, matches = len(clusters), votes[votes.is_match]
+
+    def cluster_pairs(left: Ints, right: Ints) -> Ints:
+        low, high = np.sort([clusters[left], clusters[right]], axis=0)
+        return np.asarray(low * size + high)
+
+    is_inside = clusters[matches.left] == clusters[matches.right]
+    cut = matches[~is_inside]
+    cut = cut[
+        ~np.isin(
+            cluster_pairs(cut.left, cut.right), cluster_pairs(apart_left, apart_right)
+        )
+    ]
+    firm = matches[is_inside & (matches.margin >= FIRM_MARGIN)]
+    is_loose = closure(size, firm.left, firm.right) != clusters
+    is_unsettled = np.zeros(size, np.bool_)
+    is_unsettled[
+        clusters[np.concatenate([cut.left, cut.right, np.flatnonzero(is_loose)])]
+    ] = True
+    return is_unsettled[clusters]

@@ -1,0 +1,69 @@
+"""Links as a resolver weighs them: for a merge, or against it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from onefold.arrays import Floats, Mask
+from onefold.links import TOLERANCE, Links
+from onefold.odds import bits_of, probability
+
+# A link with this margin or more yields only to a contradiction.
+BINDING_MARGIN = 10_000.0
+LEAST_DISSENT = 0.1
+
+
+@dataclass(frozen=True)
+class Votes(Links):
+    """`margin` is the bits by which a pair passes its least score or falls short of it.
+
+    `confidence` is near 0 for a pair that has too little in common to match at all,
+    and whose failure therefore says nothing. A veto is a contradiction.
+    """
+
+    margin: Floats
+    confidence: Floats
+    is_veto: Mask
+
+    @property
+    def is_match(self) -> Mask:
+        return np.asarray(self.margin >= 0)
+
+    @property
+    def support(self) -> Floats:
+        return probability(self.margin)
+
+    @property
+    def opposition(self) -> Floats:
+        return np.asarray((1 - self.support) * self.confidence)
+
+    @property
+    def is_dissent(self) -> Mask:
+        return np.asarray(
+            self.is_veto | (~self.is_match & (self.opposition > LEAST_DISSENT))
+        )
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """One matcher's pairs, before a resolver has applied its least score.
+
+    `bits` are the learned matcher's weights, and None for any other.
+    """
+
+    links: Votes
+    bits: Floats | None
+
+    def votes(self, least: float | None) -> Votes:
+        if least is None:
+            return self.links
+        if self.bits is not None:
+            return replace(
+                self.links, margin=self.bits - bits_of(min(least, 1 - TOLERANCE))
+            )
+        return self.links[self.links.score >= least - TOLERANCE]
+
+
+def margin_of_rule(scores: Floats) -> Floats:
+    """A match by the user's own rule binds, and a higher score ranks first."""
+    return BINDING_MARGIN + 100 * scores
