@@ -3,8 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
+from onefold.arrays import NONE
 from onefold.column import Column
 from onefold.records import Records
+from onefold.resolvers.claims import Claims
+from onefold.resolvers.votes import Votes
 from onefold.settings import Attribute, EntityType, Source
 
 
@@ -37,6 +40,19 @@ def records(cells, source_numbers, types=None):
     return Records(
         entity_type, ids, np.array(source_numbers, np.int64), columns, columns
     )
+
+
+def votes_of(margins):
+    """Votes from {(left, right): margin}."""
+    left, right = np.array(list(margins), np.int64).reshape(-1, 2).T
+    margin, ones = np.array(list(margins.values()), float), np.ones(len(margins))
+    return Votes(left, right, ones, np.full(len(ones), NONE), margin, ones, ones < 0)
+
+
+def claims_of(claims):
+    """Claims from {(record, slot): value}."""
+    triples = np.array([(*key, value) for key, value in claims.items()], np.int64)
+    return Claims(*triples.reshape(-1, 3).T)
 
 
 def as_groups(clusters):

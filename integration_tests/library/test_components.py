@@ -1,12 +1,9 @@
 import networkx as nx
-import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from integration_tests.library.builders import as_groups
-from onefold.links import Links
+from integration_tests.library.builders import as_groups, claims_of, votes_of
 from onefold.resolvers import components
-from onefold.resolvers.claims import Claims
 
 SIZE = 20
 nodes = st.integers(0, SIZE - 1)
@@ -15,13 +12,9 @@ claim_maps = st.dictionaries(st.tuples(nodes, st.integers(0, 1)), st.integers(0,
 
 
 def resolve(edges, claims):
-    """Edges are given strongest first, and claims as {(record, slot): value}."""
-    left, right = np.array(edges, np.int64).reshape(-1, 2).T
-    links = Links.between(left, right, np.linspace(1, 0.5, len(edges)))
-    triples = np.array([(*key, value) for key, value in claims.items()], np.int64)
-    return as_groups(
-        components.resolve(SIZE, links[::-1], Claims(*triples.reshape(-1, 3).T))
-    )
+    """Edges are given strongest first."""
+    margins = {edge: len(edges) - edges.index(edge) for edge in reversed(edges)}
+    return as_groups(components.resolve(SIZE, votes_of(margins), claims_of(claims)))
 
 
 def groups_of(graph):

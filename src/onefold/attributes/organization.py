@@ -38,6 +38,7 @@ SHORT_FORMS = {
     **{"university": "univ", "institute": "inst", "department": "dept", "saint": "st"},
     **{"center": "ctr", "centre": "ctr", "brothers": "bros", "manufacturing": "mfg"},
     **{"laboratories": "lab", "laboratory": "lab", "labs": "lab", "services": "svcs"},
+    **{"ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8", "ix": "9"},
     **{"technologies": "tech", "technology": "tech", "management": "mgmt"},
 }
 # A name of this many words is a description, in which one word decides little.

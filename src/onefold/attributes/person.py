@@ -193,10 +193,7 @@ class FullNames(Names):
         }
 
     def compare(self, left: Ints, right: Ints) -> Floats:
-        _, first, last = self._parts
-        as_written = self._by_parts(left, right, first[right], last[right])
-        reversed_order = self._by_parts(left, right, last[right], first[right])
-        by_parts = np.minimum(as_written, reversed_order)
+        by_parts = self._in_any_order(left, right)
         is_loose = by_parts > self.number_of("initial")
         counts = self.words.counts
         fewer = np.minimum(counts[left], counts[right])
@@ -212,12 +209,32 @@ class FullNames(Names):
             otherwise=by_parts,
         )
 
-    def _by_parts(self, left: Ints, right: Ints, given: Ints, family: Ints) -> Floats:
+    def _in_any_order(self, left: Ints, right: Ints) -> Floats:
+        """The best reading of which word is the given name in each."""
         parts, first, last = self._parts
-        of_given, of_family = (
-            parts.compare(first[left], given),
-            parts.compare(last[left], family),
+        firsts, lasts, across, back = (
+            parts.compare(ours[left], theirs[right])
+            for ours, theirs in (
+                (first, first),
+                (last, last),
+                (first, last),
+                (last, first),
+            )
         )
+        readings = (firsts, lasts), (across, back), (back, across), (lasts, firsts)
+        *usual, both_reversed = (
+            self._by_parts(left, right, *each) for each in readings
+        )
+        # Two names that only begin alike are more often namesakes than relatives.
+        both_reversed[both_reversed > self.number_of("initial")] = self.number_of(
+            "differs"
+        )
+        return np.asarray(np.min([*usual, both_reversed], axis=0))
+
+    def _by_parts(
+        self, left: Ints, right: Ints, of_given: Floats, of_family: Floats
+    ) -> Floats:
+        parts, _, _ = self._parts
 
         def is_at(levels: Floats, *names: str) -> Mask:
             return np.isin(levels, [parts.number_of(name) for name in names])

@@ -89,15 +89,15 @@ def _levels_in_words(population: Population, scored: Scored) -> Strings:
     patterns = encode_rows(*cells.T)
     phrases = [
         pa.array(
-            [f"{feature.name}={level.name}" for level in feature.levels] * len(Context)
+            [f"{feature.name}={level.name}, " for level in feature.levels]
+            * len(Context)
         ).take(pa.array(column, mask=column == NONE))
         for feature, column in zip(
             population.features, cells[first_of_each(patterns)].T, strict=True
         )
     ]
-    return pc.binary_join_element_wise(*phrases, ", ", null_handling="skip").take(
-        patterns
-    )
+    joined = pc.binary_join_element_wise(*phrases, "", null_handling="replace")
+    return pc.utf8_rtrim(joined, ", ").take(patterns)
 
 
 def _as_lists(matrix: NDArray[Any]) -> pa.Array:

@@ -1,0 +1,113 @@
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from integration_tests.library import builders
+from onefold.attributes import TYPES
+from onefold.cleaning import clean
+from onefold.matchers.learned.features import Feature
+
+
+def feature_of(type, values):
+    attribute = builders.attribute(type)
+    cleaned = clean(attribute, pa.array(values, pa.string())).values.to_pylist()
+    return Feature.of(attribute, builders.column(cleaned))
+
+
+@pytest.mark.parametrize(
+    ("type", "one", "other", "level"),
+    [
+        ("given_name", "Dr José", "Jose", "exact"),
+        ("given_name", "William", "Bill", "nickname"),
+        ("given_name", "W.", "William", "initial"),
+        ("given_name", "Marguerite", "Margeurite", "typo"),
+        ("family_name", "Odel Jr", "Odel Senior", "generation_differs"),
+        ("family_name", "Verne-Lund", "Lund", "shared_word"),
+        ("person_name", "Verne, Ann", "Ann Verne", "exact"),
+        ("person_name", "Ann M Verne", "Ann Verne", "middle_name_added"),
+        ("person_name", "Verne Bob", "Robert Verne", "nickname"),
+        ("person_name", "Ann Verne", "Piet Verne", "given_name_differs"),
+        ("person_name", "李明", "王芳", "differs"),
+        ("organization_name", "The Norvik Company Ltd", "NORVIK", "exact"),
+        ("organization_name", "Norvik Ltd", "Norvik GmbH", "legal_form_differs"),
+        ("organization_name", "Norvik Marine Supply", "NMS Inc.", "acronym"),
+        ("organization_name", "Norvik Marine", "Norvik Marnie", "token_typo"),
+        ("organization_name", "Norvik Finance", "Norvik Capital", "qualifier_differs"),
+        (
+            "organization_name",
+            "Norvik Growth Fund 12",
+            "Norvik Growth Fund 13",
+            "number_differs",
+        ),
+        (
+            "organization_name",
+            "Norvik Growth Fund II",
+            "Norvik Growth Fund III",
+            "number_differs",
+        ),
+        ("email", "ann+shop@x.example", "ann@x.example", "same_mailbox"),
+        ("email", "ann81@x.example", "ann82@x.example", "number_differs"),
+        ("email", "annverne@x.example", "annverne@x.exmaple", "host_typo"),
+        ("phone", "+44 20 7946 0123", "020 7946 0123", "prefix_added"),
+        ("phone", "415 555 0142 x1", "415 555 0142 x2", "extension_differs"),
+        ("domain", "shop.norvik.co.uk", "norvik.co.uk", "same_site"),
+        ("domain", "ann.github.io", "piet.github.io", "differs"),
+        ("identifier", "123-45-678", "12345678", "punctuation_differs"),
+        ("identifier", "aB3", "Ab3", "differs"),
+        ("address", "12 North First Street", "12 N 1st St.", "exact"),
+        ("address", "12 Elm Street Apt 4", "12 Elm St #5", "unit_differs"),
+        ("address", "12 Elm Street", "14 Elm Street", "number_differs"),
+        ("postcode", "02134-1001", "2134", "exact"),
+        ("locality", "Hanover (Germany)", "Hanover", "part_of"),
+        ("coordinates", "52.0,9.0", "52.018,9.0", "about_2_km"),
+        ("coordinates", "0.5,179.9998", "0.5,-179.9998", "within_100_m"),
+        ("birth_date", "1981-04-03", "1981-03-04", "day_month_swapped"),
+        ("birth_date", "1981", "1981-03-04", "partial"),
+        ("datetime", "2024-03-01 12:00", "2024-03-02 11:00", "about_a_day"),
+        ("number", "100", "104", "about_4_percent"),
+        ("category", "Baker", "baker", "exact"),
+        ("text", "Sony PS-LX350H turntable", "sony PSLX350H Turntable", "exact"),
+        (
+            "text",
+            "Sony turntable model 350",
+            "Sony turntable model 410",
+            "number_differs",
+        ),
+    ],
+)
+def test_levels_know_the_domain(type, one, other, level):
+    feature = feature_of(type, [one, other])
+    grades, _ = feature.compare(np.array([0, 1]), np.array([1, 0]))
+    assert [feature.levels[round(grade)].name for grade in grades] == [level, level]
+
+
+SAMPLES = [
+    "1981-04-03",
+    "1981",
+    "52.1,9",
+    "7",
+    "a@b.example",
+    "b.example",
+    "415 555 0142",
+    "the",
+    "Jr",
+    "Ltd",
+    "apt",
+    "+",
+    "李",
+]
+
+
+@pytest.mark.parametrize("type", TYPES)
+@given(st.lists(st.sampled_from(SAMPLES) | st.text(max_size=8), max_size=6))
+def test_any_values_have_keys_and_a_level(type, values):
+    feature = feature_of(type, values)
+    left, right = np.triu_indices(len(values))
+    grades, _ = feature.compare(left, right)
+    has_both = feature.column.is_present[left] & feature.column.is_present[right]
+    assert ((grades >= 0) == has_both).all()
+    assert (grades < len(feature.levels)).all()
+    for key in feature.comparison.keys().values():
+        assert len(key) == len(feature.column.values)
