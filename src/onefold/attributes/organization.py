@@ -53,14 +53,18 @@ class OrganizationNames(Texts):
         Level("token_typo", 0.05, 1e-5),
         Level("acronym", 0.01, 5e-5),
         Level("qualifier_differs", 0.005, 1e-3, Meaning.RELATED),
-        Level("qualifier_added", 0.03, 2e-4, Meaning.APART),
+        Level("qualifier_added", 0.02, 5e-4, Meaning.RELATED),
         *SIMILARITY_LEVELS,
         differs(0.01),
     )
 
     @cached_property
     def _full_text(self) -> Strings:
-        return or_else(substitute(in_latin(self.cleaned), SHORT_FORMS), self.cleaned)
+        # "N V" and "S p A" are legal forms written with spaces.
+        joined = replace(
+            in_latin(self.cleaned), r" (\pL) (\pL)(?: (\pL))?$", r" \1\2\3"
+        )
+        return or_else(substitute(joined, SHORT_FORMS), self.cleaned)
 
     @cached_property
     def text(self) -> Strings:
@@ -115,7 +119,7 @@ class OrganizationNames(Texts):
             token_typo=is_typo,
             acronym=((initials[left] == word[right]) & (word[right] >= 0))
             | ((initials[right] == word[left]) & (word[left] >= 0)),
-            qualifier_added=is_short_family & (shared == fewer),
+            qualifier_added=is_short_family & (fewer == 1),
             qualifier_differs=self._has_other_word(
                 left, right, is_short_family & (shared == more - 1) & (fewer == more)
             ),

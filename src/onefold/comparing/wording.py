@@ -22,7 +22,9 @@ class Wording:
         holders = np.bincount(vectors.indices, minlength=shape[1])
         # Imagined extra texts keep a few values from making shared pieces look common.
         rarity = np.log((len(text) + 100) / (holders + 1))
-        vectors.data = rarity[vectors.indices].astype(np.float32)
+        vectors.data = np.sqrt(vectors.data) * rarity[vectors.indices].astype(
+            np.float32
+        )
         norms = np.sqrt(vectors.power(2).sum(axis=1))
         vectors.data /= np.repeat(norms, np.diff(vectors.indptr))
         self._vectors = vectors

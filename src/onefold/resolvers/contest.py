@@ -8,7 +8,7 @@ from itertools import islice
 import networkx as nx
 import numpy as np
 
-from onefold.arrays import Ints, Pairs, encode_rows, first_of_each
+from onefold.arrays import NONE, Ints, distinct, Pairs, encode_rows, first_of_each
 from onefold.resolvers.claims import Claims, clash
 from onefold.resolvers.votes import BINDING_MARGIN, Votes
 
@@ -55,7 +55,10 @@ class Contest:
         self._slots = Claims(
             groups[claims.records], claims.slots, claims.values
         ).by_record()
-        self._sizes = np.bincount(groups).tolist()
+        # Copies of one record are no variants, so a star counts once.
+        compared = votes[votes.star == NONE]
+        voters = distinct(np.append(compared.left, compared.right))
+        self._sizes = np.bincount(groups[voters], minlength=len(groups)).tolist()
         self._graph: nx.Graph[int] = nx.Graph()
         self._graph.add_weighted_edges_from(_tallies(groups, votes), weight="tally")
 

@@ -19,8 +19,7 @@ BANDS = 40
 LARGE_ENTITY = 20
 # A match whose home differs is this much less likely to agree on another place.
 MOVE_FACTOR = 8
-# Relatives rarely share the attribute that tells them apart.
-SHARED_NAME = 0.01
+LIKE_NAME = 0.3
 
 
 def prior_model(population: Population) -> Model:
@@ -57,9 +56,10 @@ def _distinguishing_name(population: Population) -> Feature | None:
 def _prior_weights(feature: Feature, is_distinguishing: bool) -> Weights:
     m, u = np.array([(level.m, level.u) for level in feature.levels], np.float64).T
     holders = 2.0 ** np.arange(BANDS) + 1
-    shared = SHARED_NAME if is_distinguishing else feature.kind.shared_by_relatives
-    shared *= not feature.kind.attribute.unique
-    like = 0.3 if is_distinguishing else feature.kind.alike_in_relatives
+    is_own = is_distinguishing or feature.kind.attribute.unique
+    shared = 0 if is_own else feature.kind.shared_by_relatives
+    like = LIKE_NAME if is_distinguishing else feature.kind.alike_in_relatives
+    like *= len(feature.levels) > 2
     return Weights(
         m=_shares(_m_by_context(feature, m)),
         u=_shares(_u_by_context(feature, m, u)),

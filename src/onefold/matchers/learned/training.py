@@ -20,6 +20,8 @@ ROUNDS = 20
 MOST_TRUSTED_COUNT = 100
 # However many records of a duplicate-free source have matched, some may have no match.
 LEAST_UNMATCHED_SHARE = 0.02
+# Beyond this many for each profile, the class would describe strangers, not relatives.
+MOST_RELATIVES = 20
 LEAST_DECISION_PROBABILITY = 0.4
 
 
@@ -70,10 +72,13 @@ class Trainer:
         related_odds = (classes.relatives.sum() + 1) / (
             self._pairs.sum() + 1 / MATCH_ODDS
         )
+        most_related = MOST_RELATIVES / len(self._population)
         return replace(
             model,
             match_odds=self._match_odds(classes.matches),
-            related_odds=float(related_odds) if model.related_odds else 0,
+            related_odds=float(min(related_odds, most_related))
+            if model.related_odds
+            else 0,
             weights=[
                 estimator.weights(classes, ratios)
                 for estimator, ratios in zip(
