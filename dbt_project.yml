@@ -11,6 +11,7 @@ flags:
 
 models:
   onefold:
+    +post-hook: "{{ onefold.stamp_stage() }}"
     staging: {+tags: onefold_staging}
     cleaning: {+tags: onefold_cleaning}
     edges: {+tags: onefold_edges}

@@ -1,13 +1,17 @@
--- The distinction test is a gate only for models downstream of this one.
--- depends_on: {{ ref('onefold__distinction_anomalies') }}
+{%- do onefold.require_current_stages() -%}
+{%- set ledger = ref('onefold__ledger').render() -%}
+{%- set observations = ref('onefold__observations') -%}
+
+-- Rebuilt when this changes: {{ onefold.ledger_version(ledger) }}
+-- or this: {{ onefold.records_version(observations) }}
 
 with observations as (
-    select * from {{ ref('onefold__observations') }}
+    select * from {{ observations }}
 ),
 
-clusters as (
-    select * from {{ ref('onefold__clusters') }}
-    where is_final
+memberships as (
+    select * from ({{ onefold.stays(ledger) }})
+    where valid_to_seq is null
 )
 
 select
@@ -15,7 +19,7 @@ select
     observations.source_name,
     observations.record_key,
     observations.record_id,
-    md5('entity' || clusters.cluster_id) as entity_id
+    memberships.entity_id
 from observations
-left join clusters
-    on observations.record_id = clusters.record_id
+left join memberships
+    on observations.record_id = memberships.record_id

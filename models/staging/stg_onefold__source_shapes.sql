@@ -1,5 +1,10 @@
 {%- set sources = onefold.all_sources(onefold.settings()) -%}
 
+{#- Every stage follows this one, so none is written beside a foreign ledger. -#}
+{%- if onefold.is_building() -%}
+    {%- do onefold.require_known_format(onefold.own_ledger()) -%}
+{%- endif -%}
+
 {%- if not sources and onefold.is_building() -%}
     {%- do log(
         'Onefold has nothing to resolve. List your tables under '

@@ -1,0 +1,144 @@
+{#- The select list of one kind of event. Columns that are not given are null.
+    A commit lists its events in the order of "step". -#}
+{% macro event_columns(step, event_type, decision) -%}
+    {%- set types = {
+        'entity_type': 'string',
+        'entity_id': 'string',
+        'related_entity_id': 'string',
+        'record_id': 'string',
+        'observation_id': 'string',
+        'entity_state': 'string',
+        'is_event': 'boolean',
+        'supersedes_seq': 'bigint',
+    } -%}
+    {{ step }} as step,
+    {{ event_type }} as event_type,
+    {%- for name, type in types.items() %}
+    cast({{ kwargs.get(name, 'null') }} as {{ type }}) as {{ name }},
+    {%- endfor %}
+    {{ onefold.json_of(decision) }} as decision
+{%- endmacro %}
+
+
+{#- Ids that begin, return or change state. -#}
+{% macro live_entity_events(clusters, entities) %}
+    select
+        {{ onefold.event_columns(
+            1,
+            "case
+                when entities.state is null then 'ENTITY_CREATED'
+                when entities.state = 'retired' then 'ENTITY_RESTORED'
+                when clusters.state = 'active' then 'ENTITY_PROMOTED'
+                else 'ENTITY_DEMOTED'
+            end",
+            {'resolver': 'clusters.resolver', 'member_count': 'clusters.member_count'},
+            entity_type='clusters.entity_type',
+            entity_id='clusters.entity_id',
+            entity_state='clusters.state',
+            supersedes_seq='entities.seq',
+        ) }}
+    from {{ clusters }} as clusters
+    left join {{ entities }} as entities on clusters.entity_id = entities.entity_id
+    where clusters.state is distinct from entities.state
+{% endmacro %}
+
+
+{#- Ids that end, and ended ones that now lead elsewhere. A merge cites the link that bridged it. -#}
+{% macro retired_entity_events(retirements, links) %}
+    select
+        {{ onefold.event_columns(
+            2,
+            "case
+                when retirements.old_state = 'retired' then 'ENTITY_REDIRECTED'
+                when retirements.successor_id is null then 'ENTITY_RETIRED'
+                else 'ENTITY_MERGED'
+            end",
+            {
+                'record_count': 'retirements.record_count',
+                'successor_record_count': 'retirements.successor_record_count',
+                'link': 'bridges.link',
+            },
+            entity_type='retirements.entity_type',
+            entity_id='retirements.entity_id',
+            related_entity_id='retirements.successor_id',
+            entity_state="'retired'",
+            supersedes_seq='retirements.seq',
+        ) }}
+    from {{ retirements }} as retirements
+    left join (
+        {{ onefold.strongest_links(
+            links,
+            ['old_entity_id', 'new_entity_id'],
+            'old_entity_id is not null and new_entity_id = other_new_entity_id and old_entity_id is distinct from other_old_entity_id',
+        ) }}
+    ) as bridges on retirements.entity_id = bridges.old_entity_id and retirements.successor_id = bridges.new_entity_id
+{% endmacro %}
+
+
+{#- Parts that leave an entity. Each cites the best link back to the rest, which did not hold it. -#}
+{% macro split_events(moves, links) %}
+    select
+        {{ onefold.event_columns(
+            3,
+            "'ENTITY_SPLIT'",
+            {'member_count': 'parts.member_count', 'link': 'cuts.link'},
+            entity_type='parts.entity_type',
+            entity_id='parts.old_entity_id',
+            related_entity_id='parts.new_entity_id',
+        ) }}
+    from (
+        select entity_type, old_entity_id, new_entity_id, count(*) as member_count
+        from {{ moves }}
+        where reason = 'split'
+        group by entity_type, old_entity_id, new_entity_id
+    ) as parts
+    left join (
+        {{ onefold.strongest_links(
+            links,
+            ['old_entity_id', 'new_entity_id'],
+            'old_entity_id = other_old_entity_id and new_entity_id != other_new_entity_id',
+        ) }}
+    ) as cuts using (old_entity_id, new_entity_id)
+{% endmacro %}
+
+
+{% macro ended_membership_events(moves) %}
+    select
+        {{ onefold.event_columns(
+            4,
+            "'MEMBERSHIP_ENDED'",
+            {'reason': 'reason'},
+            entity_type='entity_type',
+            entity_id='old_entity_id',
+            related_entity_id='new_entity_id',
+            record_id='record_id',
+            observation_id='observation_id',
+            is_event='was_event',
+            supersedes_seq='valid_from_seq',
+        ) }}
+    from {{ moves }}
+    where old_entity_id is not null
+{% endmacro %}
+
+
+{#- Each cites the record's strongest link in its entity. Their order is the seniority that
+    successions() reads: an entity's own records, those of a merge, and then the newcomers. -#}
+{% macro accepted_membership_events(moves, links) %}
+    select
+        {{ onefold.event_columns(
+            "case moves.reason when 'returned' then 5 when 'merged' then 6 else 7 end",
+            "'MEMBERSHIP_ACCEPTED'",
+            {'reason': 'moves.reason', 'link': 'best.link'},
+            entity_type='moves.entity_type',
+            entity_id='moves.new_entity_id',
+            related_entity_id='moves.old_entity_id',
+            record_id='moves.record_id',
+            observation_id='moves.observation_id',
+            is_event='moves.is_event',
+        ) }}
+    from {{ moves }} as moves
+    left join (
+        {{ onefold.strongest_links(links, ['record_id'], 'new_entity_id = other_new_entity_id') }}
+    ) as best on moves.record_id = best.record_id
+    where moves.new_entity_id is not null
+{% endmacro %}

@@ -1,0 +1,55 @@
+{% macro ledger_format_version() %}
+    {{ return(1) }}
+{% endmacro %}
+
+
+{#- The ledger's columns and their types, from its contract. -#}
+{% macro ledger_columns() %}
+    {% set columns = {} %}
+    {% for name, column in onefold.stage_node('onefold__ledger').columns.items() %}
+        {% do columns.update({name: column.data_type}) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{#- This target's ledger, or none before its first build. -#}
+{% macro own_ledger() %}
+    {{ return(load_relation(onefold.ledger_table())) }}
+{% endmacro %}
+
+
+{% macro ledger_table() %}
+    {{ return(onefold.table_beside('onefold__ledger', onefold.stage_node('onefold__ledger').alias)) }}
+{% endmacro %}
+
+
+{% macro require_known_format(ledger) %}
+    {% if ledger is none %}
+        {{ return('') }}
+    {% endif %}
+    {% if 'format_version' not in onefold.describe('select * from ' ~ ledger) %}
+        {% do exceptions.raise_compiler_error(
+            'Onefold: ' ~ ledger ~ ' has no format_version column, so it is no ledger. Move it away, or restore a backup.'
+        ) %}
+    {% endif %}
+    {% set known = onefold.ledger_format_version() %}
+    {% for row in run_query('select format_version from ' ~ ledger ~ ' where format_version is distinct from ' ~ known ~ ' limit 1') %}
+        {% do exceptions.raise_compiler_error(
+            'Onefold: ' ~ ledger ~ ' has format version ' ~ row[0] ~ ', and this release knows only version '
+            ~ known ~ '. Install the release of Onefold that wrote it, or a later one.'
+        ) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{#- A project's own "+materialized" outranks the package's, and would replace the history. -#}
+{% macro require_append_only() %}
+    {% if execute and config.get('materialized') != 'onefold_ledger' %}
+        {% do exceptions.raise_compiler_error(
+            'Onefold: your project materializes onefold__ledger as ' ~ config.get('materialized')
+            ~ ', which would lose every entity id. In dbt_project.yml, move that +materialized under your own '
+            ~ "project's name, or set models.onefold.entities.onefold__ledger.+materialized to onefold_ledger."
+        ) %}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,56 @@
+{#- The scores of each record that moves, by the matchers that the final resolver reads.
+    The ledger copies those that it cites, since scores are replaced at every build.
+
+    "moves" and "positions" name CTEs of onefold__ledger. -#}
+{% macro links_of(moves, positions, scores) %}
+    {%- set matchers = [] %}
+    {%- for entity_type in onefold.settings().entity_types.values() %}
+        {%- for name, least in entity_type.resolvers[entity_type.final_resolver].matchers.items() %}
+            {%- do matchers.append({'entity_type': entity_type.name, 'matcher': name, 'least_score': least}) %}
+        {%- endfor %}
+    {%- endfor %}
+
+    {%- for own, other in (('left_id', 'right_id'), ('right_id', 'left_id')) %}
+    {{ 'union all' if not loop.first }}
+    select
+        own.record_id,
+        own.old_entity_id,
+        own.new_entity_id,
+        other.old_entity_id as other_old_entity_id,
+        other.new_entity_id as other_new_entity_id,
+        own.observation_id,
+        other.record_id as other_record_id,
+        other.observation_id as other_observation_id,
+        scores.matcher,
+        scores.score,
+        matchers.least_score,
+        scores.weight_bits,
+        scores.decision,
+        scores.levels
+    from {{ scores }} as scores
+    inner join (
+        {{ onefold.constant_rows({'entity_type': 'string', 'matcher': 'string', 'least_score': 'double'}, matchers) }}
+    ) as matchers on scores.entity_type = matchers.entity_type and scores.matcher = matchers.matcher
+    inner join {{ moves }} as own on scores.{{ own }} = own.record_id
+    inner join {{ positions }} as other on scores.{{ other }} = other.record_id
+    {%- endfor %}
+{% endmacro %}
+
+
+{#- For each value of the keys, the strongest of the links that meet a condition, as the struct "link". -#}
+{% macro strongest_links(links, keys, condition) %}
+    {%- set fields = {} %}
+    {%- for name in (
+        'record_id', 'observation_id', 'other_record_id', 'other_observation_id',
+        'matcher', 'score', 'least_score', 'weight_bits', 'decision', 'levels'
+    ) if name not in ('record_id', 'observation_id') or 'record_id' not in keys %}
+        {%- do fields.update({name: name}) %}
+    {%- endfor %}
+    select {{ keys | join(', ') }}, {{ onefold.struct_of(fields) }} as link
+    from {{ links }}
+    where {{ condition }}
+    qualify row_number() over (
+        partition by {{ keys | join(', ') }}
+        order by score desc, weight_bits desc nulls last, other_record_id, record_id, matcher
+    ) = 1
+{% endmacro %}

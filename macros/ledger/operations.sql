@@ -1,0 +1,64 @@
+{#- Writes the ledger to a Parquet file:
+    dbt run-operation onefold.export_ledger --args '{path: ledger.parquet}' -#}
+{% macro export_ledger(path) %}
+    {% set ledger = onefold._require_ledger() %}
+    {% do onefold.require_known_format(ledger) %}
+    {% do onefold.require_undamaged(ledger) %}
+    {% do onefold.write_parquet(ledger, path) %}
+    {% do log('Onefold: wrote ' ~ ledger ~ ' to ' ~ path ~ '.', info=true) %}
+{% endmacro %}
+
+
+{#- Starts a target that has no history from an exported ledger:
+    dbt run-operation onefold.import_ledger --args '{path: ledger.parquet}' -#}
+{% macro import_ledger(path) %}
+    {% set ledger, file = onefold.ledger_table(), onefold.parquet_file(path) %}
+    {% if onefold.own_ledger() is not none and onefold.last_commit(ledger) %}
+        {% do exceptions.raise_compiler_error(
+            'Onefold: ' ~ ledger ~ ' already has a history. To replace it, first run the operation onefold.reset_ledger.'
+        ) %}
+    {% endif %}
+    {% do onefold.require_known_format(file) %}
+    {% do onefold.require_undamaged(file) %}
+
+    {% do onefold.forget_stamps() %}
+    {% if onefold.own_ledger() is none %}
+        {% do onefold.create_empty_table(ledger, onefold.ledger_columns()) %}
+    {% endif %}
+    {% call statement('import_ledger') %}
+        insert into {{ ledger }} select {{ onefold.ledger_columns() | join(', ') }} from {{ file }}
+    {% endcall %}
+    {% do adapter.commit() %}
+    {% do log('Onefold: read ' ~ path ~ ' into ' ~ ledger ~ '. The next build continues from its ids.', info=true) %}
+{% endmacro %}
+
+
+{#- Sets the history aside, so that the next build gives out ids anew:
+    dbt run-operation onefold.reset_ledger --args '{confirm: <the target's name>}' -#}
+{% macro reset_ledger(confirm=none) %}
+    {% set ledger = onefold._require_ledger() %}
+    {% if confirm | string != target.name %}
+        {% do exceptions.raise_compiler_error(
+            'Onefold: a reset ends every entity id in ' ~ ledger ~ ". To go ahead, add --args '{confirm: " ~ target.name ~ "}'"
+        ) %}
+    {% endif %}
+
+    {% set archive = ledger.incorporate(path={
+        'identifier': ledger.identifier ~ '_until_' ~ run_started_at.strftime('%Y%m%d_%H%M%S')
+    }) %}
+    {% do onefold.forget_stamps() %}
+    {% do adapter.rename_relation(ledger, archive) %}
+    {% do adapter.commit() %}
+    {% do log('Onefold: the next build starts a new history. The old one is in ' ~ archive ~ '.', info=true) %}
+{% endmacro %}
+
+
+{% macro _require_ledger() %}
+    {% set ledger = onefold.own_ledger() %}
+    {% if ledger is none %}
+        {% do exceptions.raise_compiler_error(
+            "Onefold: the target '" ~ target.name ~ "' has no ledger. Build the package, or choose another --target."
+        ) %}
+    {% endif %}
+    {{ return(ledger) }}
+{% endmacro %}

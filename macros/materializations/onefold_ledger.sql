@@ -1,0 +1,25 @@
+{#- Appends the model's rows as one commit. Nothing here drops or replaces the table,
+    so no full refresh can. -#}
+{% materialization onefold_ledger, default %}
+    {% set ledger = this.incorporate(type='table') %}
+    {% set existing = load_cached_relation(this) %}
+    {% if existing is not none and not existing.is_table %}
+        {% do exceptions.raise_compiler_error(
+            'Onefold: ' ~ this ~ ' is a view, as dbt clone leaves it. Drop the view, and copy the ledger '
+            ~ 'with the operations onefold.export_ledger and onefold.import_ledger.'
+        ) %}
+    {% endif %}
+
+    {% call onefold.around_build(ledger, existing) %}
+        {% if existing is none %}
+            {% do onefold.create_empty_table(ledger, onefold.ledger_columns()) %}
+        {% endif %}
+        {% set appended = 0 if onefold.is_partial_run() else onefold.append_commit(ledger, compiled_code) %}
+        {% do store_raw_result('main', message=appended ~ ' events', code='APPEND', rows_affected=appended) %}
+    {% endcall %}
+
+    {% if onefold.is_partial_run() %}
+        {% do log('Onefold: --empty and --sample leave the ledger, the entities and the crosswalk as they were.', info=true) %}
+    {% endif %}
+    {{ return({'relations': [ledger]}) }}
+{% endmaterialization %}

@@ -1,0 +1,39 @@
+{#- Stops the current model unless the stages before it belong together. -#}
+{% macro require_current_stages() %}
+    {% if not onefold.is_building() or onefold.is_partial_run() %}
+        {{ return('') }}
+    {% endif %}
+
+    {% set stamps, digests = onefold.latest_stamps(), onefold.settings_digests() %}
+    {% set faults = [] %}
+    {% for stage in onefold.stages_before(model.name) %}
+        {% set inputs = onefold.stages_before(stage) %}
+        {% set fault = onefold._stage_fault(stage, inputs, stamps, digests) %}
+        {% do faults.append((inputs | length, stage ~ ' ' ~ fault)) if fault %}
+    {% endfor %}
+
+    {#- The earliest fault is the cause of the later ones. -#}
+    {% if faults %}
+        {% do exceptions.raise_compiler_error(
+            'Onefold: ' ~ model.name ~ ' was left as it was, because ' ~ (faults | min)[1]
+            ~ '. Build the package from the start: dbt build --select package:onefold'
+        ) %}
+    {% endif %}
+    {{ return('') }}
+{% endmacro %}
+
+
+{% macro _stage_fault(stage, inputs, stamps, digests) %}
+    {% set digest = 'resolving_digest' if 'int_onefold__clusters' in [stage] + inputs else 'scoring_digest' %}
+    {% set is_view = onefold.stage_node(stage).config.materialized == 'view' %}
+    {% if stage not in stamps %}
+        {{ return('has no finished build on record in this target') }}
+    {% elif stamps[stage].is_partial %}
+        {{ return('was built with --empty or --sample') }}
+    {% elif stamps[stage][digest] != digests[digest] %}
+        {{ return('was built with other settings') }}
+    {% elif not is_view and not onefold.follows(stage, inputs, stamps) %}
+        {{ return('is older than a model that it reads') }}
+    {% endif %}
+    {{ return(none) }}
+{% endmacro %}

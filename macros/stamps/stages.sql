@@ -1,0 +1,41 @@
+{#- A stage is one of the package's models, known by its name. -#}
+{% macro stage_node(stage) %}
+    {{ return(graph.nodes['model.onefold.' ~ stage]) }}
+{% endmacro %}
+
+
+{#- A table in this target, in a stage's schema. Unlike a ref, --defer cannot point it at production. -#}
+{% macro table_beside(stage, name) %}
+    {% set node = onefold.stage_node(stage) %}
+    {{ return(api.Relation.create(node.database, node.schema, name, type='table')) }}
+{% endmacro %}
+
+
+{#- The stages that a stage reads, directly or through others. -#}
+{% macro stages_before(stage) %}
+    {% set found = [stage] %}
+    {% for each in found %}
+        {% for parent in onefold.stage_node(each).depends_on.nodes if parent.startswith('model.onefold.') %}
+            {% set name = graph.nodes[parent].name %}
+            {% do found.append(name) if name not in found %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(found[1:]) }}
+{% endmacro %}
+
+
+{#- Whether this command shows the models only some of their rows. -#}
+{% macro is_partial_run() %}
+    {{ return(true if invocation_args_dict.get('empty') or invocation_args_dict.get('sample') else false) }}
+{% endmacro %}
+
+
+{#- Digests of the settings that decide the entities, and of those that decide the scores. -#}
+{% macro settings_digests() %}
+    {% set entity_types = onefold.settings().entity_types %}
+    {% set resolving = local_md5(tojson(entity_types, sort_keys=true)) %}
+    {% for entity_type in entity_types.values() %}
+        {% do entity_type.resolvers.pop(entity_type.final_resolver) %}
+    {% endfor %}
+    {{ return({'resolving_digest': resolving, 'scoring_digest': local_md5(tojson(entity_types, sort_keys=true))}) }}
+{% endmacro %}
