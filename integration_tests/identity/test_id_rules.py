@@ -1,0 +1,199 @@
+import json
+
+import pytest
+
+from integration_tests.identity import histories
+from integration_tests.identity.histories import State, records
+
+# For each build: the records, and the ids that they must have. "A=1,2" says that
+# records 1 and 2 are entity A, and "B>A" that B is retired and leads to A. A letter
+# that is new must be an id that is new.
+SCENARIOS = {
+    "join_then_bridge": [
+        ("5:a 6:a 8:b", "A=5,6 B=8"),
+        ("5:a 6:a 8:b 1:a", "A=1,5,6 B=8"),
+        ("5:a 6:a 8:b 1:a 9:ab", "A=1,5,6,8,9 B>A"),
+    ],
+    "leave_and_edit": [
+        ("1:a 2:a 3:a", "A=1,2,3"),
+        ("2:a 3:a", "A=2,3"),
+        ("2:z 3:z", "A=2,3"),
+    ],
+    "the_oldest_survives_a_tie": [
+        ("2:b", "A=2"),
+        ("1:a 2:b", "A=2 B=1"),
+        ("1:b 2:b", "A=1,2 B>A"),
+        ("1:a 2:b", "A=2 B=1"),
+        ("1:a 2:a", "A=1,2 B>A"),
+    ],
+    "the_largest_survives_though_younger": [
+        ("1:a", "A=1"),
+        ("1:a 2:b 3:b", "A=1 B=2,3"),
+        ("1:b 2:b 3:b", "B=1,2,3 A>B"),
+    ],
+    "bridge_deleted": [
+        ("1:a 2:a 3:abq 4:b", "A=1,2,3,4"),
+        ("1:a 2:a 4:b", "A=1,2 B=4"),
+    ],
+    "late_event": [
+        ("1:a 2:a 3:b", "A=1,2 B=3"),
+        ("1:a 2:a 3:b e1:ab", "A=1,2,3,e1 B>A"),
+    ],
+    "events_do_not_vote": [
+        ("1:a 2:a 3:b e1:b e2:b e3:b", "A=1,2 B=3,e1,e2,e3"),
+        ("1:b 2:b 3:b e1:b e2:b e3:b", "A=1,2,3,e1,e2,e3 B>A"),
+        ("1:a 2:a 3:b e1:b e2:b e3:b", "A=1,2 B=3,e1,e2,e3"),
+    ],
+    "events_alone": [
+        ("e1:a e2:a e3:a", "A=e1,e2,e3"),
+        ("e1:z e2:a e3:a", "A=e2,e3 B=e1"),
+        ("e1:z e2:a e3:a 1:a", "A=1,e2,e3 B=e1"),
+        ("e1:z e2:a e3:a 1:z", "A=1,e1 B>A C=e2,e3"),
+    ],
+    "undo_after_growth": [
+        ("1:a 2:a 3:b", "A=1,2 B=3"),
+        ("1:a 2:a 3:b 4:ab", "A=1,2,3,4 B>A"),
+        ("1:a 2:a 3:b 4:ab 5:b 6:b", "A=1,2,3,4,5,6 B>A"),
+        ("1:a 2:a 3:b 5:b 6:b", "A=1,2 B=3,5,6"),
+    ],
+    "chain_of_merges": [
+        ("1:a 2:b 3:b 4:c 5:c 6:c 7:c", "A=1 B=2,3 C=4,5,6,7"),
+        ("1:b 2:b 3:b 4:c 5:c 6:c 7:c", "B=1,2,3 C=4,5,6,7 A>B"),
+        ("1:c 2:c 3:c 4:c 5:c 6:c 7:c", "C=1,2,3,4,5,6,7 A>C B>C"),
+        ("1:b 2:b 3:b 4:c 5:c 6:c 7:c", "B=1,2,3 C=4,5,6,7 A>B"),
+        ("1:a 2:b 3:b 4:c 5:c 6:c 7:c", "A=1 B=2,3 C=4,5,6,7"),
+    ],
+    "chain_without_the_first_records": [
+        ("1:a 2:b 3:b 4:c 5:c 6:c", "A=1 B=2,3 C=4,5,6"),
+        ("1:b 2:b 3:b 4:c 5:c 6:c", "B=1,2,3 C=4,5,6 A>B"),
+        ("2:c 3:c 4:c 5:c 6:c", "C=2,3,4,5,6 A>C B>C"),
+        ("", "A> B> C>"),
+        ("4:c", "C=4 A>C B>C"),
+    ],
+    "a_stray_does_not_take_a_merged_id": [
+        ("1:a 2:a 3:a 4:a 5:b 6:b 7:b", "A=1,2,3,4 B=5,6,7"),
+        ("1:a 2:a 3:a 4:a 5:a 6:a 7:a", "A=1,2,3,4,5,6,7 B>A"),
+        ("1:a 2:a 3:a 4:a 5:a 6:a 7:z", "A=1,2,3,4,5,6 C=7 B>A"),
+    ],
+    "a_record_moves": [
+        ("1:a 2:a 3:b 4:b 5:c 6:c", "A=1,2 B=3,4 C=5,6"),
+        ("1:b 2:a 3:b 4:b 5:c 6:b", "A=2 B=1,3,4,6 C=5"),
+    ],
+    "vanish_and_return": [
+        ("1:a 2:a", "A=1,2"),
+        ("2:a", "A=2"),
+        ("3:z", "B=3 A>"),
+        ("1:a 3:z", "A=1 B=3"),
+    ],
+    "return_to_a_stand_in": [
+        ("1:a 2:a", "A=1,2"),
+        ("3:a", "B=3 A>"),
+        ("1:a 2:a 3:a", "A=1,2,3 B>A"),
+    ],
+    "return_as_strangers": [
+        ("1:a 2:a 3:a", "A=1,2,3"),
+        ("1:a", "A=1"),
+        ("1:a 2:z 3:z", "A=1 B=2,3"),
+    ],
+}
+BUILDS = max(map(len, SCENARIOS.values()))
+
+
+@pytest.fixture(scope="module")
+def states(shared_project):
+    histories.configure(shared_project)
+    found = []
+    for build in range(BUILDS):
+        histories.load(
+            shared_project,
+            {
+                name: records(steps[min(build, len(steps) - 1)][0])
+                for name, steps in SCENARIOS.items()
+            },
+        )
+        shared_project.build()
+        found.append(State.of(shared_project))
+    return found
+
+
+def events(project, event_type, entity_id):
+    found = project.rows(
+        "select related_entity_id, decision from onefold__ledger where event_type = ? and entity_id = ?",
+        event_type,
+        entity_id,
+    )
+    return [(related, json.loads(decision)) for related, decision in found]
+
+
+def shown(project, analysis, *arguments):
+    run = project.dbt(
+        *("--quiet", "show", "--select", analysis, "--output", "json"),
+        *("--limit", "-1", *arguments),
+    )
+    return json.loads(run.output)["show"]
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_ids(states, name):
+    named = {}
+    for (_, expected), state in zip(SCENARIOS[name], states, strict=False):
+        live = dict(each.split("=") for each in expected.split() if "=" in each)
+        for letter, keys in live.items():
+            named.setdefault(letter, state.ids[name][keys.split(",")[0]])
+        assert len(set(named.values())) == len(named)
+        assert state.entities(name) == {
+            named[letter]: set(keys.split(",")) for letter, keys in live.items()
+        }
+        for letter, lead in (e.split(">") for e in expected.split() if ">" in e):
+            assert state.leads[named[letter]] == named.get(lead)
+
+
+def test_a_merge_cites_its_bridge_after_the_bridge_is_gone(states, shared_project):
+    ids = states[0].ids["undo_after_growth"]
+    ((survivor, decision),) = events(shared_project, "ENTITY_MERGED", ids["3"])
+    link = decision["link"]
+    assert survivor == ids["1"]
+    assert (decision["record_count"], decision["successor_record_count"]) == (1, 2)
+    assert (link["matcher"], link["score"]) == ("shared", 1)
+    fate = "select event_type, observation_id from onefold__ledger where record_id = ? order by seq"
+    assert shared_project.rows(fate, link["other_record_id"]) == [
+        ("MEMBERSHIP_ACCEPTED", link["other_observation_id"]),
+        ("MEMBERSHIP_ENDED", link["other_observation_id"]),
+    ]
+
+
+def test_a_split_names_its_part_and_a_deleted_value_is_in_no_table(
+    states, shared_project
+):
+    ids = states[1].ids["bridge_deleted"]
+    assert events(shared_project, "ENTITY_SPLIT", ids["1"]) == [
+        (ids["4"], {"member_count": 1, "link": None})
+    ]
+    everything = {
+        name: str(shared_project.rows(f"from {schema}.{name}"))
+        for schema, name in shared_project.rows(
+            "select table_schema, table_name from information_schema.tables"
+        )
+    }
+    assert "bridge_deleted/token-b" in everything["onefold__observations"]
+    assert "bridge_deleted/token-q" not in str(everything)
+    assert "bridge_deleted" not in everything["onefold__ledger"]
+
+
+def test_the_analyses_show_a_past_state_and_the_last_changes(states, shared_project):
+    ((first,),) = shared_project.rows(
+        "select commit_id from onefold__ledger where seq = 1"
+    )
+    past = shown(
+        shared_project, "onefold__state_at_commit", "--vars", f"onefold_commit: {first}"
+    )
+    assert sorted(row["entity_id"] for row in past) == sorted(
+        each for ids in states[0].ids.values() for each in ids.values()
+    )
+    changes = shown(shared_project, "onefold__last_changes")
+    assert {row["record_key"] for row in changes} == {
+        None,
+        "the_oldest_survives_a_tie/1",
+        "chain_of_merges/1",
+        "chain_without_the_first_records/4",
+    }

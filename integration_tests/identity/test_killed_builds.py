@@ -1,0 +1,95 @@
+"""SIGKILL at moments spread over a build's SQL statements, and then the next build."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+
+import pytest
+
+from integration_tests.identity import histories
+from integration_tests.identity.histories import State, records
+
+WHOLE, LEDGER_ON = "package:onefold", "onefold__ledger+"
+MOMENTS = [(WHOLE, n / 6) for n in range(1, 6)] + [
+    (LEDGER_ON, n / 16) for n in range(1, 16)
+]
+
+# Forking from a process that has imported dbt saves seconds on each of 40 commands.
+processes = multiprocessing.get_context("forkserver")
+processes.set_forkserver_preload(
+    ["dbt.cli.main", "dbt.task.build", "dbt.adapters.duckdb", "onefold.stages.score"]
+)
+
+
+def announce_statements(folder, selection, pipe):
+    from dbt.cli.main import dbtRunner
+
+    def announce(event):
+        if event.info.name == "SQLQuery":
+            pipe.send(None)
+
+    os.chdir(folder)
+    arguments = ["run", "--quiet", "--threads", "1", "--select", selection]
+    raise SystemExit(not dbtRunner(callbacks=[announce]).invoke(arguments).success)
+
+
+def run(project, selection, kill_at=None):
+    """Returns dbt's exit code, and how many SQL statements it was seen to start."""
+    ours, theirs = processes.Pipe(duplex=False)
+    process = processes.Process(
+        target=announce_statements, args=(project.folder, selection, theirs)
+    )
+    process.start()
+    theirs.close()
+    statements = 0
+    try:
+        while statements != kill_at:
+            ours.recv()
+            statements += 1
+        process.kill()
+    except EOFError:
+        pass
+    process.join()
+    return process.exitcode, statements
+
+
+def history(project):
+    """The ledger without what differs between two commands."""
+    return project.rows(
+        "select * exclude (commit_id, recorded_at, checksum) from onefold__ledger order by seq"
+    )
+
+
+@pytest.fixture(scope="module")
+def undisturbed(shared_project):
+    """A warehouse with a commit pending, and what a build that is left alone makes of it."""
+    project = shared_project
+    histories.configure(project)
+    histories.load(project, {"all": records("1:a 2:a 3:b 4:c 5:cd 6:d 7:e")})
+    assert run(project, WHOLE)[0] == 0
+    histories.load(project, {"all": records("1:a 2:a 3:a 4:c 6:d 8:f")})
+    assert run(project, "+onefold__distinction_anomalies +onefold__scores")[0] == 0
+    pending = shutil.copy(project.database, project.folder / "pending")
+    before = history(project)
+    lengths = {}
+    for selection in (LEDGER_ON, WHOLE):
+        shutil.copy(pending, project.database)
+        _, lengths[selection] = run(project, selection)
+    return pending, lengths, before, history(project), State.of(project)
+
+
+@pytest.mark.parametrize(("selection", "share"), MOMENTS)
+def test_no_commit_is_partial_doubled_or_lost(
+    shared_project, undisturbed, selection, share
+):
+    pending, lengths, before, after, state = undisturbed
+    shutil.copy(pending, shared_project.database)
+
+    exit_code, _ = run(shared_project, selection, int(share * lengths[selection]))
+    assert exit_code == -signal.SIGKILL
+    assert history(shared_project) in (before, after)
+
+    assert run(shared_project, selection)[0] == 0
+    assert history(shared_project) == after != before
+    assert State.of(shared_project) == state
