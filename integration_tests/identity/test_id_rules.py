@@ -127,10 +127,9 @@ def events(project, event_type, entity_id):
 
 def shown(project, analysis, *arguments):
     run = project.dbt(
-        *("--quiet", "show", "--select", analysis, "--output", "json"),
-        *("--limit", "-1", *arguments),
+        "show", "--select", analysis, "--output", "json", "--limit", "-1", *arguments
     )
-    return json.loads(run.output)["show"]
+    return json.loads(run.output[run.output.index("{") :])["show"]
 
 
 @pytest.mark.parametrize("name", SCENARIOS)

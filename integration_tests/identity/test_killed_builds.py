@@ -1,7 +1,5 @@
 """SIGKILL at moments spread over a build's SQL statements, and then the next build."""
 
-import multiprocessing
-import os
 import shutil
 import signal
 
@@ -15,42 +13,16 @@ MOMENTS = [(WHOLE, n / 6) for n in range(1, 6)] + [
     (LEDGER_ON, n / 16) for n in range(1, 16)
 ]
 
-# Forking from a process that has imported dbt saves seconds on each of 40 commands.
-processes = multiprocessing.get_context("forkserver")
-processes.set_forkserver_preload(
-    ["dbt.cli.main", "dbt.task.build", "dbt.adapters.duckdb", "onefold.stages.score"]
-)
-
-
-def announce_statements(folder, selection, pipe):
-    from dbt.cli.main import dbtRunner
-
-    def announce(event):
-        if event.info.name == "SQLQuery":
-            pipe.send(None)
-
-    os.chdir(folder)
-    arguments = ["run", "--quiet", "--threads", "1", "--select", selection]
-    raise SystemExit(not dbtRunner(callbacks=[announce]).invoke(arguments).success)
-
 
 def run(project, selection, kill_at=None):
     """Returns dbt's exit code, and how many SQL statements it was seen to start."""
-    ours, theirs = processes.Pipe(duplex=False)
-    process = processes.Process(
-        target=announce_statements, args=(project.folder, selection, theirs)
-    )
-    process.start()
-    theirs.close()
-    statements = 0
-    try:
-        while statements != kill_at:
-            ours.recv()
-            statements += 1
-        process.kill()
-    except EOFError:
-        pass
-    process.join()
+    with project.started("run", "--select", selection) as (process, log):
+        statements = 0
+        for event in log:
+            statements += event.name == "SQLQuery"
+            if statements == kill_at:
+                process.kill()
+                break
     return process.exitcode, statements
 
 
