@@ -181,6 +181,16 @@ def test_a_commit_without_its_closing_row_is_ignored_and_made_again(project):
     assert len(project.rows(ended)) == 1
 
 
+def test_a_dropped_ledger_starts_anew_only_after_a_reset(project):
+    execute(project, "drop table onefold__ledger")
+    assert_refused(project.dbt("run", *LEDGER_ON), "this target had a ledger")
+    assert operation(project, "reset_ledger", confirm="dev").succeeded
+    project.build()
+    assert project.rows("select count(distinct commit_id) from onefold__ledger") == [
+        (1,)
+    ]
+
+
 def test_a_backup_restores_history_after_a_reset(project, tmp_path):
     load(project, MORE_THINGS | {"late": ["late"]})
     project.build()

@@ -1,7 +1,12 @@
 {#- Writes the ledger to a Parquet file:
     dbt run-operation onefold.export_ledger --args '{path: ledger.parquet}' -#}
 {% macro export_ledger(path) %}
-    {% set ledger = onefold._require_ledger() %}
+    {% set ledger = onefold.own_ledger() %}
+    {% if ledger is none %}
+        {% do exceptions.raise_compiler_error(
+            "Onefold: the target '" ~ target.name ~ "' has no ledger. Build the package, or choose another --target."
+        ) %}
+    {% endif %}
     {% do onefold.require_known_format(ledger) %}
     {% do onefold.require_undamaged(ledger) %}
     {% do onefold.write_parquet(ledger, path) %}
@@ -36,29 +41,21 @@
 {#- Sets the history aside, so that the next build gives out ids anew:
     dbt run-operation onefold.reset_ledger --args '{confirm: <the target's name>}' -#}
 {% macro reset_ledger(confirm=none) %}
-    {% set ledger = onefold._require_ledger() %}
+    {% set ledger = onefold.ledger_table() %}
     {% if confirm | string != target.name %}
         {% do exceptions.raise_compiler_error(
             'Onefold: a reset ends every entity id in ' ~ ledger ~ ". To go ahead, add --args '{confirm: " ~ target.name ~ "}'"
         ) %}
     {% endif %}
 
-    {% set archive = ledger.incorporate(path={
-        'identifier': ledger.identifier ~ '_until_' ~ run_started_at.strftime('%Y%m%d_%H%M%S')
-    }) %}
     {% do onefold.forget_stamps() %}
-    {% do adapter.rename_relation(ledger, archive) %}
-    {% do adapter.commit() %}
-    {% do log('Onefold: the next build starts a new history. The old one is in ' ~ archive ~ '.', info=true) %}
-{% endmacro %}
-
-
-{% macro _require_ledger() %}
-    {% set ledger = onefold.own_ledger() %}
-    {% if ledger is none %}
-        {% do exceptions.raise_compiler_error(
-            "Onefold: the target '" ~ target.name ~ "' has no ledger. Build the package, or choose another --target."
-        ) %}
+    {% if onefold.own_ledger() is not none %}
+        {% set archive = ledger.incorporate(path={
+            'identifier': ledger.identifier ~ '_until_' ~ run_started_at.strftime('%Y%m%d_%H%M%S')
+        }) %}
+        {% do adapter.rename_relation(ledger, archive) %}
+        {% do log('Onefold: the old history is in ' ~ archive ~ '.', info=true) %}
     {% endif %}
-    {{ return(ledger) }}
+    {% do adapter.commit() %}
+    {% do log('Onefold: the next build starts a new history.', info=true) %}
 {% endmacro %}

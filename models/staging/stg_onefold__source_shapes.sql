@@ -1,6 +1,6 @@
 {%- set sources = onefold.all_sources(onefold.settings()) -%}
 
-{#- Every stage follows this one, so none is written beside a foreign ledger. -#}
+{#- Every stage follows this one, so an unknown ledger stops them all. -#}
 {%- if onefold.is_building() -%}
     {%- do onefold.require_known_format(onefold.own_ledger()) -%}
 {%- endif -%}
