@@ -11,7 +11,7 @@ from integration_tests.project import Project
 
 MODELS = ("ledger", "entities", "memberships", "crosswalk")
 
-# A hundred real builds would take half an hour. In each of these commits, another
+# A hundred real builds take most of an hour. In each of these commits, another
 # hundredth of the records leave their entities and return.
 LENGTHEN_HISTORY = """
 {% macro lengthen_history(commits) %}

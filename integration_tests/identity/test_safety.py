@@ -152,11 +152,11 @@ def test_an_unknown_format_is_refused_before_any_write(project):
     "damage",
     [
         "delete from onefold__ledger where event_type = 'ENTITY_CREATED' and seq = 5",
-        "delete from onefold__ledger where record_id in (select record_id from onefold__ledger where event_type = 'MEMBERSHIP_ENDED')",  # noqa: E501
+        "delete from onefold__ledger where event_type = 'MEMBERSHIP_ENDED'",
         "delete from onefold__ledger where seq = (select max(seq) from onefold__ledger)",
         "update onefold__ledger set decision = '{}' where seq = 900",
     ],
-    ids=["an event", "a past membership", "a closing row", "a decision"],
+    ids=["an event", "a departure", "a closing row", "a decision"],
 )
 def test_the_ledger_test_fails_on_a_removed_or_altered_row(project, damage):
     execute(project, damage)
