@@ -29,6 +29,8 @@ processes.set_forkserver_preload(
     ]
 )
 
+IDENTITY = "+tag:onefold_entities"
+
 
 class Event(NamedTuple):
     name: str
@@ -52,6 +54,9 @@ class ForkedProject(Project):
         process.join()
 
     def dbt(self, *arguments: str) -> Run:
+        """With no selection, a build leaves out the models that identity does not need."""
+        if arguments[0] in ("build", "run") and "--select" not in arguments:
+            arguments += ("--select", IDENTITY)
         with self.started(*arguments) as (process, log):
             events = list(log)
         return Run(

@@ -111,7 +111,7 @@ def states(shared_project):
                 for name, steps in SCENARIOS.items()
             },
         )
-        shared_project.build()
+        shared_project.build("--select", "package:onefold")
         found.append(State.of(shared_project))
     return found
 

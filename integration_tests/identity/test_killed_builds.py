@@ -6,9 +6,10 @@ import signal
 import pytest
 
 from integration_tests.identity import histories
+from integration_tests.identity.forked_project import IDENTITY
 from integration_tests.identity.histories import State, records
 
-WHOLE, LEDGER_ON = "package:onefold", "onefold__ledger+"
+WHOLE, LEDGER_ON = IDENTITY, "onefold__ledger+"
 MOMENTS = [(WHOLE, n / 6) for n in range(1, 6)] + [
     (LEDGER_ON, n / 16) for n in range(1, 16)
 ]

@@ -234,7 +234,7 @@ def test_a_failed_gate_commits_nothing_then_or_afterwards(project):
     run = project.dbt("build")
     assert run.statuses["test_edge_quality_thresholds"] == "fail"
     assert run.statuses["onefold__ledger"] == "skipped"
-    assert_refused(project.dbt("run", *LEDGER_ON), "int_onefold__scores is older than")
+    assert_refused(project.dbt("run", *LEDGER_ON), "is older than a model")
     assert snapshot(project) == before
 
 

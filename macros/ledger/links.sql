@@ -6,7 +6,8 @@
     {%- set matchers = [] %}
     {%- for entity_type in onefold.settings().entity_types.values() %}
         {%- for name, least in entity_type.resolvers[entity_type.final_resolver].matchers.items() %}
-            {%- do matchers.append({'entity_type': entity_type.name, 'matcher': name, 'least_score': least}) %}
+            {%- set least_score = entity_type.matchers[name].least_score if least is none else least %}
+            {%- do matchers.append({'entity_type': entity_type.name, 'matcher': name, 'least_score': least_score}) %}
         {%- endfor %}
     {%- endfor %}
 
