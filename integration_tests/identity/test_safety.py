@@ -42,7 +42,7 @@ def two_commits(shared_project):
     histories.configure(shared_project)
     for things in (THINGS | {"gone": [1]}, THINGS):
         load(shared_project, things)
-        shared_project.build()
+        shared_project.build("--select", "package:onefold")
     return shutil.copy(shared_project.database, shared_project.folder / "copy")
 
 
@@ -89,7 +89,7 @@ def test_a_partial_run_and_its_leftovers_change_nothing(project, flag):
     project.write(
         "models/sources.yml", {"sources": [{"name": "raw", "tables": [table]}]}
     )
-    project.build(flag)
+    project.build(flag, "--select", "package:onefold")
     assert project.rows("from onefold__observations") == []
     assert snapshot(project) == before
 
