@@ -24,6 +24,8 @@ bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --requirement benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks.composite
 	$(BIN)/python -m benchmarks.identifiers
+	$(BIN)/python -m benchmarks.households
+	$(BIN)/python -m benchmarks.ledger
 
 lock:
 	$(PYTHON) -m venv --clear .venv

@@ -105,6 +105,15 @@ SCENARIOS = {
     },
     "visits": (VISIT, VISITS, "1,4 2 3", EVENTS),
     "visits_by_identifiers": (VISIT, VISITS, "1,4 2 3", EVENTS | BY_CONSENSUS),
+    "family_email": (
+        {**PERSON, "email": "email"},
+        [
+            (*ANN, "home@x.example"),
+            ("Piet Verne", "1977-11-02", *ANN[2:], "home@x.example"),
+        ],
+        "1 2",
+        {"matchers": {"shared": "identifiers", "auto": "learned"}},
+    ),
     "duplicate_free": (PERSON, [ANN] * 2, "1 2", {"source": {"duplicate_free": True}}),
     "tenants": (
         {**PERSON, "tenant": "category"},

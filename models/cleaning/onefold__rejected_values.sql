@@ -45,7 +45,9 @@ rejections as (
         entity_type,
         source_name,
         record_key,
-        rejection.*
+        rejection['attribute'] as attribute,
+        rejection['value'] as value,
+        rejection['reason'] as reason
     from listed
 )
 

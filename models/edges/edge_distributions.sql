@@ -35,11 +35,10 @@ source_distributions as (
         entity_type_a,
         identifier_type_a,
         identifier_value_a,
-        list({
-            'rank': -neighbour_count,
-            'source_name': source_name,
-            'label': source_name || ' (' || neighbour_count || ')'
-        }) as sources
+        list(
+            source_name || ' (' || neighbour_count || ')'
+            order by neighbour_count desc, source_name asc
+        ) as labels
     from by_source
     group by entity_type_a, identifier_type_a, identifier_value_a
 ),
@@ -63,12 +62,7 @@ select
     array_to_string(
         list_sort(list_distinct(connections.neighbour_types)), ', '
     ) as connected_types,
-    array_to_string(
-        list_transform(
-            list_sort(source_distributions.sources), lambda seen: seen['label']
-        ),
-        ', '
-    ) as source_distribution,
+    array_to_string(source_distributions.labels, ', ') as source_distribution,
     case
         when connections.unique_connections > limits.critical_threshold
             then 'CRITICAL'

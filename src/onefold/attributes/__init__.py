@@ -7,11 +7,12 @@ from onefold.attributes.coordinates import Coordinates
 from onefold.attributes.dates import BirthDate, Datetime
 from onefold.attributes.domain import Domain
 from onefold.attributes.email import Email
+from onefold.attributes.full_name import PersonName
 from onefold.attributes.identifier import Identifier
 from onefold.attributes.locality import Locality
+from onefold.attributes.name_parts import FamilyName, GivenName
 from onefold.attributes.number import Number
 from onefold.attributes.organization import OrganizationName
-from onefold.attributes.person import FamilyName, GivenName, PersonName
 from onefold.attributes.phone import Phone
 from onefold.attributes.postcode import Postcode
 from onefold.attributes.text import Text

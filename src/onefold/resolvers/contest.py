@@ -2,24 +2,25 @@
 
 import heapq
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import networkx as nx
 import numpy as np
 
-from onefold.arrays import NONE, Ints, distinct, Pairs, encode_rows, first_of_each
+from onefold.arrays import NONE, Ints, Pairs, distinct, encode_rows, first_of_each
 from onefold.resolvers.claims import Claims, clash
 from onefold.resolvers.votes import BINDING_MARGIN, Votes
 
 # The agreement that a merge needs. It eases with a group's size, because a large
 # entity has variants of variants, many of which are far apart.
 SMALL_GROUP, LARGE_GROUP = 4, 12
-AGREEMENT_WHEN_SMALL, AGREEMENT_WHEN_LARGE = 0.5, 0.33
+LEAST_AGREEMENT, EASING = 0.5, 0.17
 # Groups that agree less than this are in conflict.
 CONFLICT_AGREEMENT = 0.1
 # Two merges are equally good when they are this close.
 TIED_AGREEMENT, TIED_BITS = 0.05, 0.25
+# Checking only so many keeps a hub with very many edges near-linear.
 RIVALS_CHECKED = 64
 
 Entry = tuple[tuple[float, float, bool], int, int]
@@ -27,7 +28,7 @@ Entry = tuple[tuple[float, float, bool], int, int]
 
 @dataclass(slots=True)
 class Tally:
-    """The votes between two groups."""
+    """The votes between two groups. Binding ones count only in `best_margin`."""
 
     support: float
     weight: float
@@ -37,6 +38,11 @@ class Tally:
     @property
     def agreement(self) -> float:
         return 1 if self.best_margin >= BINDING_MARGIN else self.support / self.weight
+
+    @property
+    def is_conflict(self) -> bool:
+        """Whether the evidence is strongly against, and from at least one clear pair."""
+        return self.weight > 0.5 and self.support < CONFLICT_AGREEMENT * self.weight
 
     def add(self, other: "Tally") -> None:
         self.support += other.support
@@ -52,9 +58,7 @@ class Contest:
     """
 
     def __init__(self, groups: Ints, votes: Votes, claims: Claims) -> None:
-        self._slots = Claims(
-            groups[claims.records], claims.slots, claims.values
-        ).by_record()
+        self._slots = replace(claims, records=groups[claims.records]).by_record()
         # Copies of one record are no variants, so a star counts once.
         compared = votes[votes.star == NONE]
         voters = distinct(np.append(compared.left, compared.right))
@@ -91,9 +95,7 @@ class Contest:
     def _needed_agreement(self, left: int, right: int) -> float:
         size = min(max(self._sizes[left], self._sizes[right], SMALL_GROUP), LARGE_GROUP)
         growth = math.log(size / SMALL_GROUP, LARGE_GROUP / SMALL_GROUP)
-        return AGREEMENT_WHEN_SMALL + growth * (
-            AGREEMENT_WHEN_LARGE - AGREEMENT_WHEN_SMALL
-        )
+        return LEAST_AGREEMENT - growth * EASING
 
     def _entries(self, left: int, right: int) -> list[Entry]:
         """The queue's entry for two groups, if they may merge.
@@ -103,6 +105,7 @@ class Contest:
         tally = self._tally(left, right)
         if (
             tally.best_margin < 0
+            or tally.is_conflict
             or tally.agreement < self._needed_agreement(left, right)
             or self._contradict(left, right)
         ):
@@ -148,7 +151,7 @@ class Contest:
             if self._contradict(partner, rival) or (
                 abs(tally.agreement - own.agreement) <= TIED_AGREEMENT
                 and self._graph.has_edge(partner, rival)
-                and self._tally(partner, rival).agreement < CONFLICT_AGREEMENT
+                and self._tally(partner, rival).is_conflict
             ):
                 return True
         return False
@@ -161,10 +164,11 @@ def _tallies(groups: Ints, votes: Votes) -> list[tuple[int, int, Tally]]:
     firsts = first_of_each(edges)
     best_margins = np.full(len(firsts), -np.inf)
     np.maximum.at(best_margins, edges, votes.margin)
+    support = votes.support * (votes.margin < BINDING_MARGIN)
     tallies = map(
         Tally,
-        np.bincount(edges, votes.support).tolist(),
-        np.bincount(edges, votes.support + votes.opposition).tolist(),
+        np.bincount(edges, support).tolist(),
+        np.bincount(edges, support + votes.opposition).tolist(),
         best_margins.tolist(),
         (np.bincount(edges, votes.is_veto) > 0).tolist(),
     )

@@ -42,36 +42,32 @@ def _evaluate(
         rows[rows != NONE],
         encode(labelled["true_entity"].combine_chunks())[rows != NONE],
     )
-    # Judgements force their own pairs, so those are measured without them.
-    unjudged = judgements[np.zeros(len(judgements), np.bool_)]
 
     for resolver in entity_type.resolvers.values():
-        for threshold, swept in _sweep(entity_type, resolver):
-            setting = {
-                "entity_type": entity_type.name,
-                "resolver": resolver.name,
+        setting = {"entity_type": entity_type.name, "resolver": resolver.name}
+        for threshold, swept in _sweep(entity_type, resolver) if len(rows) else ():
+            clusters = resolve(records, swept, ballots, judgements).clusters[rows]
+            yield {
+                **setting,
+                "truth": "labels",
                 "threshold": threshold,
+                "example_count": len(rows),
+                **_figures("pairwise", evaluation.pairwise(clusters, truth)),
+                **_figures("b_cubed", evaluation.b_cubed(clusters, truth)),
             }
-            if len(rows):
-                clusters = resolve(records, swept, ballots, judgements).clusters[rows]
-                yield {
-                    **setting,
-                    "truth": "labels",
-                    "example_count": len(rows),
-                    **_figures("pairwise", evaluation.pairwise(clusters, truth)),
-                    **_figures("b_cubed", evaluation.b_cubed(clusters, truth)),
-                }
-            if len(judgements):
-                clusters = resolve(records, swept, ballots, unjudged).clusters
-                is_joined = clusters[judgements.left] == clusters[judgements.right]
-                yield {
-                    **setting,
-                    "truth": "judgements",
-                    "example_count": len(judgements),
-                    **_figures(
-                        "pairwise", evaluation.of_pairs(is_joined, judgements.is_same)
-                    ),
-                }
+        if len(judgements):
+            # Judgements force their own pairs, so those are measured without them.
+            unjudged = judgements[np.zeros(len(judgements), np.bool_)]
+            clusters = resolve(records, resolver, ballots, unjudged).clusters
+            is_joined = clusters[judgements.left] == clusters[judgements.right]
+            yield {
+                **setting,
+                "truth": "judgements",
+                "example_count": len(judgements),
+                **_figures(
+                    "pairwise", evaluation.of_pairs(is_joined, judgements.is_same)
+                ),
+            }
 
 
 def _sweep(

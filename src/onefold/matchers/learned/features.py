@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 
-from onefold.arrays import NONE, Floats, Ints, encode, first_of_each, spread
+from onefold.arrays import NONE, Floats, Ints, as_ints, encode, first_of_each, spread
 from onefold.attributes import type_of
 from onefold.attributes.base import AttributeType
-from onefold.attributes.person import PersonName
+from onefold.attributes.name_parts import Name
 from onefold.attributes.text import SIMILARITY_LEVELS
 from onefold.column import Column
 from onefold.comparing.comparison import Comparison, Level
@@ -45,7 +46,7 @@ class Feature:
 
     @property
     def is_person_name(self) -> bool:
-        return isinstance(self.kind, PersonName)
+        return isinstance(self.kind, Name)
 
     @cached_property
     def forms(self) -> Column:
@@ -60,6 +61,12 @@ class Feature:
     def holders(self) -> Ints:
         """How many profiles have each form."""
         return np.bincount(self.forms.codes, minlength=len(self.forms.values))
+
+    @property
+    def ranks(self) -> Ints:
+        """Each profile's place in the order of the values, or NONE."""
+        places = as_ints(pc.rank(self.comparison.text))
+        return np.append(places, NONE)[self.column.first]
 
     def compare(self, left: Ints, right: Ints) -> tuple[Floats, Ints]:
         """Each pair's level or NONE, and how many profiles hold the values compared."""

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from onefold.arrays import NONE, Floats, Ints, Mask, encode, encode_rows
 from onefold.attributes.base import Topic
-from onefold.attributes.person import FamilyNames, GivenNames
+from onefold.attributes.name_parts import FamilyNames, GivenNames
 from onefold.comparing.comparison import Meaning
 from onefold.matchers.learned.features import Feature
 

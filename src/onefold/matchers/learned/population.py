@@ -68,6 +68,11 @@ class Population:
         return self.comparer.features
 
     @property
+    def by_variety(self) -> list[Feature]:
+        """The features, those with the most distinct values first."""
+        return sorted(self.features, key=lambda feature: -len(feature.holders))
+
+    @property
     def title(self) -> str:
         return self.records.entity_type.title_of(self.matcher)
 
@@ -86,6 +91,9 @@ class Population:
         repeated = self.profiles.repeated
         mixed: Ints = repeated[self.pools[repeated] == MIXED_POOL]
         return mixed * (len(self) + 1)
+
+    def record_id(self, profile: int) -> str:
+        return str(self.records.ids[self.profiles.examples[profile]].as_py())
 
     def may_match(self, left: Ints, right: Ints) -> Mask:
         """For two different profiles of one group."""

@@ -4,8 +4,9 @@ import numpy as np
 
 from onefold.arrays import Floats
 from onefold.attributes.base import PLACES, Topic
+from onefold.attributes.full_name import PersonName
+from onefold.attributes.name_parts import GivenName
 from onefold.attributes.organization import OrganizationName
-from onefold.attributes.person import FamilyName, PersonName
 from onefold.comparing.comparison import Meaning
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.fit import Model, Weights
@@ -24,10 +25,7 @@ LIKE_NAME = 0.3
 
 def prior_model(population: Population) -> Model:
     features = population.features
-    is_people = any(
-        isinstance(each.kind, PersonName) and not isinstance(each.kind, FamilyName)
-        for each in features
-    )
+    is_people = any(isinstance(each.kind, GivenName | PersonName) for each in features)
     name = None if is_people else _distinguishing_name(population)
     has_relatives = len(features) > 1 and (is_people or name is not None)
     return Model(
@@ -95,7 +93,7 @@ def _alike(feature: Feature, m: Floats, u: Floats) -> Floats:
     meaning = feature.comparison.levels_meaning
     is_halfway = meaning(Meaning.GRADED, Meaning.APART, Meaning.RELATED)
     is_halfway[-1] = False
-    if isinstance(feature.kind, PersonName) and meaning(Meaning.RELATED).any():
+    if feature.is_person_name and meaning(Meaning.RELATED).any():
         is_halfway = meaning(Meaning.RELATED)
     return np.asarray(np.sqrt(m * u) * is_halfway) if is_halfway.any() else u
 

@@ -70,5 +70,8 @@ class Scored(PairRows):
         bits = self.bits
         support = self.attribute_bits.clip(min=0).sum(axis=1) + self.prior_bits
         is_possible = bits >= POSSIBLE_BITS
-        is_torn = (support >= STRONG_BITS) & (is_possible | self.is_contradicted)
+        # Rivals and kinship explain a failure. Opposing attributes leave it open.
+        is_unexplained = (self.unopposed_bits < decision_bits) & ~self.looks_related
+        is_open = is_possible | is_unexplained | self.is_contradicted
+        is_torn = (support >= STRONG_BITS) & is_open
         return np.select([bits >= decision_bits, is_torn, is_possible], [0, 1, 2], 3)
