@@ -47,6 +47,8 @@ def feature_of(type, values):
             "Norvik Growth Fund III",
             "number_differs",
         ),
+        ("organization_name", "Norvik Fund A", "Norvik Fund B", "number_differs"),
+        ("organization_name", "Norvik Europe", "Odel Europe", "brand_differs"),
         ("email", "ann+shop@x.example", "ann@x.example", "same_mailbox"),
         ("email", "ann81@x.example", "ann82@x.example", "number_differs"),
         ("email", "annverne@x.example", "annverne@x.exmaple", "host_typo"),

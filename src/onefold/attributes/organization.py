@@ -12,6 +12,7 @@ from onefold.attributes.base import AttributeType, Topic, plain_words
 from onefold.attributes.text import SIMILARITY_LEVELS, Texts
 from onefold.column import Column
 from onefold.comparing.comparison import (
+    Comparison,
     Level,
     Meaning,
     differs,
@@ -29,7 +30,14 @@ from onefold.comparing.words import (
     substitute,
     without_spaces,
 )
-from onefold.strings import Strings, matches, only_where, pairwise, replace
+from onefold.strings import (
+    PythonStrings,
+    Strings,
+    matches,
+    only_where,
+    pairwise,
+    replace,
+)
 
 SHORT_FORMS = {
     **dict.fromkeys(["the", "and", "of", "for", "at"], ""),
@@ -41,7 +49,7 @@ SHORT_FORMS = {
     **{"ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8", "ix": "9"},
     **{"technologies": "tech", "technology": "tech", "management": "mgmt"},
 }
-# A name of this many words is a description, in which one word decides little.
+# A name of this many words is a description, and not a brand with a qualifier.
 LONG_NAME = 4
 
 
@@ -54,6 +62,7 @@ class OrganizationNames(Texts):
         Level("acronym", 0.01, 5e-5),
         Level("qualifier_differs", 0.005, 1e-3, Meaning.RELATED),
         Level("qualifier_added", 0.02, 5e-4, Meaning.RELATED),
+        Level("brand_differs", 0.003, 1e-3, Meaning.APART),
         *SIMILARITY_LEVELS,
         differs(0.01),
     )
@@ -94,8 +103,17 @@ class OrganizationNames(Texts):
         return codes_of(pa.concat_arrays(self._initials)).reshape(2, -1)
 
     @cached_property
-    def _first_words(self) -> Ints:
-        return encode(replace(self.text, " .*"))
+    def _first_words(self) -> Comparison:
+        return Comparison(replace(self.text, " .*"))
+
+    @cached_property
+    def _last_words(self) -> Ints:
+        return encode(replace(self.text, ".* "))
+
+    @cached_property
+    def _series_letters(self) -> Ints:
+        """The B of "Norvik Fund B", which counts as a number would."""
+        return codes_of(extract(self.text, " ([a-z])$"))
 
     @cached_property
     def _letters(self) -> Ints:
@@ -110,18 +128,22 @@ class OrganizationNames(Texts):
         initials, word = self._acronyms
         counts, shared = self.words.counts, self.words.shared_count(left, right)
         fewer, more = np.sort([counts[left], counts[right]], axis=0)
-        is_short_family = equal(self._first_words, left, right) & (more < LONG_NAME)
+        is_family = self._first_words.same(left, right)
         is_typo = self._has_typo(left, right, similarity)
         return self.first_of(
             legal_form_differs=is_same & unequal(self._legal_form, left, right),
             exact=is_same,
-            number_differs=self.number_differs(left, right, similarity),
+            number_differs=self.number_differs(left, right, similarity)
+            | (is_family & unequal(self._series_letters, left, right)),
             token_typo=is_typo,
             acronym=((initials[left] == word[right]) & (word[right] >= 0))
             | ((initials[right] == word[left]) & (word[left] >= 0)),
-            qualifier_added=is_short_family & (fewer == 1),
+            qualifier_added=is_family & (fewer == 1) & (more < LONG_NAME),
             qualifier_differs=self._has_other_word(
-                left, right, is_short_family & (shared == more - 1) & (fewer == more)
+                left, right, is_family & (shared == more - 1) & (fewer == more)
+            ),
+            brand_differs=self._has_other_brand(
+                left, right, (fewer == 2) & (shared == 1)
             ),
             otherwise=self.by_similarity(similarity),
         )
@@ -134,6 +156,15 @@ class OrganizationNames(Texts):
         is_typo[is_typo] = self.edits(left, right) <= allowed
         return is_typo
 
+    def _has_other_brand(self, left: Ints, right: Ints, shares_one: Mask) -> Mask:
+        """Whether only a closing word is shared, as in "Norvik Europe" and "Odel Europe"."""
+        is_other = shares_one & equal(self._last_words, left, right)
+        brands = self._first_words.strings
+        is_other[is_other] = _are_other_words(
+            brands[left[is_other]], brands[right[is_other]]
+        )
+        return is_other
+
     def _has_other_word(self, left: Ints, right: Ints, has_one_each: Mask) -> Mask:
         """Whether the one word that each name has alone is no spelling of the other."""
         left, right = left[has_one_each], right[has_one_each]
@@ -144,7 +175,7 @@ class OrganizationNames(Texts):
         vocabulary = self.words.values.to_numpy(zero_copy_only=False)
         ours, theirs = (vocabulary[totals[side] - shared] for side in (left, right))
         is_other = has_one_each.copy()
-        is_other[has_one_each] = pairwise(JaroWinkler.similarity, ours, theirs) < 0.85
+        is_other[has_one_each] = _are_other_words(ours, theirs)
         return is_other
 
 
@@ -158,8 +189,13 @@ class OrganizationName(AttributeType):
         return _plain_name(text)
 
 
+def _are_other_words(ours: PythonStrings, theirs: PythonStrings) -> Mask:
+    return pairwise(JaroWinkler.similarity, ours, theirs) < 0.85
+
+
 def _plain_name(text: Strings) -> Strings:
-    undotted = replace(text, r"\b(\pL)\.", r"\1")
+    """Dots go from "B.V.", but still part it from a word that follows."""
+    undotted = replace(replace(text, r"\.(\pL\pL)", r". \1"), r"\b(\pL)\.", r"\1")
     return plain_words(replace(undotted, "&", " and "), keeping="+")
 
 

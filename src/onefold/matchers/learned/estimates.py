@@ -22,7 +22,7 @@ PRIOR_SHARE = 0.2
 # Twins and namesakes are rare, however the data could be read.
 MOST_SHARED_NAME = 0.03
 # Each step up in similarity has at most this share of the strangers of the one below.
-TAIL_DECAY = 0.4
+TAIL_DECAY = 0.45
 # Texts this rarely alike share a rare word, so nearly all such pairs are candidates.
 FOUND_BY_BLOCKING = 3e-4
 
