@@ -10,13 +10,7 @@ import pyarrow as pa
 from benchmarks.harness import scratch_project, timed
 
 IDENTIFIERS = {"email": "email", "phone": "phone", "device": "identifier"}
-BEFORE_EDGES = {
-    "stg_onefold__source_shapes",
-    "stg_onefold__records",
-    "onefold__observations",
-    "int_onefold__cleaned_records",
-    "onefold__rejected_values",
-}
+FROM_EDGES = "stg_onefold__identifiers+,+onefold__crosswalk edge_distributions onefold__identifier_edges"
 
 
 def customers(count: int, hub_size: int = 0) -> pa.Table:
@@ -45,33 +39,33 @@ def count_with_networkx(records: pa.Table) -> int:
     return len(list(nx.connected_components(graph)))
 
 
-def count_with_onefold(records: pa.Table, **edge_quality: int) -> tuple[int, float]:
+def count_with_onefold(
+    records: pa.Table, **edge_quality: int
+) -> tuple[int, list[float]]:
+    """The entities, and the models' seconds in a first build and in a second one."""
     with scratch_project() as project:
+        source = {"relation": project.load("customers", records), "key": "id"}
         person = {
             "attributes": IDENTIFIERS,
-            "sources": {
-                "main": {"relation": project.load("customers", records), "key": "id"}
-            },
+            "sources": {"main": source},
             "matchers": {"shared": "identifiers"},
             "resolvers": {"final": "components"},
         }
         project.configure(
             {"entity_types": {"person": person}, "edge_quality": edge_quality}
         )
-        _, whole_seconds = timed(project.build)
         # One thread, so that no model's time includes a neighbour's work.
-        run = project.build("--threads", "1")
-        _, view_seconds = timed(lambda: project.table("from edge_distributions"))
+        first = project.dbt("run", "--threads", "1")
+        second = project.dbt("run", "--threads", "1", "--select", FROM_EDGES)
         ((count,),) = project.rows(
             "select count(distinct entity_id) from onefold__crosswalk"
         )
-    models = {name for name, status in run.statuses.items() if status == "success"}
-    seconds = sum(run.seconds[name] for name in models - BEFORE_EDGES)
+    seconds = [
+        sum(run.seconds[name] for name in second.seconds) for run in (first, second)
+    ]
     print(
-        f"  {count:,} entities. Edges to crosswalk {seconds:.1f} s, "
-        f"edge test {run.seconds['test_edge_quality_thresholds']:.1f} s, "
-        f"whole build {whole_seconds:.1f} s, "
-        f"reading all of edge_distributions {view_seconds:.1f} s",
+        f"  {count:,} entities. First build {seconds[0]:.1f} s, of which the ledger "
+        f"{first.seconds['onefold__ledger']:.1f} s. Second build {seconds[1]:.1f} s.",
         flush=True,
     )
     return count, seconds
@@ -82,15 +76,16 @@ def main() -> None:
     parser.add_argument("--records", type=int, default=1_000_000)
     count = parser.parse_args().records
     records, with_hub = customers(count), customers(count, hub_size=count // 10)
-    print("Onefold")
+    print("Onefold, from edges to crosswalk")
     ours, our_seconds = count_with_onefold(records)
-    print("Onefold, with one email on a tenth of the records, filtered")
+    print("With one email on a tenth of the records, filtered")
     count_with_onefold(with_hub, critical_autofilter=True)
-    print("Onefold, with that email joined on")
+    print("With that email joined on")
     count_with_onefold(with_hub, error_threshold=count)
     theirs, their_seconds = timed(lambda: count_with_networkx(records))
+    first, second = (their_seconds / seconds for seconds in our_seconds)
     print(
-        f"networkx: {their_seconds:.1f} s, {their_seconds / our_seconds:.1f} times as long"
+        f"networkx: {their_seconds:.1f} s, {first:.1f} and {second:.1f} times as long"
     )
     if ours != theirs:
         raise SystemExit(f"networkx found {theirs:,} entities.")

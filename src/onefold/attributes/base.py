@@ -45,8 +45,6 @@ class AttributeType:
     topic: ClassVar[Topic | None] = None
     shared_by_relatives: ClassVar[float] = 0.1
     """The prior chance that two members of a household have one value."""
-    alike_in_relatives: ClassVar[float] = 0.1
-    """The prior chance that, if they do not, their values are still alike."""
 
     def __init__(self, attribute: Attribute) -> None:
         self.attribute = attribute

@@ -140,4 +140,3 @@ class FullNames(Names):
 class PersonName(Name):
     comparison = FullNames
     shared_by_relatives = 0.01
-    alike_in_relatives = 0.8

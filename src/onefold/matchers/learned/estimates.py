@@ -8,6 +8,7 @@ import numpy as np
 from onefold.arrays import Floats, Mask, pair_count
 from onefold.attributes.base import Topic
 from onefold.comparing.comparison import Meaning
+from onefold.matchers.learned.features import MOST_SHARED_PERSONAL
 from onefold.matchers.learned.fit import Weights
 from onefold.matchers.learned.observations import Context, Observed
 from onefold.matchers.learned.population import Population
@@ -19,8 +20,8 @@ PRIOR_PAIRS = 20
 # The prior for matches also keeps this weight against any amount of data. Without it,
 # data that has no duplicates would teach that its look-alikes are matches.
 PRIOR_SHARE = 0.2
-# Twins and namesakes are rare, however the data could be read.
-MOST_SHARED_NAME = 0.03
+# Nor can a personal attribute differ in a match this many times as often as its prior.
+MOST_PERSONAL_DRIFT = 4
 # Each step up in similarity has at most this share of the strangers of the one below.
 TAIL_DECAY = 0.45
 # Texts this rarely alike share a rare word, so nearly all such pairs are candidates.
@@ -83,12 +84,15 @@ class Estimator:
         return tally.reshape(shape).astype(np.float64)
 
     def _m(self, counts: Floats, prior_share: float) -> Floats:
-        matches = self._tally(counts)
-        if self.observed.feature.kind.topic is Topic.FROM_NAME:
+        feature, matches = self.observed.feature, self._tally(counts)
+        if feature.kind.topic is Topic.FROM_NAME:
             # A misspelt name makes another email no likelier.
             matches[:] = matches.sum(axis=0)
         prior_pairs = PRIOR_PAIRS + prior_share * matches.sum(axis=1, keepdims=True)
         matches += prior_pairs * self.prior.m
+        if feature.is_personal:
+            most = MOST_PERSONAL_DRIFT * self.prior.m[:, -1] * matches.sum(axis=1)
+            matches[:, -1] = np.minimum(matches[:, -1], most)
         return np.asarray(matches / matches.sum(axis=1, keepdims=True))
 
     def _u(self, classes: Classes) -> Floats:
@@ -101,10 +105,9 @@ class Estimator:
         u = (strangers + unit) / (
             strangers.sum(axis=1, keepdims=True) + unit / self.prior.u
         )
-        if feature.kind.topic is Topic.FROM_NAME:
-            # Namesakes would otherwise pass for matches and hide from this count.
-            after = Context.AFTER_AGREEMENT
-            u[after] = np.maximum(u[after], self.prior.u[after] / 2)
+        # Namesakes and neighbours would otherwise pass for matches and escape the count.
+        inexact = Context.AFTER_AGREEMENT, slice(1, None)
+        u[inexact] = np.maximum(u[inexact], self.prior.u[inexact] / 2)
         return np.asarray(u)
 
     @property
@@ -145,7 +148,7 @@ class Estimator:
         relatives = ratios / ratios.sum(axis=0) * classes.fair_relatives
         kinship = relatives[:, self.observed.is_present].sum(axis=1)
         kinship += PRIOR_PAIRS * self.prior.kinship
-        if self.prior.kinship[0] < MOST_SHARED_NAME:
-            kinship[0] = min(kinship[0], MOST_SHARED_NAME * kinship.sum())
+        if self.observed.feature.is_personal:
+            kinship[0] = min(kinship[0], MOST_SHARED_PERSONAL * kinship.sum())
         alike = self._tally(relatives[1]).sum(axis=0) + PRIOR_PAIRS * self.prior.alike
         return kinship / kinship.sum(), alike / alike.sum()

@@ -18,6 +18,8 @@ from onefold.settings import Attribute
 
 # Arrays with no element in common are compared on this many elements each.
 ELEMENTS_COMPARED = 4
+# Twins and namesakes are rare, however the data could be read.
+MOST_SHARED_PERSONAL = 0.03
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,11 @@ class Feature:
     def is_wording(self) -> bool:
         """Whether the levels are a scale of text similarity."""
         return SIMILARITY_LEVELS[0] in self.levels
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it tells the members of a household apart."""
+        return self.kind.shared_by_relatives < MOST_SHARED_PERSONAL
 
     @property
     def is_person_name(self) -> bool:

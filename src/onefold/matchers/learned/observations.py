@@ -70,6 +70,10 @@ class Observed:
         return np.asarray(flags[self.levels] & self.is_present)
 
     @property
+    def is_near(self) -> Mask:
+        return self.is_present & (self.levels < len(self.feature.levels) - 1)
+
+    @property
     def agrees(self) -> Mask:
         is_strong = [
             level.m > AGREEING_RATIO * level.u for level in self.feature.levels
@@ -111,7 +115,11 @@ class Comparer:
         if not anchors:
             return observed.contexts
         present = np.sum([anchor.is_present for anchor in anchors], axis=0)
-        agreeing = np.sum([anchor.agrees for anchor in anchors], axis=0)
+        # Even one district or street implies a town.
+        is_wide = observed.feature.kind.topic is Topic.WIDER_PLACE
+        agreeing = np.sum(
+            [each.is_near if is_wide else each.agrees for each in anchors], 0
+        )
         return np.select(
             [present == 0, agreeing > 0],
             [Context.ALONE, Context.AFTER_AGREEMENT],

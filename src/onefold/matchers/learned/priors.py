@@ -4,7 +4,7 @@ import numpy as np
 
 from onefold.arrays import Floats
 from onefold.attributes.base import PLACES, Topic
-from onefold.attributes.full_name import PersonName
+from onefold.attributes.full_name import FullNames, PersonName
 from onefold.attributes.name_parts import GivenName
 from onefold.attributes.organization import OrganizationName
 from onefold.comparing.comparison import Meaning
@@ -20,7 +20,6 @@ BANDS = 40
 LARGE_ENTITY = 20
 # A match whose home differs is this much less likely to agree on another place.
 MOVE_FACTOR = 8
-LIKE_NAME = 0.3
 
 
 def prior_model(population: Population) -> Model:
@@ -31,7 +30,7 @@ def prior_model(population: Population) -> Model:
     return Model(
         match_odds=np.full(population.pool_count**2, MATCH_ODDS),
         related_odds=MATCH_ODDS if has_relatives else 0,
-        weights=[_prior_weights(each, each is name) for each in features],
+        weights=[_prior_weights(each, name) for each in features],
         decision_bits=0,
         is_fitted=False,
     )
@@ -51,13 +50,12 @@ def _distinguishing_name(population: Population) -> Feature | None:
     )
 
 
-def _prior_weights(feature: Feature, is_distinguishing: bool) -> Weights:
+def _prior_weights(feature: Feature, name: Feature | None) -> Weights:
     m, u = np.array([(level.m, level.u) for level in feature.levels], np.float64).T
     holders = 2.0 ** np.arange(BANDS) + 1
-    is_own = is_distinguishing or feature.kind.attribute.unique
+    is_own = feature is name or feature.kind.attribute.unique
     shared = 0 if is_own else feature.kind.shared_by_relatives
-    like = LIKE_NAME if is_distinguishing else feature.kind.alike_in_relatives
-    like *= len(feature.levels) > 2
+    like = _like_share(feature, name)
     return Weights(
         m=_shares(_m_by_context(feature, m)),
         u=_shares(_u_by_context(feature, m, u)),
@@ -65,6 +63,18 @@ def _prior_weights(feature: Feature, is_distinguishing: bool) -> Weights:
         kinship=np.array([shared, (1 - shared) * like, (1 - shared) * (1 - like)]),
         alike=_shares(_alike(feature, m, u)),
     )
+
+
+def _like_share(feature: Feature, name: Feature | None) -> float:
+    """The chance that relatives' values, if not shared, are still alike.
+
+    For people that holds only of whole names. Otherwise neighbours would join the class.
+    """
+    if name is None:
+        return 0.8 if isinstance(feature.comparison, FullNames) else 0
+    if feature is name:
+        return 0.3
+    return 0.1 if len(feature.levels) > 2 else 0
 
 
 def _m_by_context(feature: Feature, m: Floats) -> Floats:

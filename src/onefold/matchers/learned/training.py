@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, encode_rows, first_of_each
+from onefold.arrays import Floats, Ints, Mask, encode_rows, first_of_each
 from onefold.matchers.learned.estimates import Classes, Estimator
 from onefold.matchers.learned.fit import Model
+from onefold.matchers.learned.observations import Observed
 from onefold.matchers.learned.population import MIXED_POOL, Population
 from onefold.matchers.learned.priors import MATCH_ODDS, prior_model
 from onefold.matchers.learned.rivals import Rivals
@@ -35,6 +36,16 @@ def train(population: Population, candidates: Ints) -> Model:
     return replace(model, is_fitted=True)
 
 
+def _could_be_one_person(observed: list[Observed]) -> Mask:
+    """False where every personal attribute that both have differs.
+
+    Such pairs must not shape the matches, which would otherwise become households.
+    """
+    personal = [each for each in observed if each.feature.is_personal]
+    differs = np.any([each.is_present & ~each.agrees for each in personal], axis=0)
+    return np.asarray(np.any([each.agrees for each in personal], axis=0) | ~differs)
+
+
 class Trainer:
     """Weighs each distinct pattern of levels once, however many pairs have it."""
 
@@ -54,6 +65,9 @@ class Trainer:
         self._rivals = Rivals(population, candidates.left, candidates.right)
         # A random pair has no rivals here, so it cannot match where rivals decide.
         self._can_match = sample.is_candidate | (pool_pairs == MIXED_POOL)
+        self._can_teach = _could_be_one_person(self._observed) | (
+            not prior.related_odds
+        )
         self._estimators = [
             Estimator(
                 population,
@@ -111,7 +125,8 @@ class Trainer:
         return Classes(
             matches=self._by_pattern(matches),
             relatives=self._by_pattern(relatives),
-            fair_matches=self._by_pattern(matches / np.sqrt(pair_sizes)),
+            fair_matches=self._by_pattern(matches / np.sqrt(pair_sizes))
+            * self._can_teach,
             fair_relatives=self._by_pattern(relatives / np.sqrt(pair_sizes)),
             fair_strangers=self._by_pattern(strangers / pair_sizes),
         )
