@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -13,6 +14,20 @@ from integration_tests.project import Project
 Records = Mapping[str, Iterable[str]]
 
 SCHEMA = pa.schema({"id": pa.string(), "token": pa.list_(pa.string())})
+JUDGEMENT_SCHEMA = pa.schema(
+    (name, pa.string())
+    for name in (
+        *("entity_type", "left_source", "left_key", "right_source", "right_key"),
+        *("verdict", "relation", "reason", "author"),
+    )
+)
+RELATION = """it's "kin" {{ of }}"""
+
+
+class Judgement(NamedTuple):
+    left: str
+    right: str
+    verdict: str
 
 
 def is_event(key: str) -> bool:
@@ -24,16 +39,47 @@ def records(notation: str) -> Records:
     return dict(record.split(":") for record in notation.split())
 
 
-def load(project: Project, histories: Mapping[str, Records]) -> None:
+def judgements(notations: Iterable[str]) -> list[Judgement]:
+    """Read each "1 2 same" as a verdict on records 1 and 2."""
+    return [Judgement(*each.split()) for each in notations]
+
+
+def load(
+    project: Project,
+    histories: Mapping[str, Records],
+    judged: Mapping[str, Iterable[Judgement]] | None = None,
+) -> None:
     rows = [
         {"id": f"{name}/{key}", "token": [f"{name}/token-{each}" for each in tokens]}
         for name, history in histories.items()
         for key, tokens in history.items()
     ]
     project.load("things", pa.Table.from_pylist(rows, SCHEMA))
+    verdicts = [
+        _judgement_row(name, judgement)
+        for name, history in (judged or {}).items()
+        for judgement in history
+    ]
+    project.load("judgements", pa.Table.from_pylist(verdicts, JUDGEMENT_SCHEMA))
 
 
-def configure(project: Project, **settings: object) -> None:
+def _judgement_row(name: str, judgement: Judgement) -> dict[str, str]:
+    row = {
+        "entity_type": "thing",
+        "verdict": judgement.verdict,
+        "relation": RELATION,
+        "reason": f"{name}/reason",
+        "author": f"{name}/author",
+    }
+    for side, key in (("left", judgement.left), ("right", judgement.right)):
+        row[f"{side}_source"] = "events" if is_event(key) else "records"
+        row[f"{side}_key"] = f"{name}/{key}"
+    return row
+
+
+def configure(
+    project: Project, resolver: str = "components", **settings: object
+) -> None:
     source = {"relation": "source('raw', 'things')", "key": "id"}
     thing = {
         "attributes": {"token": "identifier"},
@@ -42,9 +88,12 @@ def configure(project: Project, **settings: object) -> None:
             "events": source | {"filter": "id like '%/e%'", "events": True},
         },
         "matchers": {"shared": "identifiers"},
-        "resolvers": {"final": "components"},
+        "resolvers": {"final": resolver},
     }
-    project.configure({"entity_types": {"thing": thing}, **settings})
+    judged = "source('raw', 'judgements')"
+    project.configure(
+        {"entity_types": {"thing": thing}, "judgements": judged, **settings}
+    )
 
 
 def ledger(project: Project) -> list[tuple]:

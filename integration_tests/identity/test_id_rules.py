@@ -3,11 +3,11 @@ import json
 import pytest
 
 from integration_tests.identity import histories
-from integration_tests.identity.histories import State, records
+from integration_tests.identity.histories import RELATION, State, judgements, records
 
-# For each build: the records, and the ids that they must have. "A=1,2" says that
-# records 1 and 2 are entity A, and "B>A" that B is retired and leads to A. A letter
-# that is new must be an id that is new.
+# For each build: the records, the ids that they must have, and any judgements. "A=1,2"
+# says that records 1 and 2 are entity A, and "B>A" that B is retired and leads to A. A
+# letter that is new must be an id that is new.
 SCENARIOS = {
     "join_then_bridge": [
         ("5:a 6:a 8:b", "A=5,6 B=8"),
@@ -95,22 +95,36 @@ SCENARIOS = {
         ("1:a", "A=1"),
         ("1:a 2:z 3:z", "A=1 B=2,3"),
     ],
+    "judged_same": [
+        ("1:a 2:a 3:b 4:b 5:a", "A=1,2,5 B=3,4"),
+        ("1:a 2:a 3:b 4:b 5:a", "A=1,2,3,4,5 B>A", "1 3 same"),
+        ("1:a 2:a 3:b 4:b 5:a", "A=1,2,5 B=3,4"),
+    ],
+    "judged_related": [
+        ("1:a 2:b 3:c 4:c", "A=1 B=2 C=3,4", "1 2 related"),
+        ("1:a 2:b 3:c 4:c 5:a", "A=1,5 B=2 C=3,4", "1 2 related", "1 2 Related"),
+        ("1:a 2:c 3:c 4:c 5:a", "A=1,5 C=2,3,4 B>C", "1 2 related"),
+        ("1:a 2:c 3:c 4:c 5:a", "A=1,5 C=2,3,4 B>C"),
+    ],
+    "torn_between_two": [
+        ("1:a 2:z 3:b", "A=1 B=2 C=3", "1 3 different"),
+        ("1:a 2:ab 3:b", "A=1 B=2 C=3", "1 3 different"),
+        ("1:a 2:z 3:b", "A=1 B=2 C=3", "1 3 different"),
+    ],
 }
 BUILDS = max(map(len, SCENARIOS.values()))
 
 
 @pytest.fixture(scope="module")
 def states(shared_project):
-    histories.configure(shared_project)
+    histories.configure(shared_project, resolver="consensus")
     found = []
     for build in range(BUILDS):
-        histories.load(
-            shared_project,
-            {
-                name: records(steps[min(build, len(steps) - 1)][0])
-                for name, steps in SCENARIOS.items()
-            },
-        )
+        things, judged = {}, {}
+        for name, steps in SCENARIOS.items():
+            notation, _, *verdicts = steps[min(build, len(steps) - 1)]
+            things[name], judged[name] = records(notation), judgements(verdicts)
+        histories.load(shared_project, things, judged)
         shared_project.build("--select", "package:onefold")
         found.append(State.of(shared_project))
     return found
@@ -125,6 +139,11 @@ def events(project, event_type, entity_id):
     return [(related, json.loads(decision)) for related, decision in found]
 
 
+def record_id(project, key):
+    query = "select record_id from onefold__crosswalk where record_key = ?"
+    return project.rows(query, key)[0][0]
+
+
 def shown(project, analysis, *arguments):
     run = project.dbt(
         "show", "--select", analysis, "--output", "json", "--limit", "-1", *arguments
@@ -135,7 +154,7 @@ def shown(project, analysis, *arguments):
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_ids(states, name):
     named = {}
-    for (_, expected), state in zip(SCENARIOS[name], states, strict=False):
+    for (_, expected, *_), state in zip(SCENARIOS[name], states, strict=False):
         live = dict(each.split("=") for each in expected.split() if "=" in each)
         for letter, keys in live.items():
             named.setdefault(letter, state.ids[name][keys.split(",")[0]])
@@ -177,6 +196,60 @@ def test_a_split_names_its_part_and_a_deleted_value_is_in_no_table(
     assert "bridge_deleted/token-b" in everything["onefold__observations"]
     assert "bridge_deleted/token-q" not in str(everything)
     assert "bridge_deleted" not in everything["onefold__ledger"]
+
+
+def test_a_judgement_is_cited_before_any_score(states, shared_project):
+    ids = states[0].ids["judged_same"]
+    ((_, merge),) = events(shared_project, "ENTITY_MERGED", ids["3"])
+    judged = [record_id(shared_project, f"judged_same/{key}") for key in "31"]
+    link = merge["link"]
+    assert [link["record_id"], link["other_record_id"]] == judged
+    assert (link["decision"], link["matcher"]) == ("JUDGED_SAME", None)
+    cited = {
+        (each["link"]["decision"] == "JUDGED_SAME", each["link"]["other_record_id"])
+        for origin, each in events(shared_project, "MEMBERSHIP_ACCEPTED", ids["1"])
+        if origin == ids["3"]
+    }
+    assert cited == {(True, judged[1]), (False, judged[0])}
+
+
+def test_a_relationship_follows_its_entities_until_it_is_removed(
+    states, shared_project
+):
+    ids = states[0].ids["judged_related"]
+    seqs, kinds, others, superseded, decisions = zip(
+        *shared_project.rows(
+            """
+            select seq, event_type, related_entity_id, supersedes_seq, decision
+            from onefold__ledger
+            where event_type like 'RELATIONSHIP%' and entity_id = ? order by seq
+            """,
+            ids["1"],
+        ),
+        strict=True,
+    )
+    assert kinds == ("RELATIONSHIP_CREATED", "RELATIONSHIP_REVOKED") * 2
+    assert others == (ids["2"], ids["2"], ids["3"], ids["3"])
+    assert superseded == (None, seqs[0], None, seqs[2])
+    (decision,) = set(decisions)
+    assert json.loads(decision) == {
+        "relation": RELATION,
+        "record_id": record_id(shared_project, "judged_related/1"),
+        "other_record_id": record_id(shared_project, "judged_related/2"),
+    }
+    assert "judged_" not in str(histories.ledger(shared_project))
+
+
+def test_an_entity_is_provisional_while_it_is_contested(states, shared_project):
+    changes = """
+        select event_type, entity_state from onefold__ledger
+        where entity_state is not null and entity_id = ? order by seq
+    """
+    assert shared_project.rows(changes, states[0].ids["torn_between_two"]["2"]) == [
+        ("ENTITY_CREATED", "active"),
+        ("ENTITY_DEMOTED", "provisional"),
+        ("ENTITY_PROMOTED", "active"),
+    ]
 
 
 def test_the_analyses_show_a_past_state_and_the_last_changes(states, shared_project):

@@ -16,8 +16,8 @@ LEDGER_ON = ("--select", "onefold__ledger+")
 LEDGER_TEST = ("test", "--select", "test_ledger_rebuilds_state")
 
 
-def load(project, things):
-    histories.load(project, {"all": things})
+def load(project, things, *judged):
+    histories.load(project, {"all": things}, {"all": histories.judgements(judged)})
 
 
 def execute(project, statement):
@@ -75,6 +75,20 @@ def test_an_edit_that_regroups_nothing_appends_and_rewrites_nothing(project):
     assert snapshot(project) == before
 
 
+def test_a_relationship_alone_is_committed_and_checked(project):
+    written = len(ledger(project))
+    load(project, THINGS, "0 2 related")
+    project.build()
+    appended = "select event_type from onefold__ledger where seq > ? order by seq"
+    assert project.rows(appended, written) == [
+        ("RELATIONSHIP_CREATED",),
+        ("COMMIT_CLOSED",),
+    ]
+
+    execute(project, "update onefold__judgements set relation = 'another'")
+    assert "Got 2 results" in project.dbt(*LEDGER_TEST).output
+
+
 def test_another_materialization_is_refused(project):
     before = ledger(project)
     extend(project, "dbt_project.yml", models={"onefold": {"+materialized": "table"}})
@@ -86,9 +100,8 @@ def test_another_materialization_is_refused(project):
 def test_a_partial_run_and_its_leftovers_change_nothing(project, flag):
     before = snapshot(project)
     table = {"name": "things", "config": {"event_time": "date '2001-01-01'"}}
-    project.write(
-        "models/sources.yml", {"sources": [{"name": "raw", "tables": [table]}]}
-    )
+    source = {"name": "raw", "tables": [table, {"name": "judgements"}]}
+    project.write("models/sources.yml", {"sources": [source]})
     project.build(flag, "--select", "package:onefold")
     assert project.rows("from onefold__observations") == []
     assert snapshot(project) == before
@@ -236,18 +249,3 @@ def test_a_failed_gate_commits_nothing_then_or_afterwards(project):
     assert run.statuses["onefold__ledger"] == "skipped"
     assert_refused(project.dbt("run", *LEDGER_ON), "is older than a model")
     assert snapshot(project) == before
-
-
-def test_a_contested_entity_keeps_its_id_and_is_promoted_later(project):
-    before = State.of(project)
-    states = "select distinct state from onefold__entities"
-    for is_provisional, state in ((True, "provisional"), (False, "active")):
-        execute(
-            project,
-            f"update main_onefold.int_onefold__clusters set is_provisional = {is_provisional}",
-        )
-        project.build(*LEDGER_ON)
-        assert project.rows(states) == [(state,)]
-    assert State.of(project) == before
-    promoted = "from onefold__ledger where event_type = 'ENTITY_PROMOTED'"
-    assert len(project.rows(promoted)) == 500

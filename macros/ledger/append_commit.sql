@@ -24,8 +24,16 @@
 
 {#- A checksum of all that the ledger records. While it holds, there is nothing to commit. -#}
 {% macro resolved_state_checksum() %}
-    {% set checksum = onefold.rows_checksum(['record_id', 'cluster_id', 'is_provisional']) %}
-    {{ return(run_query('select ' ~ checksum ~ ' from ' ~ ref('onefold__clusters') ~ ' where is_final')[0][0]) }}
+    {% set members -%}
+        (select record_id, cluster_id as entity_id, is_provisional from {{ ref('onefold__clusters') }} where is_final)
+    {%- endset %}
+    {% set relationships = onefold.judged_relationships(ref('onefold__judgements'), members) %}
+    {% set query %}
+        select
+            (select {{ onefold.rows_checksum(['record_id', 'entity_id', 'is_provisional']) }} from {{ members }}) as members,
+            (select {{ onefold.rows_checksum(['decision']) }} from ({{ relationships }})) as relationships
+    {% endset %}
+    {{ return(run_query(query)[0] | join(' ')) }}
 {% endmacro %}
 
 

@@ -2,7 +2,7 @@
 
     After a failed gate or a partial selection, a model can be a build ahead of the ledger
     or behind it. That is no fault, so the model is left out. -#}
-{% macro ledger_checks(ledger, clusters, crosswalk, entities) %}
+{% macro ledger_checks(ledger, clusters, judgements, crosswalk, entities) %}
     {% if not execute or flags.WHICH not in ('build', 'test', 'retry') or onefold.own_ledger() is none %}
         {{ return([]) }}
     {% endif %}
@@ -10,6 +10,7 @@
     {% set checks = ["select 'a commit was altered', commit_id from (" ~ onefold.damaged_commits(ledger) ~ ')'] %}
     {% if onefold.follows('onefold__ledger', onefold.stages_before('onefold__ledger'), stamps) %}
         {% do checks.append(onefold._records_unlike_clusters(ledger, clusters)) %}
+        {% do checks.append(onefold._relationships_unlike_judgements(ledger, judgements)) %}
     {% endif %}
     {% if onefold.follows('onefold__crosswalk', ['onefold__ledger'], stamps) %}
         {% do checks.append(onefold._records_unlike_crosswalk(ledger, crosswalk)) %}
@@ -40,6 +41,12 @@
     from replayed
     full join (select * from {{ clusters }} where is_final) as resolved using (record_id)
     where replayed.cluster_id is distinct from resolved.cluster_id or replayed.is_provisional != resolved.is_provisional
+{% endmacro %}
+
+
+{% macro _relationships_unlike_judgements(ledger, judgements) %}
+    select 'an entity is related unlike the judgements', entity_id
+    from ({{ onefold.relationship_changes(ledger, judgements, onefold._open_stays(ledger)) }})
 {% endmacro %}
 
 

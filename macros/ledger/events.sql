@@ -1,5 +1,5 @@
 {#- The select list of one kind of event. Columns that are not given are null.
-    A commit lists its events in the order of "step". -#}
+    A commit lists its events in the order of "step". "decision" is a mapping of fields, or SQL for their JSON. -#}
 {% macro event_columns(step, event_type, decision) -%}
     {%- set types = {
         'entity_type': 'string',
@@ -16,7 +16,7 @@
     {%- for name, type in types.items() %}
     cast({{ kwargs.get(name, 'null') }} as {{ type }}) as {{ name }},
     {%- endfor %}
-    {{ onefold.json_of(decision) }} as decision
+    {{ onefold.json_of(decision) if decision is mapping else decision }} as decision
 {%- endmacro %}
 
 
@@ -141,4 +141,20 @@
         {{ onefold.strongest_links(links, ['record_id'], 'new_entity_id = other_new_entity_id') }}
     ) as best on moves.record_id = best.record_id
     where moves.new_entity_id is not null
+{% endmacro %}
+
+
+{#- Revocations come first, so that a relationship whose judgement was replaced ends up standing. -#}
+{% macro relationship_events(changes) %}
+    select
+        {{ onefold.event_columns(
+            'case when seq is not null then 8 else 9 end',
+            "case when seq is not null then 'RELATIONSHIP_REVOKED' else 'RELATIONSHIP_CREATED' end",
+            'decision',
+            entity_type='entity_type',
+            entity_id='entity_id',
+            related_entity_id='related_entity_id',
+            supersedes_seq='seq',
+        ) }}
+    from {{ changes }}
 {% endmacro %}

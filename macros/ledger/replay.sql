@@ -34,6 +34,17 @@
 {% endmacro %}
 
 
+{#- A row for each relationship that has not been revoked. -#}
+{% macro open_relationships(ledger) %}
+    {%- set events = onefold.committed_events(ledger) %}
+    select entity_type, entity_id, related_entity_id, decision, seq
+    from {{ events }}
+    where
+        event_type = 'RELATIONSHIP_CREATED'
+        and seq not in (select supersedes_seq from {{ events }} where event_type = 'RELATIONSHIP_REVOKED')
+{% endmacro %}
+
+
 {#- The rows of onefold__entities. -#}
 {% macro replayed_entities(ledger) %}
     with states as ({{ onefold.entity_states(ledger) }}),

@@ -22,7 +22,8 @@ models:
         description: >
           `ENTITY_CREATED`, `ENTITY_RESTORED`, `ENTITY_PROMOTED`, `ENTITY_DEMOTED`,
           `ENTITY_MERGED`, `ENTITY_RETIRED`, `ENTITY_REDIRECTED`, `ENTITY_SPLIT`,
-          `MEMBERSHIP_ENDED`, `MEMBERSHIP_ACCEPTED` or `COMMIT_CLOSED`.
+          `MEMBERSHIP_ENDED`, `MEMBERSHIP_ACCEPTED`, `RELATIONSHIP_REVOKED`,
+          `RELATIONSHIP_CREATED` or `COMMIT_CLOSED`.
       - name: entity_type
         data_type: string
         description: "{{ doc('onefold_entity_type') }}"
@@ -32,8 +33,8 @@ models:
       - name: related_entity_id
         data_type: string
         description: >
-          Where a retired id leads, where a part or a record went, or where an accepted
-          record came from.
+          Where a retired id leads, where a part or a record went, where an accepted
+          record came from, or the other entity of a relationship.
       - name: record_id
         data_type: string
         description: The record whose membership began or ended.
@@ -45,7 +46,7 @@ models:
       - name: decision
         data_type: string
         description: >
-          Why it happened, as JSON, with a copy of the score that decided it.
+          Why it happened, as JSON, with a copy of the score or judgement that decided it.
       - name: recorded_at
         data_type: timestamp
         description: When the dbt command started, in UTC.
@@ -57,7 +58,8 @@ models:
         description: "Whether the record came from a source with `events: true`."
       - name: supersedes_seq
         data_type: bigint
-        description: The row that began the membership or state that this one ends.
+        description: >
+          The row that began the membership, state or relationship that this one ends.
       - name: format_version
         data_type: integer
         description: The ledger's format. A release refuses one that it does not know.

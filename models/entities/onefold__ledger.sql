@@ -1,4 +1,5 @@
--- The events that lead from the ledger's state to today's clusters.
+-- The events that lead from the ledger's state to today's clusters and
+-- relationships.
 
 -- The distinction test is a gate only for models downstream of this one.
 -- depends_on: {{ ref('onefold__distinction_anomalies') }}
@@ -13,6 +14,10 @@ with observations as (
 final_clusters as (
     select * from {{ ref('onefold__clusters') }}
     where is_final
+),
+
+judgements as (
+    select * from {{ ref('onefold__judgements') }}
 ),
 
 placements as (
@@ -184,7 +189,20 @@ moves as (
 ),
 
 links as (
-    {{ onefold.links_of('moves', 'positions', ref('onefold__scores')) }}
+    {{ onefold.links_of(
+        'moves', 'positions', ref('onefold__scores'), 'judgements'
+    ) }}
+),
+
+members as (
+    select
+        record_id,
+        new_entity_id as entity_id
+    from positions
+),
+
+relationship_changes as (
+    {{ onefold.relationship_changes(this, 'judgements', 'members') }}
 ),
 
 events as (
@@ -197,6 +215,8 @@ events as (
     {{ onefold.ended_membership_events('moves') }}
     union all
     {{ onefold.accepted_membership_events('moves', 'links') }}
+    union all
+    {{ onefold.relationship_events('relationship_changes') }}
 )
 
 select
