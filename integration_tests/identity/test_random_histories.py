@@ -2,17 +2,31 @@
 
 import random
 from collections import Counter
+from copy import deepcopy
 from dataclasses import dataclass, field
+from itertools import combinations
 
 import networkx as nx
 import pytest
 
 from integration_tests.identity import histories
-from integration_tests.identity.histories import State, is_event
+from integration_tests.identity.histories import Judgement, State, is_event
 
 HISTORIES = 500
 BUILDS = 8
 TOKENS = "abcdefgh"
+VERDICTS = ("same", "different", "related")
+
+
+def must_links(judgements):
+    return [(left, right) for left, right, verdict in judgements if verdict == "same"]
+
+
+def is_judged_apart(keys, judgements):
+    return any(
+        verdict != "same" and {left, right} <= keys
+        for left, right, verdict in judgements
+    )
 
 
 @dataclass
@@ -22,6 +36,7 @@ class World:
     chance: random.Random
     records: dict[str, list[str]] = field(default_factory=dict)
     deleted: dict[str, list[str]] = field(default_factory=dict)
+    judgements: set[Judgement] = field(default_factory=set)
 
     def insert(self):
         number = len(self.records) + len(self.deleted)
@@ -39,20 +54,49 @@ class World:
         for key in self._one_of(self.deleted):
             self.records[key] = self.deleted.pop(key)
 
+    def judge(self):
+        keys = self.chance.sample(sorted(self.records | self.deleted), 2)
+        judgements = self.judgements | {Judgement(*keys, self.chance.choice(VERDICTS))}
+        bundles = nx.connected_components(nx.Graph(must_links(judgements)))
+        if not any(is_judged_apart(bundle, judgements) for bundle in bundles):
+            self.judgements = judgements
+
+    def unjudge(self):
+        self.judgements.difference_update(self._one_of(self.judgements))
+
     def step(self):
-        moves = [self.insert, self.edit, self.delete, self.bring_back]
-        for move in self.chance.choices(moves, k=self.chance.randint(0, 4)):
+        moves = [
+            self.insert,
+            self.edit,
+            self.delete,
+            self.bring_back,
+            self.judge,
+            self.unjudge,
+        ]
+        for move in self.chance.choices(moves, k=self.chance.randint(0, 6)):
             move()
 
     def groups(self):
-        """The entities that a first build would give."""
-        graph = nx.Graph()
-        graph.add_nodes_from(key for key in self.records if not is_event(key))
+        """The entities that a first build would give, if no records were judged apart."""
+        graph = nx.Graph(must_links(self.applied_judgements()))
+        graph.add_nodes_from(self._placed())
         for key, tokens in self.records.items():
             graph.add_edges_from((key, ("token", token)) for token in tokens)
         return {
             frozenset(component & self.records.keys())
             for component in nx.connected_components(graph)
+        }
+
+    def tokens_of(self, keys):
+        return {token for key in keys for token in self.records[key]}
+
+    def applied_judgements(self):
+        placed = self._placed()
+        return {each for each in self.judgements if {each.left, each.right} <= placed}
+
+    def _placed(self):
+        return {
+            key for key, tokens in self.records.items() if tokens or not is_event(key)
         }
 
     def _tokens(self):
@@ -67,11 +111,15 @@ class Step:
     """One history across one build."""
 
     name: str
-    groups: set[frozenset[str]]
+    world: World
     before: dict[str, frozenset[str]]
     after: dict[str, frozenset[str]]
     earlier: list[dict[str, frozenset[str]]]
     leads: dict[str, str | None]
+    relatives: dict[str, list[str]]
+
+    def id_of(self, key):
+        return next(entity_id for entity_id, keys in self.after.items() if key in keys)
 
     def holders(self, entity_id):
         """The keys that had this id at any earlier build."""
@@ -80,6 +128,15 @@ class Step:
     def has_returns(self, keys):
         known = {key for each in self.earlier for old in each.values() for key in old}
         return bool((keys & known).difference(*self.before.values()))
+
+
+def relatives_in_ledger(project):
+    query = """
+        select entity_id, list(related_entity_id) from onefold__ledger as created
+        anti join onefold__ledger as later on created.seq = later.supersedes_seq
+        where event_type = 'RELATIONSHIP_CREATED' group by entity_id
+    """
+    return dict(project.rows(query))
 
 
 @pytest.fixture(scope="module")
@@ -94,14 +151,20 @@ def steps(shared_project):
     for _ in range(BUILDS):
         for world in worlds.values():
             world.step()
-        histories.load(shared_project, {n: w.records for n, w in worlds.items()})
+        histories.load(
+            shared_project,
+            {name: world.records for name, world in worlds.items()},
+            {name: world.judgements for name, world in worlds.items()},
+        )
         shared_project.build()
         ledger, state = histories.ledger(shared_project), State.of(shared_project)
         assert ledger[: len(written)] == written
-        written = ledger
+        written, relatives = ledger, relatives_in_ledger(shared_project)
         for name, world in worlds.items():
             past, now = pasts[name], state.entities(name)
-            found.append(Step(name, world.groups(), past[-1], now, past, state.leads))
+            found.append(
+                Step(name, deepcopy(world), past[-1], now, past, state.leads, relatives)
+            )
             pasts[name] = [*past, now]
     return found
 
@@ -116,11 +179,44 @@ def test_the_histories_hold_every_kind_of_change(steps, shared_project):
     )
     for kind in ("MERGED", "SPLIT", "RETIRED", "RESTORED", "REDIRECTED"):
         assert counts[f"ENTITY_{kind}"] > 20
+    assert counts["RELATIONSHIP_REVOKED"] > 20
 
 
 def test_the_groups_are_those_of_a_first_build(steps):
+    """Where a group is cut is the resolver's choice, but every cut needs a judgement."""
     for step in steps:
-        assert set(step.after.values()) == step.groups, step.name
+        world, entities = step.world, nx.Graph()
+        entities.add_nodes_from(step.after.values())
+        for one, other in combinations(step.after.values(), 2):
+            if world.tokens_of(one) & world.tokens_of(other):
+                assert is_judged_apart(one | other, world.judgements), step.name
+                entities.add_edge(one, other)
+        rejoined = {
+            frozenset().union(*parts) for parts in nx.connected_components(entities)
+        }
+        assert rejoined == world.groups(), step.name
+
+
+def test_every_judgement_holds(steps):
+    for step in steps:
+        for left, right, verdict in step.world.applied_judgements():
+            is_together = step.id_of(left) == step.id_of(right)
+            assert is_together == (verdict == "same"), step.name
+
+
+def test_the_ledger_relates_the_entities_that_are_judged_related(steps):
+    for step in steps:
+        judged = [
+            (step.id_of(left), step.id_of(right))
+            for left, right, verdict in step.world.applied_judgements()
+            if verdict == "related"
+        ]
+        recorded = [
+            (entity_id, relative)
+            for entity_id in set(step.after).union(*step.earlier)
+            for relative in step.relatives.get(entity_id, ())
+        ]
+        assert sorted(recorded) == sorted(judged), step.name
 
 
 def test_an_entity_that_neither_merges_nor_splits_keeps_its_id(steps):
