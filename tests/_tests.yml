@@ -13,3 +13,11 @@ data_tests:
       Fails with an example record for each value of the `distinction_field` in a
       cluster that has several. Either the source has duplicates or a matcher is too
       loose. In `dbt build`, a failure leaves the crosswalk as it was.
+
+  - name: test_ledger_rebuilds_state
+    description: >
+      Replays the ledger alone. Fails with each commit whose rows were removed or
+      altered, and each record or entity that differs from the final resolver's
+      clusters, the `related` judgements, the crosswalk or the entities. Restore a
+      damaged ledger from a backup. If only a published table was edited, build with
+      `--full-refresh`.
