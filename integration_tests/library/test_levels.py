@@ -49,6 +49,7 @@ def feature_of(type, values):
         ),
         ("organization_name", "Norvik Fund A", "Norvik Fund B", "number_differs"),
         ("organization_name", "Norvik Europe", "Odel Europe", "brand_differs"),
+        ("text", "Item 12", "Item 4078", "number_differs"),
         ("email", "ann+shop@x.example", "ann@x.example", "same_mailbox"),
         ("email", "ann81@x.example", "ann82@x.example", "number_differs"),
         ("email", "annverne@x.example", "annverne@x.exmaple", "host_typo"),

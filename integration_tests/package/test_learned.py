@@ -114,6 +114,12 @@ SCENARIOS = {
         "1 2",
         {"matchers": {"shared": "identifiers", "auto": "learned"}},
     ),
+    "devices": (
+        VISIT,
+        [("u1", "d1"), ("u1", "d2"), ("u1", "d3"), (None, "d1")],
+        "1,2,3,4",
+        EVENTS,
+    ),
     "duplicate_free": (PERSON, [ANN] * 2, "1 2", {"source": {"duplicate_free": True}}),
     "tenants": (
         {**PERSON, "tenant": "category"},
@@ -228,6 +234,21 @@ def test_evidence_names_levels_and_directions(built):
         ("born", "missing", "neutral"),
         ("born", "differs", "contradicts"),
     } <= set(built.rows(query))
+
+
+def test_numbered_names_stay_apart(project):
+    guests = [(f"Guest {number}", f"guest{number}@x.example") for number in range(300)]
+    stores = [(f"Store {number}",) for number in range(300)]
+    project.configure(
+        {
+            "entity_types": entity_type(
+                project, "guest", {"name": "person_name", "email": "email"}, guests
+            )
+            | entity_type(project, "store", {"store": "organization_name"}, stores)
+        }
+    )
+    project.build()
+    assert len(project.groups("guest")) == len(project.groups("store")) == 300
 
 
 def test_a_pair_is_found_inside_a_huge_block_which_is_reported(project):

@@ -85,6 +85,7 @@ class FullNames(Names):
         return self.first_of(
             generation_differs=unequal(self.generations, left, right),
             exact=self.same(left, right) | equal(self.letters, left, right),
+            differs=unequal(self.numbers, left, right),
             part_of=is_loose & (self.words.shared_count(left, right) == fewer),
             similar=is_loose
             & ~is_relative

@@ -58,6 +58,11 @@ class Names(Comparison):
         return codes_of(replace(suffix, "^ii$", "jr"))
 
     @cached_property
+    def numbers(self) -> Ints:
+        """The digits of a name such as "Guest 12", which are no typo for others."""
+        return codes_of(replace(self.text, r"\D+"))
+
+    @cached_property
     def words(self) -> Column:
         return words_of(self.text)
 
@@ -86,6 +91,7 @@ class NameParts(Names):
             otherwise=None,
             generation_differs=unequal(self.generations, left, right),
             exact=self.same(left, right),
+            differs=unequal(self.numbers, left, right),
             initial=has_one_initial & (shorter == 1),
             **self.variants(left, right),
             typo=self.is_typo(left, right, edits),

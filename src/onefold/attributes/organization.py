@@ -57,7 +57,7 @@ class OrganizationNames(Texts):
     levels = (
         exact(0.45, 1e-5),
         Level("legal_form_differs", 0.02, 1e-5),
-        Level("number_differs", 0.005, 2e-4, Meaning.APART),
+        Level("number_differs", 0.005, 5e-4, Meaning.RELATED),
         Level("token_typo", 0.05, 1e-5),
         Level("acronym", 0.01, 5e-5),
         Level("qualifier_differs", 0.005, 1e-3, Meaning.RELATED),
@@ -111,7 +111,7 @@ class OrganizationNames(Texts):
         return encode(replace(self.text, ".* "))
 
     @cached_property
-    def _series_letters(self) -> Ints:
+    def _series(self) -> Ints:
         """The B of "Norvik Fund B", which counts as a number would."""
         return codes_of(extract(self.text, " ([a-z])$"))
 
@@ -134,7 +134,7 @@ class OrganizationNames(Texts):
             legal_form_differs=is_same & unequal(self._legal_form, left, right),
             exact=is_same,
             number_differs=self.number_differs(left, right, similarity)
-            | (is_family & unequal(self._series_letters, left, right)),
+            | (is_family & unequal(self._series, left, right)),
             token_typo=is_typo,
             acronym=((initials[left] == word[right]) & (word[right] >= 0))
             | ((initials[right] == word[left]) & (word[left] >= 0)),

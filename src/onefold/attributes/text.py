@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, Mask
+from onefold.arrays import Floats, Ints, Mask, encode
 from onefold.attributes.base import AttributeType, plain_words
 from onefold.column import Column
 from onefold.comparing.comparison import (
@@ -12,6 +12,7 @@ from onefold.comparing.comparison import (
     Level,
     Meaning,
     differs,
+    equal,
     exact,
     graded,
 )
@@ -69,6 +70,10 @@ class Texts(Comparison):
     def numbers(self) -> Column:
         return words_of(plain_words(replace(self.text, r"\D+0*", " ")))
 
+    @cached_property
+    def _without_digits(self) -> Ints:
+        return encode(replace(self.text, r"\d+"))
+
     def keys(self) -> dict[str, Column]:
         return {
             "rare_word": rarest(self.words, KEY_WORDS),
@@ -91,9 +96,8 @@ class Texts(Comparison):
         ours, theirs = self.numbers.counts[left], self.numbers.counts[right]
         shared = self.numbers.shared_count(left, right)
         lacks_one = shared < np.minimum(ours, theirs)
-        return np.asarray(
-            (similarity > 0.5) & lacks_one & ((shared == 0) | (ours == theirs))
-        )
+        is_alike = (similarity > 0.5) | equal(self._without_digits, left, right)
+        return np.asarray(is_alike & lacks_one & ((shared == 0) | (ours == theirs)))
 
 
 class Text(AttributeType):

@@ -39,6 +39,14 @@ class Scored(PairRows):
             ],
             axis=0,
         )
+        # An entity has many emails and devices, so their differing is no dissent.
+        has_trait = np.any(
+            [
+                each.is_present & (not each.feature.kind.attribute.has_edges)
+                for each in weighing.observed
+            ],
+            axis=0,
+        )
         return cls(
             left,
             right,
@@ -47,7 +55,7 @@ class Scored(PairRows):
             weighing.prior,
             weighing.relatives,
             rivals_bits=np.zeros(len(left)),
-            confidence=probability(weighing.at_best),
+            confidence=probability(weighing.at_best) * has_trait,
             looks_related=((weighing.related > 0) | has_related_level)
             & (left != right),
         )
