@@ -62,7 +62,7 @@ class OrganizationNames(Texts):
         Level("acronym", 0.01, 5e-5),
         Level("qualifier_differs", 0.005, 1e-3, Meaning.RELATED),
         Level("qualifier_added", 0.02, 5e-4, Meaning.RELATED),
-        Level("brand_differs", 0.003, 1e-3, Meaning.APART),
+        Level("brand_differs", 0.003, 1e-3, Meaning.DISTINCT),
         *SIMILARITY_LEVELS,
         differs(0.01),
     )

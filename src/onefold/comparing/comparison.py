@@ -26,6 +26,8 @@ class Meaning(Enum):
     """Little or nothing in common."""
     RELATED = auto()
     """Typical of two related entities, so never evidence for one."""
+    DISTINCT = auto()
+    """Typical of two unrelated entities, so never evidence for one."""
     CONTRADICTS = auto()
     """One entity cannot have both values."""
 

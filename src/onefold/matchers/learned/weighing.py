@@ -27,7 +27,8 @@ def level_bits(weights: Weights, comparison: Comparison) -> Floats:
     bits = np.log2(weights.m / weights.u)
     bits[:, meaning(Meaning.PROVES)] = PROOF_BITS
     bits[:, meaning(Meaning.CONTRADICTS)] = CONTRADICTION_BITS
-    bits[:, meaning(Meaning.RELATED)] = bits[:, meaning(Meaning.RELATED)].clip(max=0)
+    is_capped = meaning(Meaning.RELATED, Meaning.DISTINCT)
+    bits[:, is_capped] = bits[:, is_capped].clip(max=0)
     # Less similar never counts for more.
     scale = [*np.flatnonzero(meaning(Meaning.GRADED)), -1]
     bits[:, scale] = np.minimum.accumulate(bits[:, scale], axis=1)
