@@ -177,10 +177,12 @@ def test_small_data_has_finite_prior_weights_and_says_so(built):
     assert "'strangers' has fewer than 100 distinct records" in built.first_run.output
 
 
-@pytest.mark.parametrize("name", ["norvik", "household", "generations"])
-def test_related_entities_are_listed(built, name):
+@pytest.mark.parametrize(
+    ("name", "pairs"), [("norvik", 3), ("household", 1), ("generations", 1)]
+)
+def test_related_entities_are_listed(built, name, pairs):
     query = "select status from onefold__relationships where entity_type = ?"
-    assert built.rows(query, name) == [("possible",)]
+    assert built.rows(query, name) == [("possible",)] * pairs
 
 
 def test_a_level_that_signals_a_relationship_gives_no_bits(built):
