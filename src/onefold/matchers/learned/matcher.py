@@ -23,4 +23,4 @@ def fit(population: Population) -> Fit:
 
 def score(population: Population, fit: Fit) -> Scored:
     candidates = Blocker(population).candidates(fit.keys)
-    return Scorer(population, fit.model, population.title).score(candidates)
+    return Scorer(population, fit.model).score(candidates)

@@ -37,7 +37,6 @@ NEGLIGIBLE_BITS = -12
 class Scorer:
     population: Population
     model: Model
-    task: str
 
     def score(self, candidates: Ints) -> Scored:
         """The pairs that matter: the likely, the related, and all inside a chain.
@@ -86,7 +85,9 @@ class Scorer:
             return scored[(scored.bits >= NEGLIGIBLE_BITS) | self._is_notable(scored)]
 
         batches = list(slices(max(len(packed), 1), PAIRS_PER_BATCH))
-        weighed = tracked(in_parallel(weigh, batches), len(batches), self.task)
+        weighed = tracked(
+            in_parallel(weigh, batches), len(batches), self.population.title
+        )
         return Scored.concatenate(list(weighed))
 
     def _with_rivals(self, scored: Scored) -> Scored:

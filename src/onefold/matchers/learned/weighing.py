@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, Mask
+from onefold.arrays import Floats, Ints
 from onefold.comparing.comparison import Comparison, Meaning
 from onefold.matchers.learned.fit import Model, Weights
 from onefold.matchers.learned.observations import Context, Observed
@@ -106,11 +106,6 @@ class Weighing:
         """The odds of a match, had all the values that both records have agreed."""
         best = map(_best_bits, self.model.weights, self.observed, self.by_attribute)
         return sum(best, start=self.prior)
-
-    def any_means(self, meaning: Meaning) -> Mask:
-        return np.asarray(
-            np.any([each.means(meaning) for each in self.observed], axis=0)
-        )
 
 
 def _kinship_ratios(weights: Weights, observed: Observed, bits: Floats) -> Floats:
