@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 @contextmanager
 def scratch_project() -> Iterator[Project]:
     with tempfile.TemporaryDirectory() as folder:
-        yield Project(Path(folder))
+        yield Project(Path(folder), cold_start=True)
 
 
 def timed(work: Callable[[], Result]) -> tuple[Result, float]:

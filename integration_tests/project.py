@@ -13,6 +13,8 @@ import duckdb
 import pyarrow as pa
 import yaml
 
+from integration_tests import warm_dbt
+
 REPOSITORY = Path(__file__).parents[1]
 RAW = "raw"
 
@@ -30,8 +32,12 @@ class Run:
 
 
 class Project:
-    def __init__(self, folder: Path, threads: int = 2) -> None:
+    def __init__(
+        self, folder: Path, threads: int = 2, cold_start: bool = False
+    ) -> None:
+        """With `cold_start`, each command costs the time and memory that a user's would."""
         self.folder = folder
+        self.cold_start = cold_start
         self.database = folder / "warehouse.duckdb"
         self._tables: set[str] = set()
         output = {"type": "duckdb", "path": str(self.database), "threads": threads}
@@ -75,27 +81,40 @@ class Project:
         self.write("models/sources.yml", {"sources": [{"name": RAW, "tables": tables}]})
         return f"source('{RAW}', '{name}')"
 
-    def dbt(
-        self, *arguments: str, python: Path | str = sys.executable, **environment: str
-    ) -> Run:
+    def dbt(self, *arguments: str, **environment: str) -> Run:
+        """Variables such as TZ are read as Python starts, so they get a cold start."""
         results = self.folder / "target" / "run_results.json"
         results.unlink(missing_ok=True)
+        if self.cold_start or environment:
+            exit_code, output = self._run_cold(arguments, environment)
+        else:
+            exit_code, output = self._run_warm(arguments)
+        nodes = json.loads(results.read_text())["results"] if results.exists() else []
+        by_name = {node["unique_id"].split(".")[2]: node for node in nodes}
+        return Run(
+            succeeded=exit_code == 0,
+            output=output,
+            statuses={name: node["status"] for name, node in by_name.items()},
+            seconds={name: node["execution_time"] for name, node in by_name.items()},
+        )
+
+    def _run_warm(self, arguments: Sequence[str]) -> tuple[int | None, str]:
+        with warm_dbt.started(self.folder, *arguments) as (process, output):
+            printed = output.read()
+        return process.exitcode, printed
+
+    def _run_cold(
+        self, arguments: Sequence[str], environment: Mapping[str, str]
+    ) -> tuple[int, str]:
         process = subprocess.run(
-            [python, "-c", "from dbt.cli.main import cli; cli()", *arguments],
+            [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments],
             cwd=self.folder,
-            env=os.environ | environment,
+            env={**os.environ, **environment},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
         )
-        nodes = json.loads(results.read_text())["results"] if results.exists() else []
-        by_name = {node["unique_id"].split(".")[2]: node for node in nodes}
-        return Run(
-            succeeded=process.returncode == 0,
-            output=process.stdout,
-            statuses={name: node["status"] for name, node in by_name.items()},
-            seconds={name: node["execution_time"] for name, node in by_name.items()},
-        )
+        return process.returncode, process.stdout
 
     def build(self, *arguments: str, **environment: str) -> Run:
         run = self.dbt("build", "--warn-error", *arguments, **environment)

@@ -1,8 +1,8 @@
 import pytest
 
-from integration_tests.identity.forked_project import ForkedProject
+from integration_tests.identity.histories import IdentityProject
 
 
 @pytest.fixture(scope="module")
 def shared_project(tmp_path_factory):
-    return ForkedProject(tmp_path_factory.mktemp("project"))
+    return IdentityProject(tmp_path_factory.mktemp("project"))

@@ -22,6 +22,15 @@ JUDGEMENT_SCHEMA = pa.schema(
     )
 )
 RELATION = """it's "kin" {{ of }}"""
+IDENTITY = "+tag:onefold_entities"
+
+
+class IdentityProject(Project):
+    def dbt(self, *arguments, **environment):
+        """With no selection, a build leaves out the models that identity does not need."""
+        if arguments[0] in ("build", "run") and "--select" not in arguments:
+            arguments += ("--select", IDENTITY)
+        return super().dbt(*arguments, **environment)
 
 
 class Judgement(NamedTuple):

@@ -5,9 +5,9 @@ import signal
 
 import pytest
 
+from integration_tests import warm_dbt
 from integration_tests.identity import histories
-from integration_tests.identity.forked_project import IDENTITY
-from integration_tests.identity.histories import State, records
+from integration_tests.identity.histories import IDENTITY, State, records
 
 WHOLE, LEDGER_ON = IDENTITY, "onefold__ledger+"
 MOMENTS = [(WHOLE, n / 6) for n in range(1, 6)] + [
@@ -17,10 +17,11 @@ MOMENTS = [(WHOLE, n / 6) for n in range(1, 6)] + [
 
 def run(project, selection, kill_at=None):
     """Returns dbt's exit code, and how many SQL statements it was seen to start."""
-    with project.started("run", "--select", selection) as (process, log):
+    command = ["run", "--select", selection, "--debug", "--log-format", "json"]
+    with warm_dbt.started(project.folder, *command) as (process, log):
         statements = 0
-        for event in log:
-            statements += event.name == "SQLQuery"
+        for line in log:
+            statements += '"name": "SQLQuery"' in line
             if statements == kill_at:
                 process.kill()
                 break

@@ -1,0 +1,60 @@
+"""dbt commands that fork from a process which has already imported dbt.
+
+That saves two seconds a command. As with any use of multiprocessing, a script that
+starts one needs an `if __name__ == "__main__"` guard.
+"""
+
+import multiprocessing
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from typing import TextIO
+
+processes = multiprocessing.get_context("forkserver")
+processes.set_forkserver_preload(
+    [
+        "dbt.cli.main",
+        "dbt.task.build",
+        "dbt.adapters.duckdb",
+        "onefold.stages.clean",
+        "onefold.stages.cluster",
+        "onefold.stages.score",
+        "pyarrow.dataset",
+        "pytest",
+    ]
+)
+
+
+@contextmanager
+def started(folder: Path, *arguments: str) -> Iterator[tuple[BaseProcess, TextIO]]:
+    """A running dbt command, and its output as it is written."""
+    ours, theirs = processes.Pipe(duplex=False)
+    process = processes.Process(
+        target=_invoke, args=(folder, arguments, dict(os.environ), theirs)
+    )
+    process.start()
+    theirs.close()
+    with ours, open(ours.fileno(), encoding="utf-8", closefd=False) as output:
+        yield process, output
+    process.join()
+
+
+def _invoke(
+    folder: Path,
+    arguments: Sequence[str],
+    environment: Mapping[str, str],
+    output: Connection,
+) -> None:
+    from dbt.cli.main import cli
+
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(output.fileno(), stream.fileno())
+    sys.argv = ["dbt", *arguments]
+    cli()
