@@ -50,10 +50,7 @@
 
 
 {% macro _complete_learned(matcher, entity_type, path) %}
-    {% set attributes = (matcher.attributes or entity_type.attributes.values()
-        | selectattr('match')
-        | map(attribute='name')
-        | reject('in', [entity_type.distinction_field, entity_type.group_key])) | unique | list %}
+    {% set attributes = (matcher.attributes or onefold.objective_attributes(entity_type)) | unique | list %}
     {% if not attributes %}
         {% do onefold.refuse(path, 'there is no attribute to compare. Add one, or remove a match: false.') %}
     {% endif %}

@@ -110,6 +110,8 @@
             'resolvers': {'is': 'named', 'of': resolver, 'default': {'final': {}}},
             'group_key': text,
             'distinction_field': text,
+            'objective': {'is': 'choice', 'of': onefold.objectives() | list, 'default': 'fields'},
+            'survivorship': onefold.survivorship_schema(),
         },
     } %}
 

@@ -33,6 +33,9 @@
 {#- Digests of the settings that decide the entities, and of those that decide the scores. -#}
 {% macro settings_digests() %}
     {% set entity_types = onefold.settings().entity_types %}
+    {% for entity_type in entity_types.values() %}
+        {% do entity_type.pop('survivorship') %}
+    {% endfor %}
     {% set resolving = local_md5(tojson(entity_types, sort_keys=true)) %}
     {% for entity_type in entity_types.values() %}
         {% do entity_type.resolvers.pop(entity_type.final_resolver) %}
