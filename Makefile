@@ -4,12 +4,15 @@ INSTALLED := .venv/.installed
 
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
-.PHONY: demo test lint bench lock
+.PHONY: demo workbench test lint bench lock
 
 demo: $(INSTALLED)
 	$(BIN)/dbt build
 	@echo
 	@$(BIN)/dbt --quiet run-operation onefold.summary
+
+workbench: demo
+	$(BIN)/onefold workbench
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --dist loadfile
@@ -29,7 +32,7 @@ bench: $(INSTALLED)
 
 lock:
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install --quiet --requirement requirements.in --editable .
+	$(BIN)/pip install --quiet --requirement requirements.in --editable ".[assist,workbench]"
 	$(BIN)/pip freeze --exclude-editable > requirements.txt
 
 $(INSTALLED): requirements.txt pyproject.toml

@@ -1,0 +1,17 @@
+"""The `onefold` command.
+
+Each subcommand imports its work when it runs, so that --help answers at once.
+"""
+
+import click
+
+from onefold import __version__
+from onefold.cli.workbench import workbench
+
+
+@click.group(
+    commands=[workbench], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(__version__, prog_name="onefold")
+def main() -> None:
+    """See and steer what Onefold resolved in a dbt project."""

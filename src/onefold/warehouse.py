@@ -1,0 +1,82 @@
+"""Short read-only visits to the DuckDB file that dbt builds."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from onefold.engine import Relation
+from onefold.errors import OnefoldError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+Row = dict[str, Any]
+
+
+class BusyError(OnefoldError):
+    """Another process has the file open for writing."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"The warehouse {path} is busy: another process, such as dbt build or a "
+            "SQL editor, has it open for writing. Try again when that has finished."
+        )
+
+
+class NotBuiltError(OnefoldError):
+    """The file, or a model in it, is missing or older than the settings."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"Onefold is not built yet: {cause}. Run: dbt build")
+
+
+@dataclass(frozen=True)
+class Warehouse:
+    """In a query, `$onefold__entities` is that model and any other `$name` a parameter."""
+
+    connection: "DuckDBPyConnection"
+    relations: Mapping[str, str]
+
+    def table(self, query: str, **parameters: object) -> pa.Table:
+        sql = re.sub(
+            r"\$(\w+)", lambda name: self.relations.get(name[1], name[0]), query
+        )
+        return self.connection.sql(sql, params=parameters).to_arrow_table()
+
+    def rows(self, query: str, **parameters: object) -> list[Row]:
+        rows: list[Row] = self.table(query, **parameters).to_pylist()
+        return rows
+
+    def relation(self, model: str) -> Relation:
+        """A whole model, as a stage of the library takes it."""
+        return self.connection.sql(f"from {self.relations[model]}")
+
+
+@contextmanager
+def open_warehouse(
+    path: Path, attached: Mapping[str, Path], relations: Mapping[str, str]
+) -> Iterator[Warehouse]:
+    import duckdb
+
+    for each in (path, *attached.values()):
+        if not each.exists():
+            raise NotBuiltError(f"{each} does not exist")
+    try:
+        with duckdb.connect(path, read_only=True) as connection:
+            connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+            for name, each in attached.items():
+                file = duckdb.ConstantExpression(str(each))
+                connection.execute(f'attach if not exists {file} as "{name}"')
+            yield Warehouse(connection, relations)
+    except duckdb.CatalogException as error:
+        raise NotBuiltError(str(error).splitlines()[0].rstrip("!.")) from None
+    except duckdb.IOException as error:
+        # Windows words a conflicting lock differently.
+        if "set lock" in str(error) or "another process" in str(error):
+            raise BusyError(path) from None
+        raise OnefoldError(f"The warehouse cannot be read. {error}") from None
