@@ -1,6 +1,12 @@
 version: 2
 
 models:
+  - name: stg_onefold__external_scores
+    description: The pairs that `external` matchers bring, with their record ids.
+    config:
+      materialized: table
+      schema: onefold
+
   - name: int_onefold__scores
     description: >
       The matchers' pairs. Rows that share a `star` number stand for every pair among

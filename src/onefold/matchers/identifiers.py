@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from onefold.arrays import NONE, encode_rows
+from onefold.arrays import NONE, Ints, encode_rows
 from onefold.column import Column
 from onefold.links import Links
+from onefold.matchers.findings import Findings, overlap
 from onefold.matchers.scope import Scope
 from onefold.records import Records
 from onefold.settings import IdentifiersMatcher
@@ -15,6 +16,16 @@ def match(records: Records, matcher: IdentifiersMatcher) -> Links:
     return Links.join(
         sharing(records.cleaned[name], scope) for name in matcher.attributes
     )
+
+
+def compare(
+    records: Records, matcher: IdentifiersMatcher, left: Ints, right: Ints
+) -> Findings:
+    found = [
+        overlap(name, records.cleaned[name], left, right) for name in matcher.attributes
+    ]
+    is_match = np.any([is_shared for is_shared, _ in found], axis=0)
+    return Findings(is_match.astype(np.float64), is_match, [term for _, term in found])
 
 
 def sharing(column: Column, scope: Scope) -> Links:

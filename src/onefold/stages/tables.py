@@ -89,6 +89,29 @@ SCORES = pa.schema(
         "rivals_bits": pa.float64(),
     }
 )
+TERM = pa.struct(
+    {
+        "attribute": pa.string(),
+        "level": pa.string(),
+        "score": pa.float64(),
+        "weight": pa.float64(),
+        "bits": pa.float64(),
+    }
+)
+COMPARISONS = pa.schema(
+    {
+        "entity_type": pa.string(),
+        "matcher": pa.string(),
+        "left_id": pa.string(),
+        "right_id": pa.string(),
+        "score": pa.float64(),
+        "is_match": pa.bool_(),
+        "obstacle": pa.string(),
+        "weight_bits": pa.float64(),
+        "decision": pa.string(),
+        "evidence": pa.list_(TERM),
+    }
+)
 CLUSTERS = pa.schema(
     {
         "entity_type": pa.string(),

@@ -39,6 +39,9 @@ class Field:
         measure = MEASURES[target.match_type](column.values, target)
         return cls(column, measure, target.weight, target.on_missing == "skip")
 
+    def scores(self, left: Ints, right: Ints) -> Floats:
+        return self.column.best(left, right, self.measure.score)
+
     def counted_weights(self, left: Ints, right: Ints) -> Floats:
         has_both = self.column.is_present[left] & self.column.is_present[right]
         return np.where(has_both | (not self.skips_missing), self.weight, 0.0)
@@ -106,7 +109,7 @@ class Formula:
         )
         best_case = totals.copy()
         for field in self.fields:
-            scores = field.column.best(left, right, field.measure.score)
+            scores = field.scores(left, right)
             best_case -= field.counted_weights(left, right) * (1 - scores)
             is_open = best_case >= (self.threshold - TOLERANCE) * totals
             left, right = left[is_open], right[is_open]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NoReturn
 
 import numpy as np
+import pyarrow as pa
 
 from onefold.arrays import Ints, encode, encode_complete_rows, pair_count
 from onefold.column import Column
@@ -11,6 +12,7 @@ from onefold.errors import OnefoldError
 from onefold.links import TOLERANCE, Links
 from onefold.matchers.composite.formula import Field, Formula
 from onefold.matchers.composite.search import search
+from onefold.matchers.findings import Findings, Term, overlap
 from onefold.matchers.profiles import Profiles
 from onefold.matchers.scope import BOTH, LEFT, RIGHT, Scope
 from onefold.records import Records
@@ -21,11 +23,7 @@ CONVINCING_SAMPLE = 50
 
 
 def match(records: Records, matcher: CompositeMatcher) -> Links:
-    columns = {
-        target: _column(records, target)
-        for target in sorted(matcher.target_fields, key=_cost)
-        if target.match_type != "exact" and target.weight > 0
-    }
+    columns = _weighted_columns(records, matcher)
     scope = Scope.of(records, matcher)
     _require_reachable_threshold(records, matcher, scope, columns)
     exact = [records.cleaned[name].signature for name in _exact_names(matcher)]
@@ -45,6 +43,32 @@ def match(records: Records, matcher: CompositeMatcher) -> Links:
     matches = Links.concatenate([loops, *blocks.matches(formula)])
     links, _ = profiles.record_links(matches, np.ones(len(matches), np.bool_))
     return links
+
+
+def compare(
+    records: Records, matcher: CompositeMatcher, left: Ints, right: Ints
+) -> Findings:
+    is_blocked, terms = np.zeros(len(left), np.bool_), []
+    for name in _exact_names(matcher):
+        is_shared, term = overlap(name, records.cleaned[name], left, right)
+        is_blocked |= ~is_shared
+        terms.append(term)
+    columns = _weighted_columns(records, matcher)
+    fields = [Field.of(column, target) for target, column in columns.items()]
+    for target, field in zip(columns, fields, strict=True):
+        has_both = field.column.is_present[left] & field.column.is_present[right]
+        terms.append(
+            Term(
+                target.field_name,
+                pa.array(["missing", target.match_type]).take(has_both.astype(np.int8)),
+                score=field.scores(left, right),
+                weight=field.counted_weights(left, right),
+            )
+        )
+    score = Formula(fields, threshold=0).matches(left, right).score
+    if not fields:
+        score[is_blocked] = 0
+    return Findings(score, score >= matcher.least_score - TOLERANCE, terms, is_blocked)
 
 
 @dataclass(frozen=True)
@@ -143,9 +167,17 @@ def _require_reachable_threshold(
         )
 
 
-def _column(records: Records, target: TargetField) -> Column:
-    columns = records.written if target.match_type == "fuzzy" else records.cleaned
-    return columns[target.field_name]
+def _weighted_columns(
+    records: Records, matcher: CompositeMatcher
+) -> dict[TargetField, Column]:
+    return {
+        target: columns[target.field_name]
+        for target in sorted(matcher.target_fields, key=_cost)
+        if target.match_type != "exact" and target.weight > 0
+        for columns in [
+            records.written if target.match_type == "fuzzy" else records.cleaned
+        ]
+    }
 
 
 def _cost(target: TargetField) -> tuple[bool, bool, float, str]:
