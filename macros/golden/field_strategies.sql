@@ -1,0 +1,95 @@
+{#- Each entity's best value of each field, with the number of the member that gave it. -#}
+{% macro surviving_fields(entity_type, fields) %}
+    {%- set counted = fields | selectattr('rule.strategy', 'eq', 'most_frequent') | list %}
+    {#- Between two records a vote is a tie or unanimous, so the first wins with no count. -#}
+    {%- set needs_count = 'cluster_size > ' ~ (1 if onefold.has_events(entity_type) else 2) %}
+
+    select *, {{ onefold._commonest_origin(fields) }} as survivor_number
+    from (
+        select
+            {%- for field in fields %}
+            {%- if field.rule.strategy == 'average' %}
+            {{ onefold._average(field) }} as {{ field.value }},
+            cast(null as bigint) as origin_{{ field.number }},
+            {%- else %}
+            {{ onefold._best(field.value, field) }} as {{ field.value }},
+            {{ onefold._best('member_number', field) }} as origin_{{ field.number }},
+            {%- endif %}
+            {%- endfor %}
+            entity_id
+        from candidates
+        {%- if counted %}
+        left join ({{ onefold.most_frequent_members(counted, needs_count) }}) as winners using (entity_id)
+        {%- endif %}
+        group by entity_id
+    ) as chosen
+{% endmacro %}
+
+
+{#- An aggregate: a column of the candidate whose value the field's strategy ranks highest. -#}
+{% macro _best(column, field) -%}
+    {%- set function = 'min_by' if field.rule.strategy in ('minimum', 'shortest', 'source_priority', 'first', 'most_frequent') else 'max_by' -%}
+    {%- set tie_break = 'member_number' if function == 'min_by' else '-member_number' -%}
+    {%- set keys = onefold._ranking_keys(field) + ([] if field.rule.strategy in ('first', 'last', 'most_frequent') else [tie_break]) -%}
+    {{ function }}({{ column }}, case when {{ field.value }} is not null then ({{ keys | join(', ') }}) end)
+{%- endmacro %}
+
+
+{% macro _ranking_keys(field) %}
+    {% set strategy = field.rule.strategy %}
+    {% if strategy == 'most_frequent' %}
+        {{ return(['case when member_number = winner_' ~ field.number ~ ' then 0 else member_number end']) }}
+    {% elif strategy == 'most_recent' %}
+        {{ return(['record_updated_at is not null', 'record_updated_at']) }}
+    {% elif strategy == 'source_priority' %}
+        {% set rank -%}
+            case source_name
+            {%- for source in field.rule.source_priority %} when {{ onefold.literal(source) }} then {{ loop.index }}{% endfor %}
+            else {{ field.rule.source_priority | length + 1 }} end
+        {%- endset %}
+        {{ return([rank]) }}
+    {% elif strategy in ('longest', 'shortest') %}
+        {{ return([onefold.golden_length(field)]) }}
+    {% elif strategy in ('minimum', 'maximum') %}
+        {{ return(onefold._magnitudes(field, strategy[:3])) }}
+    {% endif %}
+    {{ return(['member_number']) }}
+{% endmacro %}
+
+
+{#- Cleaned times and text sort as they are. The decimal orders numbers that one double stands for. -#}
+{% macro _magnitudes(field, extreme) %}
+    {% set is_numeric = field.is_number or field.type.family == 'integer' %}
+    {% set keys = [] %}
+    {% for type in (['double', 'decimal(38, 10)'] if is_numeric else ['string']) %}
+        {% set key = 'try_cast(' ~ ('element' if field.type.is_array else field.cleaned) ~ ' as ' ~ type ~ ')' %}
+        {% do keys.append(onefold.array_fold(onefold.array_map(field.cleaned, key), extreme) if field.type.is_array else key) %}
+    {% endfor %}
+    {{ return(keys) }}
+{% endmacro %}
+
+
+{#- Sorted before they are added, since the sum of doubles depends on their order. -#}
+{% macro _average(field) -%}
+    {%- set given = 'array_agg(' ~ field.cleaned ~ ') filter (where ' ~ field.cleaned ~ ' is not null and not is_repeat)' -%}
+    {%- set numbers = onefold.array_map('flatten(' ~ given ~ ')' if field.type.is_array else given, 'cast(element as double)') -%}
+    {%- set mean = onefold.array_fold('array_sort(' ~ numbers ~ ')', 'avg') -%}
+    {%- set typed = onefold.as_text(mean, 'fraction') if field.type.family == 'text' else mean -%}
+    {{ 'case when count(' ~ field.cleaned ~ ') > 0 then ' ~ onefold.array_of(typed) ~ ' end' if field.type.is_array else typed }}
+{%- endmacro %}
+
+
+{#- The member that gave the most values, or the first of several such. -#}
+{% macro _commonest_origin(fields) -%}
+    greatest(
+        {%- for field in fields %}
+        {%- set origin = 'origin_' ~ field.number %}
+        {%- set share -%}
+            {%- for other in fields[loop.index0:] -%}
+                {{ ' + ' if not loop.first }}case when {{ origin }} = origin_{{ other.number }} then 1 else 0 end
+            {%- endfor -%}
+        {%- endset %}
+        {{ onefold.struct_of({'share': share, 'earliness': '-coalesce(' ~ origin ~ ', 1)'}) }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    ).earliness * -1
+{%- endmacro %}

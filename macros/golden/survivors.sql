@@ -1,0 +1,81 @@
+{#- A row for each live entity, with a column for each attribute.
+
+    "_onefold_origins" has the number of the member that gave each value, and
+    "_onefold_survivor" that of the member that stands for the entity. -#}
+{% macro survivors(settings, inputs) %}
+    {%- set described = onefold.describe(inputs.observations) if onefold.is_building() else {} %}
+    {%- set column_types = {} %}
+    {%- for name in settings.attribute_types %}
+        {%- do column_types.update({name: onefold.column_type(described.get(name, 'string'))}) %}
+    {%- endfor %}
+
+    {%- for entity_type in settings.entity_types.values() %}
+    {{ 'union all' if not loop.first }}
+    {{ onefold._survivors_of(entity_type, column_types, inputs) }}
+    {%- else %}
+    {{ onefold.constant_rows({'entity_type': 'string', 'entity_id': 'string', '_onefold_survivor': 'bigint'}, []) }}
+    {%- endfor %}
+{% endmacro %}
+
+
+{% macro _survivors_of(entity_type, column_types, inputs) %}
+    {%- set fields = onefold.golden_fields(entity_type, column_types) %}
+    {%- set row_strategy = entity_type.survivorship.row %}
+    {%- set values, origins = {}, {} %}
+    {%- for name, type in column_types.items() %}
+        {%- set field = fields | selectattr('name', 'eq', name) | first | default(none) %}
+        {%- do values.update({name: field.value if field else onefold.as_type(none, type)}) %}
+        {%- do origins.update({onefold.quoted(name): 'origin_' ~ field.number if field else 'cast(null as bigint)'}) %}
+    {%- endfor %}
+
+    select
+        {{ onefold.literal(entity_type.name) }} as entity_type,
+        entity_id,
+        {%- for name, value in values.items() %}
+        {{ value }} as {{ onefold.quoted(name) }},
+        {%- endfor %}
+        {{ onefold.struct_of(origins) }} as _onefold_origins,
+        survivor_number as _onefold_survivor
+    from (
+        with candidates as (
+            {{ onefold.golden_candidates(entity_type, fields, inputs) }}
+        )
+        {{ onefold.surviving_rows(row_strategy, fields) if row_strategy else onefold.surviving_fields(entity_type, fields) }}
+    ) as survivors
+{% endmacro %}
+
+
+{#- The attributes of the published survivors, with their column types.
+
+    They are read from the table, which --empty and --sample leave as it was even when
+    the settings have changed. -#}
+{% macro published_attributes(survivors) %}
+    {% set columns = onefold.describe(survivors) if onefold.is_building() else {}.fromkeys(onefold.settings().attribute_types, 'string') %}
+    {% set attributes = {} %}
+    {% for name, type in columns.items() if name not in ('entity_type', 'entity_id', '_onefold_origins', '_onefold_survivor') %}
+        {% do attributes.update({name: onefold.column_type(type)}) %}
+    {% endfor %}
+    {{ return(attributes) }}
+{% endmacro %}
+
+
+{#- The published survivors as a row for each entity and attribute, with the value as text. -#}
+{% macro survivor_values(survivors) %}
+    {%- for name, type in onefold.published_attributes(survivors).items() %}
+    {%- set column = onefold.quoted(name) %}
+    {%- set text = onefold.as_type({'sql': column, 'type': type}, {'family': 'text', 'is_array': type.is_array}) %}
+    {{ 'union all' if not loop.first }}
+    select
+        entity_type,
+        entity_id,
+        {{ onefold.literal(name) }} as attribute,
+        {{ 'cast(to_json(' ~ text ~ ') as string)' if type.is_array else text }} as value,
+        _onefold_origins.{{ column }} as member_number
+    from {{ survivors }}
+    where {{ column }} is not null
+    {%- else %}
+    {{ onefold.constant_rows(
+        {'entity_type': 'string', 'entity_id': 'string', 'attribute': 'string', 'value': 'string', 'member_number': 'bigint'}, []
+    ) }}
+    {%- endfor %}
+{% endmacro %}

@@ -1,0 +1,145 @@
+version: 2
+
+models:
+  - name: int_onefold__numbered_members
+    description: >
+      The crosswalk, with each record's number in its entity by sequence, and its
+      strongest link. `unscored_driver_id` is set where the link's matcher kept no pair
+      of the record and its driver.
+    config:
+      materialized: onefold_published
+      schema: onefold
+      tags: onefold_golden
+
+  - name: int_onefold__compared_drivers
+    description: >
+      The score of each record against its `unscored_driver_id`.
+    config:
+      materialized: table
+      schema: onefold
+      tags: onefold_golden
+
+  - name: int_onefold__driver_scores
+    description: >
+      A copy of `int_onefold__compared_drivers` for `onefold__members` to read, since
+      `--empty` and `--sample` replace any Python model.
+    config:
+      materialized: onefold_published
+      schema: onefold
+      tags: onefold_golden
+
+  - name: int_onefold__survivors
+    description: >
+      A row for each live entity, with its golden values and the numbers of the members
+      that gave them.
+    config:
+      materialized: onefold_published
+      schema: onefold
+      tags: onefold_golden
+
+  - name: onefold__golden_records
+    description: >
+      A row for each live entity, with a column for each attribute. The `survivorship`
+      setting chooses the values, which are as a source had them. A rejected value is
+      never chosen.
+    config:
+      materialized: view
+      tags: onefold_golden
+    columns:
+      - name: entity_type
+        description: "{{ doc('onefold_entity_type') }}"
+      - name: entity_id
+        description: The entity's lasting id.
+        data_tests: [unique]
+
+  - name: onefold__golden_values
+    description: >
+      A row for each value in `onefold__golden_records`, with the record that it came
+      from. An average comes from no record.
+    config:
+      materialized: view
+      tags: onefold_golden
+      contract: {enforced: true}
+    columns:
+      - name: entity_type
+        data_type: string
+        description: "{{ doc('onefold_entity_type') }}"
+      - name: entity_id
+        data_type: string
+        description: The entity's lasting id.
+        data_tests: [not_null]
+      - name: attribute
+        data_type: string
+        description: "{{ doc('onefold_attribute') }}"
+      - name: value
+        data_type: string
+        description: The value as text, with times in UTC and arrays as JSON.
+      - name: source_name
+        data_type: string
+        description: "{{ doc('onefold_source_name') }}"
+      - name: record_key
+        data_type: string
+        description: "{{ doc('onefold_record_key') }}"
+      - name: record_id
+        data_type: string
+        description: "{{ doc('onefold_record_id') }}"
+
+  - name: onefold__members
+    description: >
+      A row for each source record, with its entity and what holds it there. An event
+      with no identifier has only the first four columns and `is_survivor`.
+    config:
+      materialized: view
+      tags: onefold_golden
+      contract: {enforced: true}
+    columns:
+      - name: entity_type
+        data_type: string
+        description: "{{ doc('onefold_entity_type') }}"
+      - name: source_name
+        data_type: string
+        description: "{{ doc('onefold_source_name') }}"
+      - name: record_key
+        data_type: string
+        description: "{{ doc('onefold_record_key') }}"
+      - name: record_id
+        data_type: string
+        description: "{{ doc('onefold_record_id') }}"
+        data_tests: [not_null]
+      - name: entity_id
+        data_type: string
+        description: The record's entity.
+      - name: cluster_size
+        data_type: bigint
+        description: The entity's records, events included.
+      - name: driver_source
+        data_type: string
+        description: The source of the entity's first record by sequence.
+      - name: driver_key
+        data_type: string
+        description: The key of that record, the driver.
+      - name: driver_score
+        data_type: double
+        description: >
+          The record's score against the driver by `link_matcher`, even below the
+          threshold. It is 1 for the driver itself, and null where there is no link or
+          the matcher has no score for the two.
+      - name: link_source
+        data_type: string
+        description: >
+          The source of the record's strongest match in the entity. Null if it is alone,
+          or only a judgement holds it there.
+      - name: link_key
+        data_type: string
+        description: The key of that record, the link.
+      - name: link_score
+        data_type: double
+        description: The record's score against its link.
+      - name: link_matcher
+        data_type: string
+        description: The matcher that gave that score.
+      - name: is_survivor
+        data_type: boolean
+        description: >
+          True for one record of each entity: the one that a row strategy took, or else
+          the one that gave the most golden values.

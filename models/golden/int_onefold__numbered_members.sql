@@ -1,0 +1,128 @@
+{%- do onefold.require_current_stages() -%}
+
+-- Rebuilt by every command: {{ invocation_id }}
+
+with crosswalk as (
+    select * from {{ ref('onefold__crosswalk') }}
+),
+
+observations as (
+    select * from {{ ref('onefold__observations') }}
+),
+
+scores as (
+    select * from {{ ref('onefold__scores') }}
+),
+
+matchers as (
+    {{ onefold.linking_matchers(onefold.settings()) }}
+),
+
+members as (
+    select
+        crosswalk.*,
+        {{ onefold.is_event('crosswalk') }} as is_event,
+        row_number() over entity as member_number,
+        count(*) over entity as cluster_size,
+        first_value(crosswalk.record_id) over entity as driver_id
+    from crosswalk
+    inner join observations
+        on crosswalk.record_id = observations.record_id
+    window entity as (
+        partition by crosswalk.entity_id
+        order by
+            observations.record_sequence nulls last,
+            crosswalk.source_name,
+            crosswalk.record_key
+        rows between unbounded preceding and unbounded following
+    )
+),
+
+inner_pairs as (
+    select
+        lefts.entity_id,
+        lefts.member_number as left_number,
+        rights.member_number as right_number,
+        scores.matcher,
+        scores.score,
+        scores.weight_bits,
+        coalesce(
+            scores.score >= matchers.least_score,
+            scores.decision = 'MATCH',
+            true
+        ) as is_match
+    from scores
+    inner join matchers
+        on
+            scores.entity_type = matchers.entity_type
+            and scores.matcher = matchers.matcher
+    inner join members as lefts
+        on scores.left_id = lefts.record_id
+    inner join members as rights
+        on
+            scores.right_id = rights.record_id
+            and lefts.entity_id = rights.entity_id
+    where lefts.cluster_size > 1 and rights.cluster_size > 1
+),
+
+both_ways as (
+    select
+        *,
+        left_number as member_number,
+        right_number as other_number
+    from inner_pairs
+
+    union all
+
+    select
+        *,
+        right_number as member_number,
+        left_number as other_number
+    from inner_pairs
+),
+
+links as (
+    select
+        entity_id,
+        member_number,
+        other_number,
+        matcher,
+        score,
+        max(case when other_number = 1 then score end) over (
+            partition by entity_id, member_number, matcher
+        ) as driver_score
+    from both_ways
+    where is_match or other_number = 1
+    qualify is_match and row_number() over (
+        partition by entity_id, member_number
+        order by
+            is_match desc,
+            score desc,
+            weight_bits desc nulls last,
+            other_number asc,
+            matcher asc
+    ) = 1
+)
+
+select
+    members.entity_type,
+    members.source_name,
+    members.record_key,
+    members.record_id,
+    entity_id,
+    members.is_event,
+    member_number,
+    members.cluster_size,
+    links.other_number as link_number,
+    links.matcher as link_matcher,
+    links.score as link_score,
+    links.driver_score,
+    case
+        when
+            member_number > 1
+            and links.matcher is not null
+            and links.driver_score is null
+            then members.driver_id
+    end as unscored_driver_id
+from members
+left join links using (entity_id, member_number)

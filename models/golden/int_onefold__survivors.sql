@@ -1,0 +1,9 @@
+{%- do onefold.require_current_stages() -%}
+
+-- Rebuilt by every command: {{ invocation_id }}
+
+{{ onefold.survivors(onefold.settings(), {
+    'members': ref('int_onefold__numbered_members'),
+    'observations': ref('onefold__observations').render(),
+    'cleaned_records': ref('int_onefold__cleaned_records'),
+}) }}
