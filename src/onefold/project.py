@@ -1,8 +1,8 @@
 """The user's dbt project, as dbt itself resolves it."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -45,11 +45,9 @@ class Project:
     completed: Mapping[str, Any]
     judgements_seed: Seed | None
 
-    @contextmanager
-    def connect(self) -> Iterator[Warehouse]:
-        """A read-only connection. It keeps dbt out, so hold it for one request only."""
-        with open_warehouse(self.database, self.attached, self.relations) as warehouse:
-            yield warehouse
+    def connect(self, writes: bool = False) -> AbstractContextManager[Warehouse]:
+        """Even a read-only connection keeps dbt out, so hold it for one request only."""
+        return open_warehouse(self.database, self.attached, self.relations, writes)
 
     def local_only(self, entity_type: str) -> frozenset[str]:
         """The attributes that may be in no dossier and no prompt."""

@@ -1,4 +1,4 @@
-"""Short read-only visits to the DuckDB file that dbt builds."""
+"""Short visits to the DuckDB file that dbt builds."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -52,6 +52,13 @@ class Warehouse:
         rows: list[Row] = self.table(query, **parameters).to_pylist()
         return rows
 
+    def insert(self, model: str, row: Row) -> None:
+        values = ", ".join(f"${name}" for name in row)
+        self.connection.execute(
+            f"insert into {self.relations[model]} ({', '.join(row)}) values ({values})",
+            row,
+        )
+
     def relation(self, model: str) -> Relation:
         """A whole model, as a stage of the library takes it."""
         return self.connection.sql(f"from {self.relations[model]}")
@@ -59,7 +66,7 @@ class Warehouse:
 
 @contextmanager
 def open_warehouse(
-    path: Path, attached: Mapping[str, Path], relations: Mapping[str, str]
+    path: Path, attached: Mapping[str, Path], relations: Mapping[str, str], writes: bool
 ) -> Iterator[Warehouse]:
     import duckdb
 
@@ -67,7 +74,7 @@ def open_warehouse(
         if not each.exists():
             raise NotBuiltError(f"{each} does not exist")
     try:
-        with duckdb.connect(path, read_only=True) as connection:
+        with duckdb.connect(path, read_only=not writes) as connection:
             connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
             for name, each in attached.items():
                 file = duckdb.ConstantExpression(str(each))
