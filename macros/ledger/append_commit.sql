@@ -38,7 +38,7 @@
 
 
 {% macro write_commit(ledger, events, summary, last) %}
-    {% do run_query('insert into ' ~ ledger ~ ' select * from ' ~ events) %}
+    {% do adapter.execute('insert into ' ~ ledger ~ ' select * from ' ~ events, auto_begin=true) %}
     {% do run_query('insert into ' ~ ledger ~ onefold._closing_row(events, summary, last)) %}
 {% endmacro %}
 

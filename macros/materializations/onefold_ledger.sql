@@ -16,16 +16,14 @@
         ) %}
     {% endif %}
 
-    {% call onefold.around_build(ledger, existing) %}
-        {% if existing is none %}
-            {% do onefold.create_empty_table(ledger, onefold.ledger_columns()) %}
-        {% endif %}
-        {% set appended = 0 if onefold.is_partial_run() else onefold.append_commit(ledger, compiled_code) %}
-        {% do store_raw_result('main', message=appended ~ ' events', code='APPEND', rows_affected=appended) %}
-    {% endcall %}
-
-    {% if onefold.is_partial_run() %}
-        {% do log('Onefold: --empty and --sample leave the ledger, the entities and the crosswalk as they were.', info=true) %}
+    {% do onefold.begin_build() %}
+    {% if existing is none %}
+        {% do onefold.create_empty_table(ledger, onefold.ledger_columns()) %}
     {% endif %}
-    {{ return({'relations': [ledger]}) }}
+    {% if onefold.is_partial_run() %}
+        {% do log('Onefold: --empty and --sample leave the ledger and the tables made from it as they were.', info=true) %}
+    {% endif %}
+    {% set appended = 0 if onefold.is_partial_run() else onefold.append_commit(ledger, compiled_code) %}
+    {% do store_raw_result('main', message=appended ~ ' events', code='APPEND', rows_affected=appended) %}
+    {{ return(onefold.finish_build(ledger)) }}
 {% endmaterialization %}

@@ -1,5 +1,18 @@
-{#- The user's settings: checked, with every default filled in. -#}
+{#- The user's settings: checked, with every default filled in.
+
+    A build asks for them fifty times. They are kept in "graph", the one mapping that
+    lasts from node to node, and as text, so that each caller gets its own copy. -#}
 {% macro settings() %}
+    {% set kept = graph.setdefault('onefold_settings', {}) if execute else {} %}
+    {% set key = invocation_id ~ model.package_name %}
+    {% if key not in kept %}
+        {% do kept.update({key: tojson(onefold._completed_settings())}) %}
+    {% endif %}
+    {{ return(fromjson(kept[key])) }}
+{% endmacro %}
+
+
+{% macro _completed_settings() %}
     {% set top = onefold.conform(onefold._given_settings(), onefold.settings_schema(), 'onefold') %}
     {% set attribute_types = {} %}
     {% for entity_type in top.entity_types.values() %}

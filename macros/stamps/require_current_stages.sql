@@ -25,7 +25,7 @@
 
 {% macro _stage_fault(stage, inputs, stamps, digests) %}
     {% set digest = 'resolving_digest' if 'int_onefold__clusters' in [stage] + inputs else 'scoring_digest' %}
-    {% set is_view = onefold.stage_node(stage).config.materialized == 'view' %}
+    {% set is_view = onefold.stage_node(stage).config.materialized in ('view', 'onefold_view') %}
     {% if stage not in stamps %}
         {{ return('has no finished build on record in this target') }}
     {% elif stamps[stage].is_partial %}

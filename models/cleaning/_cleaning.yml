@@ -7,13 +7,13 @@ models:
       `written__<attribute>` lists the same values as the source had them, and
       `rejections` lists the others.
     config:
-      materialized: table
+      materialized: onefold_table
       schema: onefold
 
   - name: int_onefold__allowed_identifiers
     description: The values of the `allow` settings, cleaned.
     config:
-      materialized: table
+      materialized: onefold_table
       schema: onefold
 
   - name: onefold__rejected_values
@@ -21,7 +21,7 @@ models:
       A row for each value that was dropped or could not be read, by source and
       attribute. Matchers treat these values as missing.
     config:
-      materialized: table
+      materialized: onefold_table
       contract: {enforced: true}
     columns:
       - name: entity_type

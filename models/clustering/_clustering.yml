@@ -4,7 +4,7 @@ models:
   - name: int_onefold__clusters
     description: The resolvers' clusters.
     config:
-      materialized: table
+      materialized: onefold_table
       schema: onefold
 
   - name: onefold__clusters
@@ -12,7 +12,7 @@ models:
       A row for each record and resolver, with the record's cluster. Events that have
       no identifier are left out.
     config:
-      materialized: view
+      materialized: onefold_view
       contract: {enforced: true}
     columns:
       - name: entity_type
@@ -38,7 +38,7 @@ models:
   - name: onefold__judgements
     description: A row for each of your judgements, with whether it took effect.
     config:
-      materialized: table
+      materialized: onefold_table
       contract: {enforced: true}
     columns:
       - name: entity_type

@@ -6,7 +6,7 @@ models:
       For each final cluster that has several values of its `distinction_field`, one
       example record for each value, followed by its attributes.
     config:
-      materialized: table
+      materialized: onefold_table
     columns:
       - name: entity_type
         data_type: string
@@ -36,7 +36,7 @@ models:
       A row for each entity type that has a cluster with several values of its
       `distinction_field`.
     config:
-      materialized: table
+      materialized: onefold_table
       contract: {enforced: true}
     columns:
       - name: entity_type

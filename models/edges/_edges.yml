@@ -6,13 +6,13 @@ models:
       A row for each identifier on each record, and one for the record's key unless it
       is an event. `most_neighbours` counts the record's other rows.
     config:
-      materialized: view
+      materialized: onefold_view
       schema: onefold
 
   - name: int_onefold__filtered_identifiers
     description: The identifiers that an autofilter removes.
     config:
-      materialized: table
+      materialized: onefold_table
       schema: onefold
 
   - name: edge_distributions
@@ -20,7 +20,7 @@ models:
       A row for each identifier that has an edge, counted before any autofilter.
       Record keys count as neighbours but have no rows of their own.
     config:
-      materialized: view
+      materialized: onefold_view
       contract: {enforced: true}
     columns:
       - name: entity_type_a
@@ -69,7 +69,7 @@ models:
       between two identifiers appears from both ends. A record key appears only as a
       neighbour.
     config:
-      materialized: view
+      materialized: onefold_view
       contract: {enforced: true}
     columns:
       - name: entity_type_a

@@ -99,7 +99,7 @@ models:
       A row for each time that a record was in an entity. It held after the commit that
       closed at `n` if `valid_from_seq <= n` and `valid_to_seq` is null or above `n`.
     config:
-      materialized: view
+      materialized: onefold_view
       contract: {enforced: true}
     columns:
       - name: entity_type

@@ -5,13 +5,13 @@ models:
     description: >
       The true entity of each labelled record. No matcher or resolver reads it.
     config:
-      materialized: view
+      materialized: onefold_view
       schema: onefold
 
   - name: int_onefold__evaluation
     description: The resolvers' accuracy.
     config:
-      materialized: table
+      materialized: onefold_table
       schema: onefold
 
   - name: onefold__evaluation
@@ -19,7 +19,7 @@ models:
       A row for each resolver, kind of truth and threshold. It is empty without
       `labels` or `judgements`. Records that have no label are left out.
     config:
-      materialized: view
+      materialized: onefold_view
       contract: {enforced: true}
     columns:
       - name: entity_type

@@ -4,7 +4,7 @@ models:
   - name: stg_onefold__external_scores
     description: The pairs that `external` matchers bring, with their record ids.
     config:
-      materialized: table
+      materialized: onefold_table
       schema: onefold
 
   - name: int_onefold__scores
@@ -12,7 +12,7 @@ models:
       The matchers' pairs. Rows that share a `star` number stand for every pair among
       their records.
     config:
-      materialized: table
+      materialized: onefold_table
       schema: onefold
 
   - name: onefold__scores
@@ -21,7 +21,7 @@ models:
       identifier, or all compared values, appear as a star around one of them and not
       as every pair.
     config:
-      materialized: view
+      materialized: onefold_view
       contract: {enforced: true}
     columns:
       - name: entity_type
@@ -68,7 +68,7 @@ models:
     description: >
       A row for each learned matcher, with its weights and its blocking plan.
     config:
-      materialized: table
+      materialized: onefold_table
       schema: onefold
 
   - name: int_onefold__cells
@@ -76,7 +76,7 @@ models:
       A row for each attribute, context and level of a fit, numbered as the scores
       number them.
     config:
-      materialized: view
+      materialized: onefold_view
       schema: onefold
 
   - name: onefold__weights
@@ -84,7 +84,7 @@ models:
       A row for each level of each attribute of a learned matcher. An attribute that
       others imply, such as a town, also has rows for when those agree or disagree.
     config:
-      materialized: view
+      materialized: onefold_view
       contract: {enforced: true}
     columns:
       - name: entity_type
@@ -132,7 +132,7 @@ models:
       A row for each blocking key that a learned matcher considered. Records with the
       same compared values count once.
     config:
-      materialized: view
+      materialized: onefold_view
       contract: {enforced: true}
     columns:
       - name: entity_type
@@ -169,7 +169,7 @@ models:
       A row for each attribute of each learned pair in `onefold__scores`, and three
       rows with no attribute. A pair's bits add up to its `weight_bits`.
     config:
-      materialized: view
+      materialized: onefold_view
       contract: {enforced: true}
     columns:
       - name: entity_type

@@ -7,14 +7,14 @@ models:
       Later models read column names and types here, since an ephemeral source cannot
       be asked for them.
     config:
-      materialized: table
+      materialized: onefold_table
       schema: onefold
 
   - name: stg_onefold__records
     description: >
       Every source as one table, with keys as text and one type for each attribute.
     config:
-      materialized: view
+      materialized: onefold_view
       schema: onefold
 
   - name: onefold__observations
@@ -23,7 +23,7 @@ models:
       the source had them. An attribute is text where its sources' types differ, and
       an array if it is one in any source.
     config:
-      materialized: table
+      materialized: onefold_table
     columns:
       - name: entity_type
         data_type: string

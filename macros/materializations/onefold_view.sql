@@ -1,0 +1,16 @@
+{#- A view, replaced in one statement. dbt's own takes four, and twice the time. -#}
+{% materialization onefold_view, default %}
+    {% set view = this.incorporate(type='view') %}
+    {% do onefold.begin_build() %}
+    {% if config.get('contract').enforced %}
+        {% do get_assert_columns_equivalent(compiled_code) %}
+    {% endif %}
+    {% do onefold.drop_if_other_type(view) %}
+    {% call statement('main') %}
+        {{ config.get('sql_header') or '' }}
+        create or replace view {{ view }} as (
+            {{ compiled_code }}
+        )
+    {% endcall %}
+    {{ return(onefold.finish_build(view)) }}
+{% endmaterialization %}
