@@ -12,14 +12,11 @@ from onefold.arrays import (
     Mask,
     encode_rows,
     first_of_each,
-    join_ints,
-    join_pairs,
     offsets_of,
     order_by,
-    spread,
 )
 from onefold.links import Links
-from onefold.matchers.scope import BOTH, Scope
+from onefold.matchers.scope import BOTH, Scope, crossings
 
 
 @dataclass(frozen=True)
@@ -66,20 +63,21 @@ class Profiles:
             self.members[in_star], loop_of[self.numbers[in_star]]
         )
 
-        loose_counts = self.sizes - 1
-        loose_counts[links.left[loops[is_match[loops]]]] = 0
-        by_profile = self.members[order_by(self.numbers)]
-        left, right = self.examples[links.left], self.examples[links.right]
-        ends, origins = [(left[pairs], right[pairs])], [pairs]
-        matches = pairs[is_match[pairs]]
-        for profiles, partners in ((links.left, right), (links.right, left)):
-            repeats, ranks = spread(loose_counts[profiles[matches]])
-            origin = matches[repeats]
-            others = by_profile[offsets_of(self.sizes)[profiles[origin]] + ranks + 1]
-            ends.append((partners[origin], others))
-            origins.append(origin)
-
-        origin = join_ints(origins)
-        plain = Links.between(*join_pairs(ends), links.score[origin])
+        loose_counts = self.sizes.copy()
+        loose_counts[links.left[loops[is_match[loops]]]] = 1
+        sides = links.left[pairs], links.right[pairs]
+        places, *ranks = crossings(
+            *(np.where(is_match[pairs], loose_counts[side], 1) for side in sides)
+        )
+        by_profile, starts = (
+            self.members[order_by(self.numbers)],
+            offsets_of(self.sizes),
+        )
+        left, right = (
+            by_profile[starts[side[places]] + rank]
+            for side, rank in zip(sides, ranks, strict=True)
+        )
+        origin = pairs[places]
+        plain = Links.between(left, right, links.score[origin])
         scored_stars = replace(stars, score=links.score[of_stars])
         return Links.concatenate([scored_stars, plain]), np.append(of_stars, origin)

@@ -1,16 +1,29 @@
 """Which records a matcher may pair."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
+import pyarrow as pa
 
-from onefold.arrays import NONE, Ints, Mask, code_count, least_by
+from onefold.arrays import (
+    NONE,
+    Ints,
+    Mask,
+    code_count,
+    join_ints,
+    join_pairs,
+    least_by,
+    spread,
+)
+from onefold.column import Column
 from onefold.links import Links
 from onefold.records import Records
 from onefold.settings import BaseMatcher
 
 LEFT, RIGHT = 1, 2
 BOTH = LEFT | RIGHT
+PARTNERS = 8
 
 
 @dataclass(frozen=True)
@@ -35,18 +48,46 @@ class Scope:
     def stars(self, members: Ints, sets: Ints) -> tuple[Links, Ints]:
         """Certain links that connect each set of records, and the set of each link.
 
-        A linker may pair only across its sides, so there each record is linked to
-        the first one on the other side.
+        Records that may pair with any other form a star. A linker's may not, so they
+        are linked across its sides.
         """
-        sides = self.sides[members]
+        sides, set_count = self.sides[members], code_count(sets)
+        is_free = sides == BOTH
+        free, free_sets = members[is_free], sets[is_free]
+        centres = least_by(free_sets, free, set_count)[free_sets]
+        star = Links(centres, free, np.ones(len(free)), free_sets)[centres != free]
+        if is_free.all():
+            return star, star.star
 
-        def centres(side: int) -> Ints:
-            is_on_side = (sides & side) > 0
-            firsts = least_by(sets[is_on_side], members[is_on_side], code_count(sets))
-            return firsts[sets]
+        def on(side: int) -> Column:
+            is_on = sides == side
+            return Column.from_entries(
+                pa.nulls(0), sets[is_on], members[is_on], set_count
+            )
 
-        on_left, on_right = centres(LEFT), centres(RIGHT)
-        centre = np.where(sides == LEFT, on_right, on_left)
-        star = np.where(sides == BOTH, sets, NONE)
-        is_link = (centre != NONE) & (members != on_left)
-        return Links(centre, members, np.ones(len(sets)), star)[is_link], sets[is_link]
+        links, origins = [star], [star.star]
+        for ours, theirs in combinations(map(on, (BOTH, LEFT, RIGHT)), 2):
+            origin, down, across = crossings(ours.counts, theirs.counts)
+            left = ours.codes[ours.offsets[origin] + down]
+            right = theirs.codes[theirs.offsets[origin] + across]
+            links.append(Links.between(left, right, np.ones(len(origin))))
+            origins.append(origin)
+        return Links.concatenate(links), join_ints(origins)
+
+
+def crossings(left_sizes: Ints, right_sizes: Ints) -> tuple[Ints, Ints, Ints]:
+    """Pairs across two lists of records: the number of the lists, and a rank in each.
+
+    With one partner each, a contradiction would cost a record its true match, and a
+    tie would go unseen. Every pair would be quadratic, so each gets the first few.
+    """
+    height, width = (np.minimum(each, PARTNERS) for each in (left_sizes, right_sizes))
+    top, top_ranks = spread(height * right_sizes)
+    rest, rest_ranks = spread((left_sizes - height) * width)
+    down, across = join_pairs(
+        [
+            np.divmod(top_ranks, right_sizes[top]),
+            np.divmod(rest_ranks + PARTNERS * width[rest], width[rest]),
+        ]
+    )
+    return np.append(top, rest), down, across
