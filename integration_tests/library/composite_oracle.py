@@ -89,7 +89,7 @@ def pair_score(fields, cells, left, right, corpora):
     for field in fields:
         ours, theirs = cells[field.field_name][left], cells[field.field_name][right]
         if field.match_type == "exact":
-            if not ours or set(ours) != set(theirs):
+            if set(ours).isdisjoint(theirs):
                 return None
         elif (ours and theirs) or field.on_missing == "zero":
             scores = [

@@ -3,13 +3,15 @@ from dataclasses import replace
 from itertools import combinations
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from integration_tests.library import builders
 from integration_tests.library.composite_oracle import normal, pair_score
 from onefold.errors import OnefoldError
 from onefold.matchers import composite
-from onefold.matchers.composite import formula, search, sketch
+from onefold.matchers.composite import formula, placement, search, sketch
+from onefold.records import Clusters
 from onefold.settings import CompositeMatcher, TargetField
 
 WORDS = [
@@ -102,15 +104,15 @@ def random_case(rng):
     return matcher, cells, [rng.randint(0, 1) for _ in range(size)]
 
 
-def brute_force(matcher, cells, sources):
+def brute_force(matcher, cells, sides):
     corpora = {
         name: {normal(text) for cell in column for text in cell}
         for name, column in cells.items()
     }
     return {
         (left, right): score
-        for left, right in combinations(range(len(sources)), 2)
-        if matcher.left == matcher.right or sources[left] != sources[right]
+        for left, right in combinations(range(len(sides)), 2)
+        if matcher.left == matcher.right or len(sides[left] | sides[right]) == 2
         if (score := pair_score(matcher.target_fields, cells, left, right, corpora))
         is not None
         if score >= matcher.least_score - 1e-9
@@ -121,7 +123,7 @@ def brute_force(matcher, cells, sources):
 def test_matches_equal_comparing_every_pair(seed, monkeypatch):
     rng = random.Random(seed)
     # Tiny sizes send small inputs down every path that large ones take.
-    monkeypatch.setattr(search, "SMALL_BLOCK", rng.choice([2, 2, 24]))
+    monkeypatch.setattr(search, "SMALL_BLOCK", rng.choice([3, 3, 24]))
     monkeypatch.setattr(search, "TILE_HEIGHT", 7)
     monkeypatch.setattr(search, "TILE_WIDTH", 11)
     monkeypatch.setattr(search, "PAIRS_PER_BATCH", 50)
@@ -129,18 +131,28 @@ def test_matches_equal_comparing_every_pair(seed, monkeypatch):
     monkeypatch.setattr(sketch, "OWN_SLOTS", rng.choice([2, sketch.OWN_SLOTS]))
     matcher, cells, sources = random_case(rng)
 
-    links = composite.match(builders.records(cells, sources), matcher)
+    records = builders.records(cells, sources)
+    sides = [{source} for source in sources]
+    if seed % 4 == 0:
+        records, cells, sides = clustered(records, cells, sources, rng)
+
+    links = composite.match(records, matcher)
     found = {
         (min(pair), max(pair)): score
         for *pair, score in zip(links.left, links.right, links.score, strict=True)
     }
-    expected = brute_force(matcher, cells, sources)
+    expected = brute_force(matcher, cells, sides)
+    # Records that differ only in their other blocks form a star.
+    telling = [
+        cells[field.field_name]
+        for field in matcher.target_fields
+        if field.match_type != "exact" or max(map(len, cells[field.field_name])) == 1
+    ]
 
     def by_values(pairs):
         return {
             frozenset(
-                tuple(frozenset(column[row]) for column in cells.values())
-                for row in pair
+                tuple(frozenset(column[row]) for column in telling) for row in pair
             )
             for pair in pairs
         }
@@ -148,6 +160,22 @@ def test_matches_equal_comparing_every_pair(seed, monkeypatch):
     assert found == pytest.approx({pair: expected.get(pair) for pair in found})
     assert by_values(found) == by_values(expected)
     assert components_of(found) == components_of(expected)
+
+
+def clustered(records, cells, sources, rng):
+    """Random clusters of the records, with each one's pooled cells and sources."""
+    labels = [rng.randrange(len(sources)) for _ in sources]
+    firsts = [labels.index(label) for label in labels]
+    groups = [
+        [row for row, first in enumerate(firsts) if first == each]
+        for each in sorted(set(firsts))
+    ]
+    pooled = {
+        name: [[value for row in rows for value in column[row]] for rows in groups]
+        for name, column in cells.items()
+    }
+    sides = [{sources[row] for row in rows} for rows in groups]
+    return Clusters.of(records, np.array(firsts)), pooled, sides
 
 
 def components_of(pairs):
@@ -174,3 +202,11 @@ def test_too_many_matches_are_refused(limit, message):
         OnefoldError, match=f"300 records and .*{message}.*max_block_matches"
     ):
         composite.match(records, matcher)
+
+
+def test_too_many_combinations_of_exact_values_are_refused(monkeypatch):
+    monkeypatch.setattr(placement, "MOST_EXTRA_PLACES", 10)
+    records = builders.records({"p": [list("abcd")], "q": [list("wxyz")]}, [0])
+    fields = [replace(PLAIN, field_name=name, match_type="exact") for name in "pq"]
+    with pytest.raises(OnefoldError, match="several values of p, q"):
+        composite.match(records, replace(MATCHER, target_fields=tuple(fields)))

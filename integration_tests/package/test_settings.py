@@ -81,6 +81,16 @@ MISTAKES = [
         {"final": {"matchers": {"alike": 0.5}}},
         "below the matcher's own threshold",
     ),
+    (
+        f"{PERSON}.matchers.alike",
+        composite("name", through="final"),
+        "a cycle: resolver 'final' needs matcher 'alike' needs resolver 'final'",
+    ),
+    (
+        f"{PERSON}.matchers.alike",
+        composite("name", through="fnial"),
+        "alike.through: unknown resolver 'fnial'. Did you mean 'final'?",
+    ),
     (f"{PERSON}.resolvers", {"one": {}, "two": {}}, "'final'"),
     (
         "entity_types.firm",

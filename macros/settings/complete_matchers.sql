@@ -8,6 +8,11 @@
             {% do onefold._complete_identifiers(matcher, entity_type, own_path) %}
         {% elif matcher.kind == 'learned' %}
             {% do onefold._complete_learned(matcher, entity_type, own_path) %}
+        {% elif matcher.kind == 'external' %}
+            {% do matcher.update({
+                'relation': onefold.parse_relation(matcher.relation, own_path ~ '.relation'),
+                'least_score': matcher.threshold,
+            }) %}
         {% else %}
             {% do onefold._complete_composite(matcher, entity_type, own_path) %}
         {% endif %}

@@ -3,7 +3,8 @@
     A rule's "is" names what it takes:
       mapping   the keys in "has", plus those in "also_has" for the value of the key
                 "by". A bare value is short for the key "shorthand".
-      named     a mapping from the user's own names to what "of" describes.
+      named     a mapping from the user's own names to what "of" describes. If
+                "names_suffice", values may be null, or the names be given as a list.
       list      items that "of" describes. A bare item is a list of one.
       choice    one of the texts in "of".
       integer, number   from "least" to "most".
@@ -84,6 +85,9 @@
 
 
 {% macro _conform_named(value, rule, path) %}
+    {% if 'names_suffice' in rule and value is not mapping %}
+        {{ return({}.fromkeys(onefold.conform(value, {'is': 'list', 'of': {'is': 'text'}}, path))) }}
+    {% endif %}
     {% if value is not mapping %}
         {% do onefold._refuse_type(value, 'a mapping from names to their settings', path) %}
     {% endif %}
@@ -92,7 +96,7 @@
         {% if not (name is string and name.strip()) %}
             {% do onefold._refuse_type(name, 'names that are text, in quotes if YAML could read them otherwise', path) %}
         {% endif %}
-        {% set entry = onefold.conform(item, rule.of, path ~ '.' ~ name) %}
+        {% set entry = none if item is none and 'names_suffice' in rule else onefold.conform(item, rule.of, path ~ '.' ~ name) %}
         {% do result.update({name: dict(entry, name=name) if entry is mapping else entry}) %}
     {% endfor %}
     {{ return(result) }}

@@ -74,15 +74,17 @@
         'is': 'mapping',
         'shorthand': 'kind',
         'has': {
-            'kind': {'is': 'choice', 'of': ['learned', 'identifiers', 'composite'], 'required': true},
+            'kind': {'is': 'choice', 'of': ['learned', 'identifiers', 'composite', 'external'], 'required': true},
             'sources': names,
             'left': names,
             'right': names,
+            'through': text,
         },
         'by': 'kind',
         'also_has': {
             'learned': {'attributes': names, 'blocking_keys': {'is': 'list', 'of': names, 'default': []}},
             'identifiers': {'attributes': names},
+            'external': {'relation': dict(text, required=true), 'threshold': dict(share, default=0.5)},
             'composite': {
                 'target_fields': {'is': 'list', 'of': target_field, 'required': true},
                 'composite_match_threshold': dict(share, default=0.7),
@@ -97,7 +99,7 @@
         'shorthand': 'kind',
         'has': {
             'kind': {'is': 'choice', 'of': ['consensus', 'components'], 'default': 'consensus'},
-            'matchers': {'is': 'named', 'of': share},
+            'matchers': {'is': 'named', 'of': share, 'names_suffice': true},
         },
     } %}
 

@@ -7,6 +7,14 @@ models:
       materialized: onefold_table
       schema: onefold
 
+  - name: int_onefold__upstream_judgements
+    description: >
+      The judgements, if a matcher goes `through` a resolver. Otherwise it reads no
+      model, so that a new judgement needs no rescoring.
+    config:
+      materialized: onefold_view
+      schema: onefold
+
   - name: int_onefold__scores
     description: >
       The matchers' pairs. Rows that share a `star` number stand for every pair among

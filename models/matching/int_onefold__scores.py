@@ -1,7 +1,10 @@
 def model(dbt, session):
-    from onefold.stages.score import score_pairs
+    from onefold.stages.score import MatcherInputs, score_pairs
 
     records = dbt.ref("int_onefold__cleaned_records")
     filtered = dbt.ref("int_onefold__filtered_identifiers")
+    external = dbt.ref("stg_onefold__external_scores")
+    judgements = dbt.ref("int_onefold__upstream_judgements")
     fits = dbt.ref("int_onefold__fit")
-    return score_pairs(SETTINGS, records, filtered, fits)
+    inputs = MatcherInputs(records, filtered, external, judgements)
+    return score_pairs(SETTINGS, inputs, fits)

@@ -3,7 +3,7 @@
 The dbt package checks them and fills in every default before they arrive here.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import TypeAdapter
@@ -48,12 +48,16 @@ class TargetField:
 
 @dataclass(frozen=True)
 class BaseMatcher:
-    """Compares the sources in `left` with those in `right`, which may be the same."""
+    """Compares the sources in `left` with those in `right`, which may be the same.
+
+    With `through`, it compares the clusters of that resolver instead of records.
+    """
 
     name: str
     left: tuple[str, ...]
     right: tuple[str, ...]
     least_score: float
+    through: str | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,11 @@ class CompositeMatcher(BaseMatcher):
 
     @property
     def attributes(self) -> tuple[str, ...]:
-        return tuple(field.field_name for field in self.target_fields)
+        return tuple(target.field_name for target in self.target_fields)
+
+    @property
+    def exact_names(self) -> list[str]:
+        return [t.field_name for t in self.target_fields if t.match_type == "exact"]
 
 
 @dataclass(frozen=True)
@@ -81,15 +89,26 @@ class LearnedMatcher(BaseMatcher):
     blocking_keys: tuple[tuple[str, ...], ...]
 
 
-Matcher = IdentifiersMatcher | CompositeMatcher | LearnedMatcher
+@dataclass(frozen=True)
+class ExternalMatcher(BaseMatcher):
+    kind: Literal["external"]
+    attributes: tuple[str, ...] = ()
+
+
+Matcher = IdentifiersMatcher | CompositeMatcher | LearnedMatcher | ExternalMatcher
 
 
 @dataclass(frozen=True)
 class Resolver:
-    """`matchers` gives each one's least score, or None for its own threshold."""
+    """Each matcher has a least score, or None for its own threshold.
+
+    The resolver weighs its `own_matchers`. `matchers` are all that its clusters rest
+    on: also those of each resolver that its own go through.
+    """
 
     name: str
     kind: Literal["components", "consensus"]
+    own_matchers: dict[str, float | None]
     matchers: dict[str, float | None]
 
 
@@ -114,14 +133,19 @@ class EntityType:
         )
 
     @property
+    def unique_attributes(self) -> list[str]:
+        """The attributes that resolving reads."""
+        return [each.name for each in self.attributes.values() if each.unique]
+
+    @property
     def fuzzy_attributes(self) -> set[str]:
         """The attributes that are compared as the source wrote them."""
         return {
-            field.field_name
+            target.field_name
             for matcher in self.matchers.values()
             if matcher.kind == "composite"
-            for field in matcher.target_fields
-            if field.match_type == "fuzzy"
+            for target in matcher.target_fields
+            if target.match_type == "fuzzy"
         }
 
 

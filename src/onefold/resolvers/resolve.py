@@ -1,5 +1,6 @@
 """Running a resolver on its matchers' votes and on people's judgements."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,14 +29,23 @@ def resolve(
     resolver: Resolver,
     ballots: dict[str, Ballot],
     judgements: Judgements,
+    upstream: Sequence[Resolution],
 ) -> Resolution:
+    """The clusters of `upstream` stay whole.
+
+    Only where two of them overlap in a contradiction, the later one gives way.
+    """
     size, bundles = len(records), judgements.bundles(records)
     claims = judgements.claims(bundles, Claims.of(records))
-    votes = Votes.join(
-        ballots[name].votes(least) for name, least in sorted(resolver.matchers.items())
-    )
-    votes = replace(votes, left=bundles[votes.left], right=bundles[votes.right])
-    votes = votes[votes.left != votes.right]
+    ties = [Votes.binding(each.clusters, rank) for rank, each in enumerate(upstream)]
+    if ties:
+        wholes = components.resolve(size, Votes.join(ties).across(bundles), claims)
+        bundles = wholes[bundles]
+        claims = replace(claims, records=wholes[claims.records])
+
+    own = sorted(resolver.own_matchers.items())
+    votes = Votes.join([*(ballots[name].votes(least) for name, least in own), *ties])
+    votes = votes.across(bundles)
     match resolver.kind:
         case "components":
             clusters = components.resolve(size, votes[votes.is_match], claims)
@@ -45,7 +55,10 @@ def resolve(
     is_unsettled = _is_unsettled(
         clusters, votes, bundles[apart.left], bundles[apart.right]
     )
-    return Resolution(clusters[bundles], is_unsettled[bundles])
+    clusters = clusters[bundles]
+    for each in upstream:
+        is_unsettled[clusters[each.is_provisional]] = True
+    return Resolution(clusters, is_unsettled[clusters])
 
 
 def _is_unsettled(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from onefold.arrays import Floats, Mask
+from onefold.arrays import Floats, Ints, Mask
 from onefold.links import TOLERANCE, Links
 from onefold.odds import bits_of, probability
 
@@ -24,6 +24,19 @@ class Votes(Links):
     margin: Floats
     confidence: Floats
     is_veto: Mask
+
+    @classmethod
+    def binding(cls, clusters: Ints, rank: int) -> "Votes":
+        """A star for each cluster, stronger than any match, and more so at rank 0."""
+        members = np.flatnonzero(clusters != np.arange(len(clusters)))
+        firsts, ones = clusters[members], np.ones(len(members))
+        margin = ones * (2 * BINDING_MARGIN - rank)
+        return cls(firsts, members, ones, firsts, margin, ones, is_veto=ones == 0)
+
+    def across(self, bundles: Ints) -> "Votes":
+        """The votes between different bundles, each known by its first record."""
+        votes = replace(self, left=bundles[self.left], right=bundles[self.right])
+        return votes[votes.left != votes.right]
 
     @property
     def is_match(self) -> Mask:

@@ -3,27 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold import engine, record_ids
-from onefold.arrays import NONE, Ints, as_ints, as_mask
-from onefold.errors import StaleStageError
-from onefold.parallel import in_parallel
-from onefold.records import Records
-from onefold.resolvers.judgements import Judgements
-from onefold.resolvers.resolve import resolve
-from onefold.resolvers.votes import Ballot, Votes, margin_of_rule
-from onefold.settings import EntityType, Matcher, Settings
+from onefold import engine
+from onefold.settings import EntityType, Settings
 from onefold.stages import tables
-from onefold.stages.load import load_records
-from onefold.strings import as_python
-
-VOTE_COLUMNS = (
-    *("matcher", "left_id", "right_id", "score", "star"),
-    *("weight_bits", "margin_bits", "confidence", "is_contradicted"),
-)
+from onefold.stages.load import load_judgements, load_records
+from onefold.stages.pipeline import VOTE_COLUMNS, Pipeline
 
 
 @dataclass(frozen=True)
@@ -33,35 +20,28 @@ class ResolverInputs:
     scores: engine.Relation
     judgements: engine.Relation
 
-    def load(
-        self, entity_type: EntityType
-    ) -> tuple[Records, dict[str, Ballot], Judgements]:
-        unique = [each.name for each in entity_type.attributes.values() if each.unique]
+    def pipeline(self, entity_type: EntityType) -> Pipeline:
+        """One that reads the stored scores."""
         records = load_records(
-            entity_type, self.cleaned_records, self.filtered_identifiers, unique
+            entity_type,
+            self.cleaned_records,
+            self.filtered_identifiers,
+            entity_type.unique_attributes,
         )
-        scores = engine.read(self.scores, entity_type.name, VOTE_COLUMNS)
-        ballots = {
-            name: _ballot(records, matcher, scores.filter(pc.field("matcher") == name))
-            for name, matcher in entity_type.matchers.items()
-        }
-        return records, ballots, self._judgements(records)
-
-    def _judgements(self, records: Records) -> Judgements:
-        """Those whose two records exist. The others do no harm."""
-        columns = "left_id", "right_id", "verdict", "description"
-        table = engine.read(self.judgements, records.entity_type.name, columns)
-        left, right = _ends(records, table)
-        is_same = as_mask(pc.equal(table["verdict"], "same"))
-        judgements = Judgements(left, right, is_same, as_python(table["description"]))
-        return judgements[(left != NONE) & (right != NONE)]
+        scores = engine.read(self.scores, entity_type.name, ["matcher", *VOTE_COLUMNS])
+        return Pipeline(
+            records,
+            load_judgements(records, self.judgements),
+            lambda _, matcher: scores.filter(pc.field("matcher") == matcher.name),
+        )
 
 
 def cluster_records(settings: Settings, inputs: ResolverInputs) -> pa.Table:
     def clusterings(entity_type: EntityType) -> Iterator[pa.Table]:
-        records, ballots, judgements = inputs.load(entity_type)
+        pipeline = inputs.pipeline(entity_type)
+        records = pipeline.records
         for resolver in entity_type.resolvers.values():
-            resolution = resolve(records, resolver, ballots, judgements)
+            resolution = pipeline.resolution(resolver.name)
             yield tables.table_of(
                 tables.CLUSTERS,
                 len(records),
@@ -81,27 +61,3 @@ def cluster_records(settings: Settings, inputs: ResolverInputs) -> pa.Table:
             for table in clusterings(each)
         ),
     )
-
-
-def _ends(records: Records, pairs: pa.Table) -> list[Ints]:
-    sides = (pairs[side].combine_chunks() for side in ("left_id", "right_id"))
-    return list(in_parallel(lambda ids: record_ids.positions(ids, records.ids), sides))
-
-
-def _ballot(records: Records, matcher: Matcher, pairs: pa.Table) -> Ballot:
-    left, right = _ends(records, pairs)
-    if (left == NONE).any() or (right == NONE).any():
-        raise StaleStageError("The scores name records that no longer exist")
-    score, is_learned = np.asarray(pairs["score"]), matcher.kind == "learned"
-    votes = Votes(
-        left,
-        right,
-        score,
-        as_ints(pairs["star"]),
-        margin=np.asarray(pairs["margin_bits"])
-        if is_learned
-        else margin_of_rule(score),
-        confidence=np.asarray(pairs["confidence"].fill_null(1)),
-        is_veto=as_mask(pairs["is_contradicted"]),
-    )
-    return Ballot(votes, np.asarray(pairs["weight_bits"]) if is_learned else None)

@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold import engine, record_ids
+from onefold import engine
 from onefold.arrays import NONE, Floats, Ints, as_mask, join_ints, order_by
-from onefold.matchers import composite, identifiers
+from onefold.errors import StaleStageError
+from onefold.matchers import composite, external, identifiers
 from onefold.matchers.findings import Findings, Term
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.rivals import Rivals
@@ -18,11 +19,11 @@ from onefold.matchers.learned.scoring import RIVAL_ROUNDS
 from onefold.matchers.learned.weighing import Weighing
 from onefold.matchers.scope import Scope
 from onefold.odds import probability
-from onefold.records import Records
+from onefold.records import Clusters, Records
 from onefold.settings import LearnedMatcher, Matcher, Settings
 from onefold.stages import tables
-from onefold.stages.fit import load_fit
-from onefold.stages.load import load_records
+from onefold.stages.fit_rows import load_fit
+from onefold.stages.load import load_external_scores, load_records
 
 PAIR_COLUMNS = "entity_type", "matcher", "left_id", "right_id"
 
@@ -51,6 +52,8 @@ def compare_pairs(settings: Settings, stored: Stored, pairs: pa.Table) -> pa.Tab
     `score` is null where the matcher has none. `is_match` says whether it reaches the
     matcher's own threshold. `obstacle` names what keeps the matcher from pairing the
     two whatever their score: `no_record`, `sources`, `group_key` or `exact_field`.
+    A matcher with `through` compares the two records' clusters, and has the obstacle
+    `same_cluster` where they are one.
 
     `evidence` has an entry for each attribute, with its `level`. The composite adds
     each field's `score` and `weight`. The learned matcher adds `bits`, which sum to
@@ -82,13 +85,31 @@ def _by_matcher(
         for name, matcher in entity_type.matchers.items():
             is_asked = is_of_type & as_mask(pc.equal(pairs["matcher"], name))
             if is_asked.any():
-                yield np.flatnonzero(is_asked), records, matcher
+                yield (
+                    np.flatnonzero(is_asked),
+                    _seen_by(matcher, records, stored),
+                    matcher,
+                )
+
+
+def _seen_by(matcher: Matcher, records: Records, stored: Stored) -> Records:
+    if matcher.through is None:
+        return records
+    columns = "resolver", "record_id", "cluster_id"
+    table = engine.read(stored.clusters, records.entity_type.name, columns)
+    table = table.filter(pc.field("resolver") == matcher.through)
+    members, firsts = (
+        records.rows_of(table[name].combine_chunks()) for name in columns[1:]
+    )
+    if not np.array_equal(np.sort(members), np.arange(len(records))):
+        raise StaleStageError("The clusters were built from other records or settings")
+    return Clusters.of(records, firsts[order_by(members)])
 
 
 def _compare(
     records: Records, matcher: Matcher, stored: Stored, pairs: pa.Table
 ) -> pa.Table:
-    left, right = _ends(records, pairs)
+    left, right = records.ends_of(pairs)
     is_known = (left != NONE) & (right != NONE)
     left, right = left[is_known], right[is_known]
     match matcher.kind:
@@ -96,11 +117,15 @@ def _compare(
             found = identifiers.compare(records, matcher, left, right)
         case "composite":
             found = composite.compare(records, matcher, left, right)
+        case "external":
+            given = load_external_scores(records, matcher, stored.external_scores)
+            found = external.compare(records, matcher, given, left, right)
         case "learned":
             found = _weigh(records, matcher, stored, left, right)
 
     scope, groups = Scope.of(records, matcher), records.groups
     obstacles = {
+        "same_cluster": (left == right) & (matcher.through is not None),
         "sources": ~scope.spans_sides(left, right)
         | (np.minimum(scope.sides[left], scope.sides[right]) == 0),
         "group_key": (groups[left] != groups[right]) | (groups[left] == NONE),
@@ -123,13 +148,6 @@ def _compare(
     columns["is_match"] = table["is_match"].fill_null(False)
     asked = {name: pairs[name] for name in PAIR_COLUMNS}
     return tables.table_of(tables.COMPARISONS, len(pairs), **asked, **columns)
-
-
-def _ends(records: Records, pairs: pa.Table) -> list[Ints]:
-    return [
-        record_ids.positions(pairs[side].combine_chunks(), records.ids)
-        for side in ("left_id", "right_id")
-    ]
 
 
 def _evidence(terms: list[Term], size: int) -> pa.Array:
@@ -197,7 +215,7 @@ def _lost_to_rivals(
     emitted = engine.read(scores, population.records.entity_type.name, columns).filter(
         pc.field("matcher") == population.matcher.name
     )
-    low, high = np.sort(profile_of[_ends(population.records, emitted)], axis=0)
+    low, high = np.sort(profile_of[list(population.records.ends_of(emitted))], axis=0)
     known, firsts = np.unique(low * len(population) + high, return_index=True)
     bits, lost = (np.asarray(emitted[name])[firsts] for name in columns[-2:])
     rivals = Rivals(

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from onefold import engine, evaluation, record_ids
+from onefold import engine, evaluation
 from onefold.arrays import NONE, encode
 from onefold.evaluation import Accuracy
-from onefold.resolvers.resolve import resolve
 from onefold.settings import EntityType, Resolver, Settings
 from onefold.stages import tables
 from onefold.stages.cluster import ResolverInputs
@@ -36,8 +35,11 @@ def _evaluate(
     judged = engine.read(inputs.judgements, entity_type.name, ["verdict"])
     if not len(labelled) and not len(judged):
         return
-    records, ballots, judgements = inputs.load(entity_type)
-    rows = record_ids.positions(labelled["record_id"].combine_chunks(), records.ids)
+    pipeline = inputs.pipeline(entity_type)
+    judgements = pipeline.judgements
+    # Judgements force their own pairs, so those are measured without them.
+    unjudged = pipeline.with_judgements(judgements[np.zeros(len(judgements), np.bool_)])
+    rows = pipeline.records.rows_of(labelled["record_id"].combine_chunks())
     rows, truth = (
         rows[rows != NONE],
         encode(labelled["true_entity"].combine_chunks())[rows != NONE],
@@ -46,7 +48,7 @@ def _evaluate(
     for resolver in entity_type.resolvers.values():
         setting = {"entity_type": entity_type.name, "resolver": resolver.name}
         for threshold, swept in _sweep(entity_type, resolver) if len(rows) else ():
-            clusters = resolve(records, swept, ballots, judgements).clusters[rows]
+            clusters = pipeline.resolve(swept).clusters[rows]
             yield {
                 **setting,
                 "truth": "labels",
@@ -56,9 +58,7 @@ def _evaluate(
                 **_figures("b_cubed", evaluation.b_cubed(clusters, truth)),
             }
         if len(judgements):
-            # Judgements force their own pairs, so those are measured without them.
-            unjudged = judgements[np.zeros(len(judgements), np.bool_)]
-            clusters = resolve(records, resolver, ballots, unjudged).clusters
+            clusters = unjudged.resolution(resolver.name).clusters
             is_joined = clusters[judgements.left] == clusters[judgements.right]
             yield {
                 **setting,
@@ -73,14 +73,18 @@ def _evaluate(
 def _sweep(
     entity_type: EntityType, resolver: Resolver
 ) -> Iterator[tuple[float | None, Resolver]]:
-    """The resolver as it is set, and with each least score that a matcher allows."""
+    """The resolver as it is set, and with each least score that a matcher allows.
+
+    The resolvers before it stay as they are set.
+    """
     yield None, resolver
-    lowest = min(entity_type.matchers[name].least_score for name in resolver.matchers)
+    names = resolver.own_matchers
+    lowest = min(entity_type.matchers[name].least_score for name in names)
     for threshold in SWEEP:
         if threshold >= lowest:
             yield (
                 threshold,
-                replace(resolver, matchers=dict.fromkeys(resolver.matchers, threshold)),
+                replace(resolver, own_matchers=dict.fromkeys(names, threshold)),
             )
 
 

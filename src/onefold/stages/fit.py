@@ -1,126 +1,40 @@
-"""Cleaned records to the learned matchers' fits, and those fits as table rows."""
+"""Cleaned records to the learned matchers' fits."""
 
-from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any
-
-import numpy as np
 import pyarrow as pa
 
-from onefold import engine
-from onefold.errors import StaleStageError
 from onefold.matchers.learned import matcher as learned
-from onefold.matchers.learned.features import Feature
-from onefold.matchers.learned.fit import Fit, Key, Model, Weights
-from onefold.matchers.learned.observations import Context
+from onefold.matchers.learned.fit import Fit
 from onefold.matchers.learned.population import Population
-from onefold.matchers.learned.weighing import level_bits
 from onefold.settings import EntityType, Settings
 from onefold.stages import tables
-from onefold.stages.load import load_records
+from onefold.stages.fit_rows import Row, as_row
+from onefold.stages.score import MatcherInputs
 
-Row = dict[str, Any]
 
-
-def fit_matchers(
-    settings: Settings,
-    cleaned_records: engine.Relation,
-    filtered_identifiers: engine.Relation,
-) -> pa.Table:
-    def rows(entity_type: EntityType) -> Iterator[Row]:
-        for matcher in entity_type.matchers.values():
-            if matcher.kind == "learned":
-                records = load_records(
-                    entity_type,
-                    cleaned_records,
-                    filtered_identifiers,
-                    matcher.attributes,
-                )
-                population = Population.of(records, matcher)
-                yield _as_row(population, learned.fit(population))
-
+def fit_matchers(settings: Settings, inputs: MatcherInputs) -> pa.Table:
     return pa.Table.from_pylist(
-        [row for each in settings.entity_types.values() for row in rows(each)],
+        [row for each in settings.entity_types.values() for row in _fit(each, inputs)],
         tables.FITS,
     )
 
 
-def load_fit(population: Population, fits: engine.Relation) -> Fit:
-    stored = engine.read(fits, population.records.entity_type.name, tables.FITS.names)
-    for row in stored.to_pylist():
-        if row["matcher"] == population.matcher.name and _suits(row, population):
-            model = Model(
-                np.array(row["match_odds"]),
-                row["related_odds"],
-                list(map(_as_weights, row["attributes"])),
-                row["decision_bits"],
-                row["is_fitted"],
-            )
-            keys = [
-                Key(**key | {"parts": tuple(key["parts"])})
-                for key in row["blocking_keys"]
-            ]
-            return Fit(keys, model)
-    raise StaleStageError(f"{population.title} was fitted with other settings")
+def _fit(entity_type: EntityType, inputs: MatcherInputs) -> list[Row]:
+    """Only the matchers that a learned one comes after are scored here."""
+    matchers = [m for m in entity_type.matchers.values() if m.kind == "learned"]
+    if not matchers:
+        return []
+    fits: dict[str, Fit] = {}
+    rows: list[Row] = []
 
+    def fit_of(population: Population) -> Fit:
+        name = population.matcher.name
+        if name not in fits:
+            fits[name] = learned.fit(population)
+            rows.append(as_row(population, fits[name]))
+        return fits[name]
 
-def _suits(row: Row, population: Population) -> bool:
-    stored = [
-        (each["name"], [c["level"] for c in each["cells"]])
-        for each in row["attributes"]
-    ]
-    wanted = [
-        (each.name, [level.name for level in each.levels] * len(Context))
-        for each in population.features
-    ]
-    return stored == wanted and len(row["match_odds"]) == population.pool_count**2
-
-
-def _as_row(population: Population, fit: Fit) -> Row:
-    model = fit.model
-    return {
-        "entity_type": population.records.entity_type.name,
-        "matcher": population.matcher.name,
-        "is_fitted": model.is_fitted,
-        "decision_bits": model.decision_bits,
-        "related_odds": model.related_odds,
-        "match_odds": model.match_odds,
-        "attributes": [
-            _as_attribute(feature, weights, population)
-            for feature, weights in zip(population.features, model.weights, strict=True)
-        ],
-        "blocking_keys": list(map(asdict, fit.keys)),
-    }
-
-
-def _as_attribute(feature: Feature, weights: Weights, population: Population) -> Row:
-    bits = level_bits(weights, feature.comparison)
-    return {
-        "name": feature.name,
-        "anchors": [anchor.name for anchor in population.comparer.anchors(feature)],
-        "stranger_shares": weights.stranger_shares,
-        "kinship": weights.kinship,
-        "alike": weights.alike,
-        "cells": [
-            {
-                "context": context.name.lower(),
-                "level": level.name,
-                "m": weights.m[context, number],
-                "u": weights.u[context, number],
-                "bits": bits[context, number],
-            }
-            for context in Context
-            for number, level in enumerate(feature.levels)
-        ],
-    }
-
-
-def _as_weights(attribute: Row) -> Weights:
-    m, u = (
-        np.reshape([cell[name] for cell in attribute["cells"]], (len(Context), -1))
-        for name in ("m", "u")
-    )
-    lists = (
-        np.array(attribute[name]) for name in ("stranger_shares", "kinship", "alike")
-    )
-    return Weights(m, u, *lists)
+    pipeline = inputs.pipeline(entity_type, fit_of)
+    for matcher in matchers:
+        if matcher.name not in fits:
+            fit_of(Population.of(pipeline.seen_by(matcher), matcher))
+    return rows

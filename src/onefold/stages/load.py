@@ -1,18 +1,21 @@
-"""Cleaned records, as the later stages read them."""
+"""Cleaned records and the user's pairs, as the later stages read them."""
 
 from collections.abc import Collection
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold import engine, record_ids
-from onefold.arrays import Mask, as_ints
+from onefold.arrays import NONE, Mask, as_ints, as_mask
 from onefold.column import Column
+from onefold.links import Links
 from onefold.parallel import in_parallel
 from onefold.records import Records
-from onefold.settings import EntityType
+from onefold.resolvers.judgements import Judgements
+from onefold.settings import EntityType, ExternalMatcher
 from onefold.stages.tables import cleaned_column, written_column
-from onefold.strings import is_among
+from onefold.strings import as_python, is_among
 
 
 def load_records(
@@ -74,3 +77,24 @@ def load_records(
         cleaned=dict(zip(attributes, cleaned, strict=True)),
         written=dict(zip(fuzzy, written, strict=True)),
     )
+
+
+def load_judgements(records: Records, stored: engine.Relation) -> Judgements:
+    """Those whose two records exist. The others do no harm."""
+    columns = "left_id", "right_id", "verdict", "description"
+    table = engine.read(stored, records.entity_type.name, columns)
+    left, right = records.ends_of(table)
+    is_same = as_mask(pc.equal(table["verdict"], "same"))
+    judgements = Judgements(left, right, is_same, as_python(table["description"]))
+    return judgements[(left != NONE) & (right != NONE)]
+
+
+def load_external_scores(
+    records: Records, matcher: ExternalMatcher, stored: engine.Relation
+) -> Links:
+    """The pairs whose two records exist, as they were given."""
+    columns = "matcher", "left_id", "right_id", "score"
+    table = engine.read(stored, records.entity_type.name, columns)
+    table = table.filter(pc.field("matcher") == matcher.name).drop_null()
+    links = Links.between(*records.ends_of(table), np.asarray(table["score"]))
+    return links[(links.left != NONE) & (links.right != NONE)]

@@ -1,6 +1,8 @@
 """Cleaned records to scored pairs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,8 +13,9 @@ from numpy.typing import NDArray
 from onefold import engine
 from onefold.arrays import NONE, encode_rows, first_of_each
 from onefold.links import Links
-from onefold.matchers import composite, identifiers
+from onefold.matchers import composite, external, identifiers
 from onefold.matchers.learned import matcher as learned
+from onefold.matchers.learned.fit import Fit
 from onefold.matchers.learned.observations import Context
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.scored import DECISIONS, Scored
@@ -20,34 +23,54 @@ from onefold.odds import probability
 from onefold.records import Records
 from onefold.settings import EntityType, Matcher, Settings
 from onefold.stages import tables
-from onefold.stages.fit import load_fit
-from onefold.stages.load import load_records
+from onefold.stages.fit_rows import load_fit
+from onefold.stages.load import load_external_scores, load_judgements, load_records
+from onefold.stages.pipeline import Pipeline
 from onefold.strings import Strings
 
 
-def score_pairs(
-    settings: Settings,
-    cleaned_records: engine.Relation,
-    filtered_identifiers: engine.Relation,
-    fits: engine.Relation,
-) -> pa.Table:
-    def scores(entity_type: EntityType) -> Iterator[pa.Table]:
-        records = load_records(
-            entity_type,
-            cleaned_records,
-            filtered_identifiers,
-            entity_type.compared_attributes,
-        )
-        for matcher in entity_type.matchers.values():
+@dataclass(frozen=True)
+class MatcherInputs:
+    cleaned_records: engine.Relation
+    filtered_identifiers: engine.Relation
+    external_scores: engine.Relation
+    judgements: engine.Relation
+
+    def pipeline(
+        self, entity_type: EntityType, fit_of: Callable[[Population], Fit]
+    ) -> Pipeline:
+        """One that runs the matchers."""
+
+        def score(pipeline: Pipeline, matcher: Matcher) -> pa.Table:
+            seen = pipeline.seen_by(matcher)
             match matcher.kind:
                 case "identifiers":
-                    yield _as_table(
-                        records, matcher, identifiers.match(records, matcher)
-                    )
+                    links = identifiers.match(seen, matcher)
                 case "composite":
-                    yield _as_table(records, matcher, composite.match(records, matcher))
+                    links = composite.match(seen, matcher)
+                case "external":
+                    given = load_external_scores(seen, matcher, self.external_scores)
+                    links = external.match(seen, matcher, given)
                 case "learned":
-                    yield _learned_scores(Population.of(records, matcher), fits)
+                    population = Population.of(seen, matcher)
+                    return _learned_scores(population, fit_of(population))
+            return _as_table(seen, matcher, links)
+
+        records = load_records(
+            entity_type,
+            self.cleaned_records,
+            self.filtered_identifiers,
+            [*entity_type.compared_attributes, *entity_type.unique_attributes],
+        )
+        return Pipeline(records, load_judgements(records, self.judgements), score)
+
+
+def score_pairs(
+    settings: Settings, inputs: MatcherInputs, fits: engine.Relation
+) -> pa.Table:
+    def scores(entity_type: EntityType) -> Iterator[pa.Table]:
+        pipeline = inputs.pipeline(entity_type, partial(load_fit, fits=fits))
+        return map(pipeline.scores, entity_type.matchers.values())
 
     return tables.stack(
         tables.SCORES,
@@ -55,8 +78,7 @@ def score_pairs(
     )
 
 
-def _learned_scores(population: Population, fits: engine.Relation) -> pa.Table:
-    fit = load_fit(population, fits)
+def _learned_scores(population: Population, fit: Fit) -> pa.Table:
     scored = learned.score(population, fit)
     decision_bits = fit.model.decision_bits
     links, origins = population.profiles.record_links(

@@ -1,16 +1,17 @@
 """Blocks, limits and the steps of a composite match."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NoReturn
 
 import numpy as np
 import pyarrow as pa
 
-from onefold.arrays import Ints, encode, encode_complete_rows, pair_count
+from onefold.arrays import Ints, encode, pair_count
 from onefold.column import Column
 from onefold.errors import OnefoldError
 from onefold.links import TOLERANCE, Links
 from onefold.matchers.composite.formula import Field, Formula
+from onefold.matchers.composite.placement import Placement
 from onefold.matchers.composite.search import search
 from onefold.matchers.findings import Findings, Term, overlap
 from onefold.matchers.profiles import Profiles
@@ -26,30 +27,30 @@ def match(records: Records, matcher: CompositeMatcher) -> Links:
     columns = _weighted_columns(records, matcher)
     scope = Scope.of(records, matcher)
     _require_reachable_threshold(records, matcher, scope, columns)
-    exact = [records.cleaned[name].signature for name in _exact_names(matcher)]
-    blocked = replace(scope, groups=encode_complete_rows(scope.groups, *exact))
-    profiles = Profiles.of(blocked, (column.signature for column in columns.values()))
+    placement = Placement.of(records, matcher, scope)
+    profiles = Profiles.of(
+        placement.scope, (each.signature[placement.rows] for each in columns.values())
+    )
     formula = Formula(
         [
-            Field.of(column.take(profiles.examples), target)
+            Field.of(column.take(placement.rows[profiles.examples]), target)
             for target, column in columns.items()
         ],
         matcher.least_score,
     )
-    blocks = Blocks(
-        records, matcher, profiles, encode(blocked.groups[profiles.examples])
-    )
+    numbers = encode(placement.scope.groups[profiles.examples])
+    blocks = Blocks(records, matcher, placement, profiles, numbers)
     loops = formula.matches(profiles.repeated, profiles.repeated)
     matches = Links.concatenate([loops, *blocks.matches(formula)])
     links, _ = profiles.record_links(matches, np.ones(len(matches), np.bool_))
-    return links
+    return placement.record_links(links)
 
 
 def compare(
     records: Records, matcher: CompositeMatcher, left: Ints, right: Ints
 ) -> Findings:
     is_blocked, terms = np.zeros(len(left), np.bool_), []
-    for name in _exact_names(matcher):
+    for name in matcher.exact_names:
         is_shared, term = overlap(name, records.cleaned[name], left, right)
         is_blocked |= ~is_shared
         terms.append(term)
@@ -77,6 +78,7 @@ class Blocks:
 
     records: Records
     matcher: CompositeMatcher
+    placement: Placement
     profiles: Profiles
     numbers: Ints
 
@@ -102,7 +104,7 @@ class Blocks:
             np.bincount(self.numbers, scope.sides == side).astype(np.int64)
             for side in (LEFT, RIGHT, BOTH)
         )
-        return on_left * on_right + pair_count(on_both)
+        return on_left * on_right + (on_left + on_right) * on_both + pair_count(on_both)
 
     def _refuse_if_clearly_too_many(
         self, block: int, formula: Formula, scope: Scope
@@ -125,11 +127,15 @@ class Blocks:
     def _refuse(self, block: int, setting: str, excess: str) -> NoReturn:
         is_inside = self.numbers == block
         example = self.profiles.examples[is_inside][0]
-        names = filter(None, [self.records.entity_type.group_key])
-        key = ", ".join(
-            f"{name} = {' + '.join(self.records.cleaned[name].row(example))!r}"
-            for name in (*names, *_exact_names(self.matcher))
-        )
+        cleaned, group_key = self.records.cleaned, self.records.entity_type.group_key
+        values = {
+            name: " + ".join(cleaned[name].row(self.placement.rows[example]))
+            for name in filter(None, [group_key])
+        } | {
+            name: cleaned[name].values[codes[example]].as_py()
+            for name, codes in self.placement.codes.items()
+        }
+        key = ", ".join(f"{name} = {value!r}" for name, value in values.items())
         raise OnefoldError(
             f"{self.title}: the block "
             f"[{key or 'all records, as there is no exact field'}] has "
@@ -184,7 +190,3 @@ def _cost(target: TargetField) -> tuple[bool, bool, float, str]:
     """Fields that are cheap and decisive come first, and rule most pairs out."""
     is_fuzzy = target.match_type == "fuzzy"
     return is_fuzzy, target.consider_term_frequency, -target.weight, target.field_name
-
-
-def _exact_names(matcher: CompositeMatcher) -> list[str]:
-    return [f.field_name for f in matcher.target_fields if f.match_type == "exact"]
