@@ -6,5 +6,5 @@
             {% do rows.append({'entity_type': entity_type.name, 'matcher': name, 'least_score': least}) %}
         {% endfor %}
     {% endfor %}
-    {{ return(onefold.constant_rows({'entity_type': 'string', 'matcher': 'string', 'least_score': 'double'}, rows)) }}
+    {{ return(rows) }}
 {% endmacro %}

@@ -15,7 +15,7 @@ models:
     description: >
       The score of each record against its `unscored_driver_id`.
     config:
-      materialized: table
+      materialized: onefold_table
       schema: onefold
       tags: onefold_golden
 
@@ -43,7 +43,7 @@ models:
       setting chooses the values, which are as a source had them. A rejected value is
       never chosen.
     config:
-      materialized: view
+      materialized: onefold_view
       tags: onefold_golden
     columns:
       - name: entity_type
@@ -57,7 +57,7 @@ models:
       A row for each value in `onefold__golden_records`, with the record that it came
       from. An average comes from no record.
     config:
-      materialized: view
+      materialized: onefold_view
       tags: onefold_golden
       contract: {enforced: true}
     columns:
@@ -89,7 +89,7 @@ models:
       A row for each source record, with its entity and what holds it there. An event
       with no identifier has only the first four columns and `is_survivor`.
     config:
-      materialized: view
+      materialized: onefold_view
       tags: onefold_golden
       contract: {enforced: true}
     columns:

@@ -1,4 +1,6 @@
 {%- do onefold.require_current_stages() -%}
+{%- set matchers = onefold.linking_matchers(onefold.settings()) -%}
+{%- set has_several_matchers = matchers | length > matchers | groupby('entity_type') | length -%}
 
 -- Rebuilt by every command: {{ invocation_id }}
 
@@ -15,7 +17,10 @@ scores as (
 ),
 
 matchers as (
-    {{ onefold.linking_matchers(onefold.settings()) }}
+    {{ onefold.constant_rows(
+        {'entity_type': 'string', 'matcher': 'string', 'least_score': 'double'},
+        matchers
+    ) }}
 ),
 
 members as (
@@ -38,14 +43,18 @@ members as (
     )
 ),
 
-inner_pairs as (
+-- Written as a join condition, equal entities could be planned as a self-join
+-- of the members, which is quadratic in an entity's size.
+placed_pairs as (
     select
-        lefts.entity_id,
+        case
+            when lefts.entity_id = rights.entity_id then lefts.entity_id
+        end as entity_id,
         lefts.member_number as left_number,
         rights.member_number as right_number,
         scores.matcher,
         scores.score,
-        scores.weight_bits,
+        coalesce(scores.weight_bits, 0) as bits,
         coalesce(
             scores.score >= matchers.least_score,
             scores.decision = 'MATCH',
@@ -59,9 +68,7 @@ inner_pairs as (
     inner join members as lefts
         on scores.left_id = lefts.record_id
     inner join members as rights
-        on
-            scores.right_id = rights.record_id
-            and lefts.entity_id = rights.entity_id
+        on scores.right_id = rights.record_id
     where lefts.cluster_size > 1 and rights.cluster_size > 1
 ),
 
@@ -70,7 +77,8 @@ both_ways as (
         *,
         left_number as member_number,
         right_number as other_number
-    from inner_pairs
+    from placed_pairs
+    where entity_id is not null
 
     union all
 
@@ -78,30 +86,30 @@ both_ways as (
         *,
         right_number as member_number,
         left_number as other_number
-    from inner_pairs
+    from placed_pairs
+    where entity_id is not null
 ),
 
 links as (
     select
         entity_id,
         member_number,
-        other_number,
         matcher,
-        score,
-        max(case when other_number = 1 then score end) over (
-            partition by entity_id, member_number, matcher
-        ) as driver_score
+        max_by(
+            other_number,
+            case when is_match then (score, bits, -other_number) end
+        ) as link_number,
+        max(score) filter (where is_match) as link_score,
+        max(score) filter (where other_number = 1) as driver_score
     from both_ways
-    where is_match or other_number = 1
-    qualify is_match and row_number() over (
-        partition by entity_id, member_number
-        order by
-            is_match desc,
-            score desc,
-            weight_bits desc nulls last,
-            other_number asc,
-            matcher asc
-    ) = 1
+    group by entity_id, member_number, matcher
+    having bool_or(is_match)
+    {%- if has_several_matchers %}
+        qualify row_number() over (
+            partition by entity_id, member_number
+            order by link_score desc, matcher asc
+        ) = 1
+    {%- endif %}
 )
 
 select
@@ -113,9 +121,9 @@ select
     members.is_event,
     member_number,
     members.cluster_size,
-    links.other_number as link_number,
+    links.link_number,
     links.matcher as link_matcher,
-    links.score as link_score,
+    links.link_score,
     links.driver_score,
     case
         when
