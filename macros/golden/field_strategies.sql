@@ -2,7 +2,7 @@
 {% macro surviving_fields(entity_type, fields) %}
     {%- set counted = fields | selectattr('rule.strategy', 'eq', 'most_frequent') | list %}
     {#- Between two records a vote is a tie or unanimous, so the first wins with no count. -#}
-    {%- set needs_count = 'cluster_size > ' ~ (1 if onefold.has_events(entity_type) else 2) %}
+    {%- set least_size = 2 if onefold.has_events(entity_type) else 3 %}
 
     select *, {{ onefold._commonest_origin(fields) }} as survivor_number
     from (
@@ -19,7 +19,7 @@
             entity_id
         from candidates
         {%- if counted %}
-        left join ({{ onefold.most_frequent_members(counted, needs_count) }}) as winners using (entity_id)
+        left join ({{ onefold.vote_winners(counted, least_size) }}) as winners using (entity_id)
         {%- endif %}
         group by entity_id
     ) as chosen

@@ -1,6 +1,6 @@
 {%- do onefold.require_current_stages() -%}
 {%- set matchers = onefold.linking_matchers(onefold.settings()) -%}
-{%- set has_several_matchers = matchers | length > matchers | groupby('entity_type') | length -%}
+{%- set type_count = matchers | groupby('entity_type') | length -%}
 
 -- Rebuilt by every command: {{ invocation_id }}
 
@@ -104,7 +104,7 @@ links as (
     from both_ways
     group by entity_id, member_number, matcher
     having bool_or(is_match)
-    {%- if has_several_matchers %}
+    {%- if matchers | length > type_count %}
         qualify row_number() over (
             partition by entity_id, member_number
             order by link_score desc, matcher asc
