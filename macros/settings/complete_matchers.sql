@@ -70,22 +70,31 @@
 
 
 {% macro _complete_composite(matcher, entity_type, path) %}
-    {% set types = onefold.attribute_types() %}
     {% for field in matcher.target_fields %}
         {% set own_path = path ~ '.target_fields[' ~ loop.index0 ~ ']' %}
         {% do onefold._require_matched(field.field_name, entity_type, own_path ~ '.field_name') %}
-        {% set type = entity_type.attributes[field.field_name].type %}
-        {% do onefold.complete_target_field(field, types[type].get('compared_as', 'string'), own_path) %}
+        {% set completed = onefold.target_field_for(entity_type.attributes[field.field_name], field, own_path) %}
+        {% if completed is string %}
+            {% do exceptions.raise_compiler_error(completed) %}
+        {% endif %}
+        {% do field.update(completed) %}
     {% endfor %}
-    {% set scored = matcher.target_fields | rejectattr('match_type', 'eq', 'exact') | list %}
-    {% if scored and not scored | sum(attribute='weight') %}
-        {% do onefold.refuse(path ~ '.target_fields', 'every weight is 0. Give a field a weight, or keep only the exact fields.') %}
-    {% endif %}
+    {% do onefold.require_weight(matcher.target_fields, path ~ '.target_fields') %}
     {% do matcher.update({'least_score': matcher.composite_match_threshold}) %}
 {% endmacro %}
 
 
-{% macro complete_target_field(field, kind, path) %}
+{% macro require_weight(target_fields, path) %}
+    {% set scored = target_fields | rejectattr('match_type', 'eq', 'exact') | list %}
+    {% if scored and not scored | sum(attribute='weight') %}
+        {% do onefold.refuse(path, 'every weight is 0. Give a field a weight, or keep only the exact fields.') %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- The field with the match type that it has on this attribute, or the text of its refusal. -#}
+{% macro target_field_for(attribute, field, path) %}
+    {% set kind = onefold.attribute_types()[attribute.type].get('compared_as', 'string') %}
     {% set match_types = onefold.match_types() %}
     {% set suitable = [] %}
     {% for name, match_type in match_types.items() if kind in match_type.suits %}
@@ -93,17 +102,21 @@
     {% endfor %}
     {% set chosen = field.match_type or ('granularity' if field.granularity and kind == 'datetime' else suitable[0]) %}
     {% if chosen not in suitable %}
-        {% do onefold.refuse(path ~ '.match_type', chosen ~ ' does not suit a ' ~ kind ~ ' field. Choose from: ' ~ suitable | join(', ') ~ '.') %}
+        {{ return(onefold.refusal(path ~ '.match_type', chosen ~ ' does not suit a ' ~ kind ~ ' field. Choose from: ' ~ suitable | join(', ') ~ '.')) }}
     {% endif %}
     {% for name, other in match_types.items() %}
         {% for option in other.options if field[option] and option not in match_types[chosen].options %}
-            {% do onefold.refuse(path ~ '.' ~ option, 'this is an option of match_type ' ~ name ~ ', not ' ~ chosen ~ '. Remove it, or change the match type.') %}
+            {{ return(onefold.refusal(
+                path ~ '.' ~ option,
+                'this is an option of match_type ' ~ name ~ ', but this ' ~ kind ~ ' field has ' ~ chosen
+                ~ '. Remove it, or change the type of the field or of its match.'
+            )) }}
         {% endfor %}
     {% endfor %}
     {% if chosen == 'granularity' and not field.granularity %}
-        {% do onefold.refuse(path ~ '.granularity', 'this setting is required. Choose from: Day, Week, Month, Year.') %}
+        {{ return(onefold.refusal(path ~ '.granularity', 'this setting is required. Choose from: Day, Week, Month, Year.')) }}
     {% endif %}
-    {% do field.update({'match_type': chosen}) %}
+    {{ return(dict(field, match_type=chosen)) }}
 {% endmacro %}
 
 

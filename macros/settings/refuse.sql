@@ -1,5 +1,10 @@
 {% macro refuse(path, problem) %}
-    {% do exceptions.raise_compiler_error('Onefold: vars.' ~ path ~ ': ' ~ problem) %}
+    {% do exceptions.raise_compiler_error(onefold.refusal(path, problem)) %}
+{% endmacro %}
+
+
+{% macro refusal(path, problem) %}
+    {{ return('Onefold: ' ~ path ~ ': ' ~ problem) }}
 {% endmacro %}
 
 

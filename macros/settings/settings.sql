@@ -13,10 +13,10 @@
 
 
 {% macro _completed_settings() %}
-    {% set top = onefold.conform(onefold._given_settings(), onefold.settings_schema(), 'onefold') %}
+    {% set top = onefold.conform(onefold._given_settings(), onefold.settings_schema(), 'vars.onefold') %}
     {% set attribute_types = {} %}
     {% for entity_type in top.entity_types.values() %}
-        {% set path = 'onefold.entity_types.' ~ entity_type.name %}
+        {% set path = 'vars.onefold.entity_types.' ~ entity_type.name %}
         {% do onefold.complete_attributes(entity_type, top.edge_quality, attribute_types, path) %}
         {% do onefold.complete_sources(entity_type, path) %}
         {% do onefold.check_objective(entity_type, path) %}
@@ -25,7 +25,7 @@
         {% do onefold.complete_resolvers(entity_type, path) %}
     {% endfor %}
     {% for key in ('judgements', 'labels') if top[key] %}
-        {% do top.update({key: onefold.parse_relation(top[key], 'onefold.' ~ key)}) %}
+        {% do top.update({key: onefold.parse_relation(top[key], 'vars.onefold.' ~ key)}) %}
     {% endfor %}
     {% do top.update({'attribute_types': attribute_types}) %}
     {{ return(top) }}
@@ -59,7 +59,7 @@
 
     {% set nexus = var('nexus', {}) %}
     {% if 'edge_quality' not in given and nexus is mapping and 'edge_quality' in nexus %}
-        {% set theirs = onefold.conform(nexus.edge_quality, keys.edge_quality, 'nexus.edge_quality') %}
+        {% set theirs = onefold.conform(nexus.edge_quality, keys.edge_quality, 'vars.nexus.edge_quality') %}
         {% do given.update({'edge_quality': theirs}) %}
     {% endif %}
     {{ return(given) }}
