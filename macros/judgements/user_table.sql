@@ -4,13 +4,18 @@
     {%- if not call %}
         {{ return(onefold.constant_rows({}.fromkeys(names, 'string'), [])) }}
     {%- endif %}
+    {%- set relation = onefold.relation_of(call) %}
+    {%- set seed = onefold.seed_of(call) %}
+    {%- set sheet = onefold.seed_layout(seed, relation, names) if seed %}
     select *
     from (
         select
             {%- for name in names %}
-            nullif(cast({{ name }} as string), '') as {{ name }}{{ ',' if not loop.last }}
+            {%- set text = onefold.seed_text(sheet.columns[name]) if seed else 'cast(' ~ name ~ ' as string)' %}
+            nullif({{ text }}, '') as {{ name }}{{ ',' if not loop.last }}
             {%- endfor %}
-        from {{ onefold.relation_of(call) }}
+        from {{ relation }}
+        {{ 'where ' ~ sheet.is_data if seed }}
     )
     where coalesce({{ names | join(', ') }}) is not null
 {% endmacro %}

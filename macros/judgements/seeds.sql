@@ -1,0 +1,49 @@
+{#- Seeds pass through spreadsheets, so they are read with more care than other relations. -#}
+
+{#- The seed that a setting names, during a build. -#}
+{% macro seed_of(call) %}
+    {% set is_known = onefold.is_building() and call.function == 'ref' %}
+    {{ return(graph.nodes.get('seed.' ~ call.scope ~ '.' ~ call.name) if is_known else none) }}
+{% endmacro %}
+
+
+{#- The column that holds each name, and the condition for a row of data.
+    Under a title, dbt takes the title for the header and the header for a row. -#}
+{% macro seed_layout(seed, relation, names) %}
+    {% set top = run_query('select * from ' ~ relation.render() ~ ' limit 20') %}
+    {% set layouts = [] %}
+    {% for header in top.rows | list + [top.column_names] %}
+        {% set columns = {} %}
+        {% for cell in header %}
+            {% do columns.update({cell | string | trim | lower | replace(' ', '_'): onefold.quoted(top.column_names[loop.index0])}) %}
+        {% endfor %}
+        {% set missing = names | reject('in', columns) | list %}
+        {% if not missing %}
+            {% set marker = "replace(lower(trim(cast(" ~ columns[names[1]] ~ " as string))), ' ', '_')" %}
+            {% do layouts.append({
+                'columns': columns,
+                'is_data': 'true' if loop.last else marker ~ ' != ' ~ onefold.literal(names[1]),
+            }) %}
+        {% elif loop.last and not layouts %}
+            {% set is_unsplit = header | length == 1 and names[0] in header[0] | lower %}
+            {% do exceptions.raise_compiler_error(
+                'Onefold: ' ~ seed.original_file_path ~ (
+                    ' has one column, so its separator is not the one that dbt expects. Save it with commas'
+                    if is_unsplit else ' has no column ' ~ missing | join(', ') ~ '. Give it the header ' ~ names | join(',')
+                ) ~ ', and run dbt build --full-refresh.'
+            ) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(layouts[0]) }}
+{% endmacro %}
+
+
+{#- A seed's cell, without the apostrophe that keeps 007 or =A1 text in a spreadsheet.
+    One stands at the start, or where another separator would start a cell. -#}
+{% macro seed_text(column) %}
+    {% set text = namespace(sql="';' || cast(" ~ column ~ ' as string)') %}
+    {% for separator in ("';'", 'chr(9)', 'chr(10)') %}
+        {% set text.sql = 'replace(' ~ text.sql ~ ', ' ~ separator ~ ' || chr(39), ' ~ separator ~ ')' %}
+    {% endfor %}
+    {{ return('substr(' ~ text.sql ~ ', 2)') }}
+{% endmacro %}
