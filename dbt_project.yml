@@ -25,6 +25,7 @@ models:
 vars:
   # Read only in this repository. In your own project, the var is named onefold.
   onefold_demo:
+    judgements: ref('onefold_demo_judgements')
     labels: ref('onefold_demo_labels')
     edge_quality:
       critical_autofilter: true

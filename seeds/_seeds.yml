@@ -51,3 +51,9 @@ seeds:
         source_name: varchar
         record_key: varchar
         true_entity: varchar
+  - name: onefold_demo_judgements
+    description: Answers about the demo's records. The workbench writes here.
+    config:
+      enabled: "{{ (target.profile_name == 'onefold_demo') | as_bool }}"
+      full_refresh: true
+      column_types: {left_key: varchar, right_key: varchar}

@@ -75,5 +75,5 @@ def test_the_demo_builds_and_catches_its_promiscuous_email(tmp_path):
     dbt = [sys.executable, "-c", "from dbt.cli.main import cli; cli()"]
     run(*dbt, "build", "--warn-error", cwd=folder)
     summary = run(*dbt, "--quiet", "run-operation", "onefold.summary", cwd=folder)
-    assert "person: 338 records" in summary
+    assert "person: 360 records" in summary
     assert "frontdesk@shop.example" in summary
