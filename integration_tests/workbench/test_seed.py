@@ -1,0 +1,113 @@
+"""What dbt makes of the file: as the workbench writes it, and as a spreadsheet saves it."""
+
+from dataclasses import replace
+
+import pytest
+
+from integration_tests.package.scenarios import (
+    BY_IDENTIFIERS,
+    assert_refused,
+    entity_type,
+)
+from onefold.project import find_project
+from onefold.workbench.judgements.file import Change
+from onefold.workbench.judgements.judgement import COLUMNS, Judgement, RecordName
+from onefold.workbench.judgements.seed import JudgementsSeed
+
+HEADER = ",".join(COLUMNS)
+ROW = "person,main,'007,main,2,same,,checked,steward"
+TEXTS = [
+    *(
+        "007",
+        "7",
+        "9007199254740993",
+        "1.50",
+        "1e5",
+        "2020-01-02",
+        "true",
+        "Null",
+        "null",
+    ),
+    *("=1+1", "+1", "-1", "@a", "'", "'t Hart", " a ", "\ta", "#a", "a\\", "李明"),
+    *('a, "b"', "a\n=b\n", "a\r\nb", "a;=b;'c", "{{ 7 }}"),
+]
+SELECTED = "--select", "answers", "onefold__judgements"
+
+
+@pytest.fixture(scope="module")
+def found(shared_project):
+    """A seed that was first built with only its header, and with no settings."""
+    project = shared_project
+    people = entity_type(
+        project, "person", {"email": "email"}, [("a@x.example",)], **BY_IDENTIFIERS
+    )
+    project.write("seeds/answers.csv", HEADER + "\n")
+    project.configure({"entity_types": people, "judgements": "ref('answers')"})
+    project.build("--select", "+onefold__judgements")
+    return find_project(project.folder, project.folder)
+
+
+@pytest.fixture
+def seed(found):
+    seed = JudgementsSeed.of(found)
+    seed.describe()
+    return seed
+
+
+def test_every_text_reaches_the_warehouse_exactly(shared_project, seed):
+    def name(key):
+        return RecordName("person", "main", key)
+
+    seed.file.path.write_text(HEADER)
+    seed.file.apply(
+        Change([Judgement(name(t), name(t), "same", "kin", t, t) for t in TEXTS])
+    )
+    shared_project.build(*SELECTED)
+    rows = shared_project.rows(
+        "select left_key, right_key, reason, author from onefold__judgements"
+    )
+    assert sorted(rows) == sorted((text,) * 4 for text in TEXTS)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"\ufeff{HEADER.title().replace('_', ' ')}\r\n,,,,,,,,\r\n{ROW}\r\n\r\n",
+        f"Our answers,,,,,,,,\r\nMay,,,,,,,,\r\n,,,,,,,,\r\n{HEADER}\r\n{ROW}\r\n",
+    ],
+    ids=["spelling", "title"],
+)
+def test_a_seed_that_a_spreadsheet_saved_builds(shared_project, seed, content):
+    seed.file.path.write_bytes(content.encode())
+    shared_project.build(*SELECTED)
+    assert shared_project.rows("select description from onefold__judgements") == [
+        ("main 007 and main 2: same",)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (f"{HEADER}\n{ROW}\n".replace(",", ";"), "Save it with commas"),
+        (f"{HEADER}\n{ROW}\n".replace("verdict", "answer"), "has no column verdict"),
+    ],
+    ids=["semicolons", "header"],
+)
+def test_a_seed_that_dbt_misreads_is_named(shared_project, seed, content, cause):
+    seed.file.path.write_text(content)
+    assert_refused(shared_project.dbt("build", *SELECTED), "seeds/answers.csv", cause)
+
+
+def test_a_seed_that_the_user_describes_gets_advice_and_no_second_description(
+    found, tmp_path
+):
+    (tmp_path / "dbt_project.yml").write_text("seed-paths: [data]")
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models" / "all.yaml").write_text("seeds: [{name: onefold_judgements}]")
+    unset = replace(found, folder=tmp_path, judgements_seed=None)
+    assert JudgementsSeed.of(unset) is None
+
+    seed = JudgementsSeed.of(replace(unset, completed={"judgements": None}))
+    assert seed.file.path == tmp_path / "data" / "onefold_judgements.csv"
+    assert seed.describe() is None
+    assert "full_refresh: true" in seed.missing_config

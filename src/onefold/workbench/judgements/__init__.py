@@ -1,0 +1,1 @@
+"""The judgements seed: its rows, its text, and safe changes to it."""

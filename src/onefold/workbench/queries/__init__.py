@@ -1,0 +1,1 @@
+"""What the pages ask of the warehouse, beyond `onefold.reading`."""

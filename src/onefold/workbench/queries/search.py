@@ -1,0 +1,119 @@
+"""Finding records by any of their values."""
+
+import re
+from dataclasses import dataclass
+
+from duckdb import ColumnExpression
+
+from onefold.settings import Settings
+from onefold.warehouse import Warehouse
+
+MOST_WORDS = 8
+PHONE_NUMBER = re.compile(r"\+?[ ().-]*(\d[ ().-]*){7,}", re.ASCII)
+# So that a number is found with or without its country's or trunk's prefix.
+PHONE_DIGITS = 9
+
+
+@dataclass(frozen=True)
+class Hit:
+    entity_id: str
+    record_id: str
+    source_name: str
+    record_key: str
+
+
+def find_records(
+    warehouse: Warehouse,
+    settings: Settings,
+    query: str,
+    most: int,
+    entity_type: str | None = None,
+    entity_id: str | None = None,
+) -> list[Hit]:
+    """Records that have every word, in any letter case and with any accents."""
+    words = query.replace(":", " ").split()[:MOST_WORDS]
+    if not words:
+        return []
+    built = warehouse.relation("onefold__observations").columns
+    types = {
+        str(ColumnExpression(attribute.name)): attribute.type
+        for each in settings.entity_types.values()
+        for attribute in each.attributes.values()
+        if attribute.name in built
+    }
+    parameters = {f"word{number}": word for number, word in enumerate(words)}
+    conditions = [
+        " and ".join(f"contains(_text, {_folded('$' + name)})" for name in parameters)
+    ]
+    phones = [column for column, kind in types.items() if kind == "phone"]
+    if phones and PHONE_NUMBER.fullmatch(query):
+        parameters["digits"] = re.sub(r"\D", "", query)[-PHONE_DIGITS:]
+        conditions += [
+            f"contains(translate({column}::text, ' ().-/', ''), $digits)"
+            for column in phones
+        ]
+    text = f"concat_ws(' ', {', '.join(['source_name', 'record_key', *types])})"
+    rows = warehouse.rows(
+        f"""
+        with found as materialized (
+            select
+                record_id,
+                record_key != $last as _is_inexact,
+                not contains(_text || ' ', ' ' || {_folded("$phrase")} || ' ') as _is_loose
+            from (select *, {_folded(text)} as _text from $onefold__observations)
+            where
+                ({" or ".join(conditions)})
+                and ($type is null or entity_type = $type)
+                and ($id is null or record_id in (
+                    select record_id from $onefold__crosswalk where entity_id = $id
+                ))
+            order by _is_inexact, _is_loose, record_id
+            limit $most
+        )
+        select entity_id, record_id, source_name, record_key
+        from found inner join $onefold__crosswalk using (record_id)
+        where entity_id is not null
+        order by _is_inexact, _is_loose, source_name, record_key
+        """,
+        **parameters,
+        last=words[-1],
+        phrase=" ".join(words),
+        type=entity_type,
+        id=entity_id,
+        most=most,
+    )
+    return [Hit(**row) for row in rows]
+
+
+def find_entities_by_id(warehouse: Warehouse, query: str, most: int) -> list[str]:
+    """By the whole id, or the start that the pages show of it."""
+    if not re.fullmatch(r"[0-9a-fA-F]{8,32}", query):
+        return []
+    rows = warehouse.rows(
+        """
+        select entity_id from $onefold__entities
+        where starts_with(entity_id, $start) order by entity_id limit $most
+        """,
+        start=query.lower(),
+        most=most,
+    )
+    return [row["entity_id"] for row in rows]
+
+
+def largest_entities(
+    warehouse: Warehouse, entity_type: str | None, most: int
+) -> list[str]:
+    rows = warehouse.rows(
+        """
+        select entity_id from $onefold__entities
+        where state != 'retired' and ($type is null or entity_type = $type)
+        order by record_count desc, entity_id limit $most
+        """,
+        type=entity_type,
+        most=most,
+    )
+    return [row["entity_id"] for row in rows]
+
+
+def _folded(text: str) -> str:
+    return f"strip_accents(lower({text}))"
