@@ -81,7 +81,7 @@ def match_with_onefold(records: pa.Table) -> tuple[Matches, float]:
             "resolvers": {"final": "components"},
         }
         project.configure({"entity_types": {"person": person}})
-        seconds = project.build().seconds["int_onefold__scores"]
+        seconds = project.build().seconds["int_onefold__matching"]
         pairs = project.rows(
             """
             select ours.record_key::int, theirs.record_key::int

@@ -3,10 +3,12 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 
 from integration_tests.library import builders
 from onefold.attributes import TYPES
 from onefold.cleaning import clean
+from onefold.comparing.comparison import Comparison
 from onefold.matchers.learned.features import Feature
 
 
@@ -82,8 +84,8 @@ def feature_of(type, values):
 )
 def test_levels_know_the_domain(type, one, other, level):
     feature = feature_of(type, [one, other])
-    grades, _ = feature.compare(np.array([0, 1]), np.array([1, 0]))
-    assert [feature.levels[round(grade)].name for grade in grades] == [level, level]
+    levels = feature.cases.levels[feature.compare(np.array([0, 1]), np.array([1, 0]))]
+    assert [feature.levels[each].name for each in levels] == [level, level]
 
 
 SAMPLES = [
@@ -108,9 +110,20 @@ SAMPLES = [
 def test_any_values_have_keys_and_a_level(type, values):
     feature = feature_of(type, values)
     left, right = np.triu_indices(len(values))
-    grades, _ = feature.compare(left, right)
+    cases = feature.compare(left, right)
     has_both = feature.column.is_present[left] & feature.column.is_present[right]
-    assert ((grades >= 0) == has_both).all()
-    assert (grades < len(feature.levels)).all()
+    assert ((cases >= 0) == has_both).all()
+    assert (cases < feature.cases.per_context).all()
     for key in feature.comparison.keys().values():
         assert len(key) == len(feature.column.values)
+
+
+@given(st.lists(st.text("abé1 ", max_size=6), min_size=1), st.integers(0, 3))
+def test_edits_are_exact_up_to_the_limit_and_for_insertions(values, most):
+    left, right = np.triu_indices(len(values))
+    found = Comparison(pa.array(values)).edits(left, right, most)
+    for ours, theirs, edits in zip(left, right, found, strict=True):
+        one, other = values[ours], values[theirs]
+        true = OSA.distance(one, other)
+        may_be_skipped = true > max(most, abs(len(one) - len(other)))
+        assert edits == true or (may_be_skipped and edits == np.inf)

@@ -13,5 +13,5 @@ def test_ids_sort_and_are_found_as_text_would_be(ids):
     given_ids = pa.array(ids, pa.string())
     in_order = given_ids.take(record_ids.sort_order(given_ids))
     assert in_order.to_pylist() == sorted(ids)
-    found = record_ids.positions(given_ids, in_order)
+    found = record_ids.Index(in_order).positions(given_ids)
     assert found.tolist() == [sorted(ids).index(each) for each in ids]

@@ -20,7 +20,7 @@ MODELS = (
 
 
 def settings_of(project):
-    (model,) = project.folder.glob("target/compiled/**/int_onefold__scores.py")
+    (model,) = project.folder.glob("target/compiled/**/int_onefold__matching.py")
     literal = re.search(r"Settings\.from_json\((.*)\)", model.read_text())[1]
     return Settings.from_json(ast.literal_eval(literal))
 

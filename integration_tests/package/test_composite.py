@@ -225,5 +225,5 @@ def test_raising_the_resolvers_threshold_needs_no_rescoring(project):
     }
     project.configure({"entity_types": people})
     run = project.build("--select", "tag:onefold_clustering+")
-    assert "int_onefold__scores" not in run.statuses
+    assert "int_onefold__matching" not in run.statuses
     assert project.groups("person") == groups("1 2,3")

@@ -296,7 +296,7 @@ def test_the_edge_test_stops_resolution_until_a_filter_covers_the_hub(project):
     )
     run = project.dbt("build", "--store-failures")
     assert run.statuses["test_edge_quality_thresholds"] == "fail"
-    assert run.statuses["int_onefold__scores"] == "skipped"
+    assert run.statuses["int_onefold__matching"] == "skipped"
     assert project.groups("person") == groups("1,2")
     failures = """
         select identifier_value_a, unique_connections

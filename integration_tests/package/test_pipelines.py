@@ -301,7 +301,7 @@ def test_only_the_final_resolver_changes_without_rescoring(built, settings):
     resolvers["final"] = {"matchers": {"link": 0.99}}
     built.configure(changed)
     run = built.build("--select", "tag:onefold_clustering+")
-    assert not {"int_onefold__fit", "int_onefold__scores"} & set(run.statuses)
+    assert "int_onefold__matching" not in run.statuses
     assert merged(built, "staged") == groups("a1,a2 a3,a4")
 
     resolvers["a_clean"]["kind"] = "components"

@@ -1,4 +1,4 @@
-{#- Writes the ledger to a Parquet file:
+{#- Writes the ledger and the stored fit to a Parquet file:
     dbt run-operation onefold.export_ledger --args '{path: ledger.parquet}' -#}
 {% macro export_ledger(path) %}
     {% set ledger = onefold.own_ledger() %}
@@ -9,12 +9,17 @@
     {% endif %}
     {% do onefold.require_known_format(ledger) %}
     {% do onefold.require_undamaged(ledger) %}
-    {% do onefold.write_parquet(ledger, path) %}
-    {% do log('Onefold: wrote ' ~ ledger ~ ' to ' ~ path ~ '.', info=true) %}
+    {% set fits = load_relation(onefold.stored_fit_table()) %}
+    {% set rows %}
+        select *, null as fit from {{ ledger }}
+        {{ 'union all by name select fit from ' ~ fits ~ ' as fit' if fits }}
+    {% endset %}
+    {% do onefold.write_parquet('(' ~ rows ~ ')', path) %}
+    {% do log('Onefold: wrote ' ~ ledger ~ ' and its fit to ' ~ path ~ '.', info=true) %}
 {% endmacro %}
 
 
-{#- Starts a target that has no history from an exported ledger:
+{#- Starts a target that has no history from an exported ledger and fit:
     dbt run-operation onefold.import_ledger --args '{path: ledger.parquet}' -#}
 {% macro import_ledger(path) %}
     {% set ledger, file = onefold.ledger_table(), onefold.parquet_file(path) %}
@@ -23,18 +28,25 @@
             'Onefold: ' ~ ledger ~ ' already has a history. To replace it, first run the operation onefold.reset_ledger.'
         ) %}
     {% endif %}
-    {% do onefold.require_known_format(file) %}
-    {% do onefold.require_undamaged(file) %}
+    {% if 'fit' not in onefold.describe('(select * from ' ~ file ~ ')') %}
+        {% do exceptions.raise_compiler_error('Onefold: ' ~ path ~ ' was not written by onefold.export_ledger.') %}
+    {% endif %}
+    {% set events = '(select * from ' ~ file ~ ' where fit is null)' %}
+    {% do onefold.require_known_format(events) %}
+    {% do onefold.require_undamaged(events) %}
 
     {% do onefold.forget_stamps() %}
     {% if onefold.own_ledger() is none %}
         {% do onefold.create_empty_table(ledger, onefold.ledger_columns()) %}
     {% endif %}
     {% call statement('import_ledger') %}
-        insert into {{ ledger }} select {{ onefold.ledger_columns() | join(', ') }} from {{ file }}
+        insert into {{ ledger }} select {{ onefold.ledger_columns() | join(', ') }} from {{ events }}
     {% endcall %}
+    {% if run_query('select count(fit) from ' ~ file)[0][0] %}
+        {% do onefold.replace_stored_fit('select fit.* from ' ~ file ~ ' where fit is not null') %}
+    {% endif %}
     {% do adapter.commit() %}
-    {% do log('Onefold: read ' ~ path ~ ' into ' ~ ledger ~ '. The next build continues from its ids.', info=true) %}
+    {% do log('Onefold: read ' ~ path ~ ' into ' ~ ledger ~ '. The next build continues from its ids and its fit.', info=true) %}
 {% endmacro %}
 
 

@@ -24,4 +24,5 @@ def onefold_settings():
 
 
 SETTINGS = onefold_settings()
+EARLIER = {{ onefold.earlier_tables() }}
 {% endmacro %}

@@ -1,3 +1,5 @@
+{{ config(post_hook="{{ onefold.store_fit() }}") }}
+
 -- The events that lead from the ledger's state to today's clusters and
 -- relationships.
 

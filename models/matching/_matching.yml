@@ -15,12 +15,20 @@ models:
       materialized: onefold_view
       schema: onefold
 
+  - name: int_onefold__matching
+    description: >
+      All that the matchers give: a row for each pair, and one for each learned
+      matcher's fit. The next build reads it to spare comparing the same pairs again.
+    config:
+      materialized: onefold_table
+      schema: onefold
+
   - name: int_onefold__scores
     description: >
       The matchers' pairs. Rows that share a `star` number stand for every pair among
       their records.
     config:
-      materialized: onefold_table
+      materialized: onefold_view
       schema: onefold
 
   - name: onefold__scores
@@ -74,9 +82,10 @@ models:
 
   - name: int_onefold__fit
     description: >
-      A row for each learned matcher, with its weights and its blocking plan.
+      A row for each learned matcher, with its weights, value frequencies and blocking
+      plan. The ledger's commit copies it to `int_onefold__stored_fit` for later builds.
     config:
-      materialized: onefold_table
+      materialized: onefold_view
       schema: onefold
 
   - name: int_onefold__cells
@@ -138,7 +147,8 @@ models:
   - name: onefold__blocking
     description: >
       A row for each blocking key that a learned matcher considered. Records with the
-      same compared values count once.
+      same compared values count once. The counts of a key in use are today's. The
+      others, and `new_pair_count`, were estimated when the matcher was fitted.
     config:
       materialized: onefold_view
       contract: {enforced: true}
@@ -155,7 +165,7 @@ models:
         data_tests: [not_null]
       - name: is_used
         data_type: boolean
-        description: Whether the key had pairs and fitted into the budget.
+        description: Whether the key is in the plan.
       - name: pair_count
         data_type: bigint
         description: The pairs that the key gives.

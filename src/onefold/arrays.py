@@ -13,6 +13,7 @@ Mask = NDArray[np.bool_]
 Pairs = tuple[Ints, Ints]
 
 NONE = -1
+PAIR_BITS = 32
 
 
 def as_mask(flags: pa.Array) -> Mask:
@@ -49,8 +50,16 @@ def distinct(keys: Ints) -> Ints:
 
 def distinct_pairs(left: Ints, right: Ints) -> Pairs:
     """The distinct pairs of two arrays of codes, in order."""
-    width = int(right.max(initial=0)) + 1
-    return np.divmod(distinct(left * width + right), width)
+    return unpacked(distinct(left << PAIR_BITS | right))
+
+
+def packed(ours: Ints, theirs: Ints) -> Ints:
+    """One number for each pair of codes, whichever way round it is."""
+    return np.minimum(ours, theirs) << PAIR_BITS | np.maximum(ours, theirs)
+
+
+def unpacked(pairs: Ints) -> Pairs:
+    return pairs >> PAIR_BITS, pairs & ((1 << PAIR_BITS) - 1)
 
 
 def is_in_sorted(keys: Ints, known: Ints) -> Mask:
@@ -98,12 +107,46 @@ def first_of_each(codes: Ints) -> Ints:
 
 def order_by(codes: Ints) -> Ints:
     """A stable argsort of codes, by way of numpy's much faster plain sort."""
-    size = max(len(codes), 1)
-    return np.sort((codes + 1) * size + np.arange(len(codes))) % size
+    bits = len(codes).bit_length()
+    return np.sort((codes + 1) << bits | np.arange(len(codes))) & ((1 << bits) - 1)
 
 
-def offsets_of(counts: Ints) -> Ints:
-    return np.concatenate([[0], np.cumsum(counts)])
+def rank_rows(*columns: Ints) -> Ints:
+    """Number the distinct rows of several code columns in sorted order."""
+    size = len(columns[0])
+    words, room = [np.zeros(size, np.int64)], 2**62 >> size.bit_length()
+    for column in columns:
+        width = code_count(column) + 1
+        if code_count(words[-1]) * width > room:
+            words.append(np.zeros(size, np.int64))
+        words[-1] = words[-1] * width + column + 1
+    order = order_by(words[-1])
+    for word in reversed(words[:-1]):
+        order = order[order_by(word[order])]
+    is_new = np.logical_or.reduce([run_starts(word[order]) for word in words])
+    ranks = np.empty(size, np.int64)
+    ranks[order] = np.cumsum(is_new) - 1
+    return ranks
+
+
+def inverse(order: Ints) -> Ints:
+    """Each position's place in an order."""
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return places
+
+
+def compacted(codes: Ints, size: int) -> Pairs:
+    """The distinct codes in order, and each code's place among them."""
+    is_used = np.zeros(size, np.bool_)
+    is_used[codes] = True
+    return np.flatnonzero(is_used), offsets_of(is_used)[codes]
+
+
+def offsets_of(counts: Ints | Mask) -> Ints:
+    offsets = np.zeros(len(counts) + 1, np.int64)
+    np.cumsum(counts, out=offsets[1:])
+    return offsets
 
 
 def spread(counts: Ints) -> Pairs:

@@ -1,5 +1,6 @@
 """Threads for work that numpy, Arrow and rapidfuzz do outside the interpreter."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -16,3 +17,11 @@ def in_parallel(
     """Map in order on every core. Tasks not yet begun are dropped on an error."""
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         yield from pool.map(work, tasks)
+
+
+def batches(length: int, least: int, most: int) -> list[slice]:
+    """Even slices, in a number that keeps every core busy. There is at least one."""
+    cores = pa.cpu_count()
+    count = min(math.ceil(length / most / cores) * cores, length // least) or 1
+    bounds = [length * number // count for number in range(count + 1)]
+    return list(map(slice, bounds, bounds[1:]))

@@ -1,40 +1,43 @@
 """Sorting and finding record ids, which are 32 hexadecimal digits.
 
-Their first 64 bits nearly always tell them apart, and integers sort and hash
+Their first 63 bits nearly always tell them apart, and integers sort and hash
 several times faster than strings.
 """
 
 import binascii
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from onefold import hashes
 from onefold.arrays import Ints, as_ints
-from onefold.strings import Strings
-
-DIGITS = 32
+from onefold.strings import Strings, bytes_of
 
 
 def sort_order(ids: Strings) -> Ints:
     prefixes = _prefixes(ids)
-    order = np.argsort(prefixes)
+    order = hashes.order(prefixes)
     return order if _is_rising(prefixes[order]) else as_ints(pc.sort_indices(ids))
 
 
-def positions(wanted: Strings, sorted_ids: Strings) -> Ints:
-    """Where each wanted id stands among the sorted ids, or NONE."""
-    known = _prefixes(sorted_ids)
-    if _is_rising(known):
-        return as_ints(pc.index_in(_prefixes(wanted), pa.array(known)))
-    return as_ints(pc.index_in(wanted, sorted_ids))
+class Index:
+    def __init__(self, sorted_ids: Strings) -> None:
+        self._ids, prefixes = sorted_ids, _prefixes(sorted_ids)
+        self._by_prefix = hashes.Index(prefixes) if _is_rising(prefixes) else None
+
+    def positions(self, wanted: Strings) -> Ints:
+        """Where each wanted id stands among the sorted ids, or NONE."""
+        if self._by_prefix is None:
+            return as_ints(pc.index_in(wanted, self._ids))
+        return self._by_prefix.positions(_prefixes(wanted))
 
 
-def _prefixes(ids: Strings) -> NDArray[np.uint64]:
-    digits = pa.concat_arrays([ids.cast(pa.binary(DIGITS))]).buffers()[1]
-    return np.frombuffer(binascii.unhexlify(digits), ">u8")[::2].astype(np.uint64)
+def _prefixes(ids: Strings) -> Ints:
+    _, digits = bytes_of(ids)
+    return (np.frombuffer(binascii.unhexlify(digits.data), ">u8")[::2] >> 1).astype(
+        np.int64
+    )
 
 
-def _is_rising(prefixes: NDArray[np.uint64]) -> bool:
+def _is_rising(prefixes: Ints) -> bool:
     return bool((prefixes[1:] > prefixes[:-1]).all())

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -19,7 +20,7 @@ class Records:
 
     A record is known by its position. `cleaned` and `written` hold attributes'
     values after cleaning and as the source had them. Missing and filtered values
-    are in neither.
+    are in neither, and each column's `values` are sorted.
     """
 
     entity_type: EntityType
@@ -33,7 +34,11 @@ class Records:
 
     def rows_of(self, ids: pa.Array) -> Ints:
         """The row that holds each record, or NONE."""
-        return record_ids.positions(ids, self.ids)
+        return self._index.positions(ids)
+
+    @cached_property
+    def _index(self) -> record_ids.Index:
+        return record_ids.Index(self.ids)
 
     def ends_of(self, pairs: pa.Table) -> Pairs:
         """The rows of a table's `left_id` and `right_id`."""

@@ -16,6 +16,8 @@ class PairRows:
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
         return cls(
             *(
                 np.concatenate([getattr(part, field.name) for part in parts])
@@ -26,7 +28,9 @@ class PairRows:
     def __len__(self) -> int:
         return len(self.left)
 
-    def __getitem__(self, chosen: Ints | Mask) -> Self:
-        return type(self)(
-            *(getattr(self, field.name)[chosen] for field in fields(self))
-        )
+    def __getitem__(self, chosen: Ints | Mask | slice) -> Self:
+        columns = (getattr(self, field.name) for field in fields(self))
+        if isinstance(chosen, slice):
+            return type(self)(*(column[chosen] for column in columns))
+        rows = np.flatnonzero(chosen) if chosen.dtype == np.bool_ else chosen
+        return type(self)(*(column.take(rows, axis=0) for column in columns))

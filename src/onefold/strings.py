@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from rapidfuzz import process
 
-from onefold.arrays import Floats, Ints, Mask, as_ints, as_mask
+from onefold.arrays import Floats, Ints, Mask, as_ints, as_mask, offsets_of, order_by
 
 Strings: TypeAlias = pa.Array
 PythonStrings = NDArray[np.object_]
@@ -29,6 +29,56 @@ def is_among(text: Strings, options: Collection[str] | Strings) -> Mask:
 
 def replace(text: Strings, pattern: str, replacement: str = "") -> Strings:
     return pc.replace_substring_regex(text, pattern, replacement)
+
+
+def replace_where(
+    text: Strings, where: Mask, pattern: str, replacement: str = ""
+) -> Strings:
+    """For slow patterns, where a quick test shows that few strings can match."""
+    if not where.any():
+        return text
+    return pc.replace_with_mask(
+        text, where, replace(text.filter(where), pattern, replacement)
+    )
+
+
+def sort_order(text: Strings) -> Ints:
+    """Arrow sorts twice as fast once the strings are in the order of their first bytes."""
+    starts = pc.binary_slice(text.cast(pa.binary()), 0, 4).view(pa.string())
+    _, padded = bytes_of(pc.ascii_rpad(starts, 4, "\0"))
+    rough = order_by(padded.view(">u4").astype(np.int64))
+    return rough[as_ints(pc.sort_indices(text.take(rough)))]
+
+
+def contains(text: Strings, part: str) -> Mask:
+    return as_mask(pc.match_substring(text, part))
+
+
+def without(text: Strings, characters: str) -> Strings:
+    """The strings with some ASCII characters taken out."""
+    bounds, data = bytes_of(text)
+    is_kept = ~np.isin(np.arange(256), list(characters.encode()))[data]
+    return pa.StringArray.from_buffers(
+        len(text),
+        pa.py_buffer(offsets_of(is_kept)[bounds].astype(np.int32)),
+        pa.py_buffer(data[is_kept]),
+    )
+
+
+def character_sets(text: Strings) -> NDArray[np.uint64]:
+    """For each string, a bit for each ASCII character in it. Some share a bit."""
+    bounds, data = bytes_of(text)
+    bits = np.array([(byte < 128) << byte % 61 for byte in range(256)], np.uint64)
+    sets = np.bitwise_or.reduceat(bits[np.append(data, np.uint8(255))], bounds[:-1])
+    return np.where(bounds[1:] > bounds[:-1], sets, 0)
+
+
+def bytes_of(text: Strings) -> tuple[Ints, NDArray[np.uint8]]:
+    """Where each string begins and the last one ends, and all their UTF-8 bytes."""
+    _, offsets, data = text.cast(pa.string()).buffers()
+    bounds = np.frombuffer(offsets, np.int32)[text.offset :][: len(text) + 1]
+    used = np.frombuffer(data, np.uint8)[bounds[0] : bounds[-1]]
+    return (bounds - bounds[0]).astype(np.int64), used
 
 
 def only_where(text: Strings, is_kept: Mask) -> Strings:
@@ -63,7 +113,11 @@ def is_beyond_ascii(text: Strings) -> Mask:
 
 def squeeze(text: Strings) -> Strings:
     """Trim the strings and leave one space between words."""
-    return pc.ascii_trim_whitespace(replace(text, r"[\s\v]{2,}|[\t-\r]", " "))
+    _, data = bytes_of(text)
+    is_space = data <= ord(" ")
+    if (data < ord(" ")).any() or (is_space[1:] & is_space[:-1]).any():
+        text = replace(text, r"[\s\v]{2,}|[\t-\r]", " ")
+    return pc.ascii_trim_whitespace(text)
 
 
 def tidy(text: Strings) -> Strings:

@@ -3,10 +3,10 @@
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 
-from onefold.arrays import Floats, Ints, encode
+from onefold.arrays import Floats, Ints, as_ints
 from onefold.attributes.base import AttributeType, Topic, plain_words
-from onefold.column import Column
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -16,16 +16,17 @@ from onefold.comparing.comparison import (
     exact,
     unequal,
 )
-from onefold.comparing.wording import Wording
 from onefold.comparing.words import (
     codes_of,
     extract,
     in_latin,
     key_of,
+    look_up,
     or_else,
-    substitute,
+    rewrite_words,
 )
-from onefold.strings import Strings, replace, squeeze
+from onefold.sets import Sets
+from onefold.strings import Strings, replace
 
 ORDINALS = [
     "first",
@@ -67,9 +68,7 @@ class Addresses(Comparison):
 
     @cached_property
     def text(self) -> Strings:
-        short = substitute(in_latin(self.cleaned), SHORT_FORMS)
-        ordinals_alike = replace(short, r"(\d)(st|nd|rd)\b", r"\1th")
-        return or_else(replace(ordinals_alike, r"strasse\b", "str"), self.cleaned)
+        return or_else(rewrite_words(in_latin(self.cleaned), _shortened), self.cleaned)
 
     @cached_property
     def _house(self) -> Strings:
@@ -77,19 +76,23 @@ class Addresses(Comparison):
 
     @cached_property
     def _street(self) -> Strings:
-        return squeeze(replace(self.text, NUMBER))
+        return rewrite_words(self.text, lambda words: replace(words, NUMBER))
 
     @cached_property
     def _parts(self) -> tuple[Ints, Ints, Ints]:
         """Codes for the house number, the unit and the street."""
         unit = extract(self.text, rf"{NUMBER}.*?({NUMBER}|\b[a-z]$)")
-        return codes_of(self._house), codes_of(unit), encode(self._street)
+        return codes_of(self._house), codes_of(unit), as_ints(self._streets.indices)
 
     @cached_property
-    def _wording(self) -> Wording:
-        return Wording(self._street.unique())
+    def _streets(self) -> pa.DictionaryArray:
+        return self._street.dictionary_encode()
 
-    def keys(self) -> dict[str, Column]:
+    @property
+    def worded(self) -> Strings:
+        return self._streets.dictionary
+
+    def keys(self) -> dict[str, Sets]:
         house_and_start = replace(
             self.text, rf"^({NUMBER}) (?:\S\S? )?(\S{{3}}).*", r"\1 \2"
         )
@@ -97,7 +100,7 @@ class Addresses(Comparison):
 
     def compare(self, left: Ints, right: Ints) -> Floats:
         house, unit, street = self._parts
-        likeness = self._wording.similarity(street[left], street[right])
+        likeness = self.wording.similarity(street[left], street[right])
         is_one_house, is_other_house = (
             equal(house, left, right),
             unequal(house, left, right),
@@ -121,3 +124,8 @@ class Address(AttributeType):
 
     def read(self, text: Strings) -> Strings:
         return plain_words(text)
+
+
+def _shortened(words: Strings) -> Strings:
+    ordinals_alike = replace(look_up(words, SHORT_FORMS), r"(\d)(st|nd|rd)\b", r"\1th")
+    return replace(ordinals_alike, r"strasse\b", "str")

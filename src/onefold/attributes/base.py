@@ -6,7 +6,7 @@ from typing import ClassVar
 from onefold.arrays import Mask
 from onefold.comparing.comparison import Comparison
 from onefold.settings import Attribute
-from onefold.strings import Strings, fold_case, replace, squeeze
+from onefold.strings import Strings, fold_case, matches, replace_where, squeeze
 
 PLACEHOLDERS = frozenset(
     {
@@ -60,5 +60,7 @@ class AttributeType:
 
 def plain_words(text: Strings, keeping: str = "") -> Strings:
     """Lower-case words of any script, with punctuation turned into spaces."""
-    joined = replace(fold_case(text), "['`\u2018\u2019\u02bc]")
-    return squeeze(replace(joined, rf"[^\pL\pM\pN {keeping}]+", " "))
+    folded = fold_case(text)
+    has_marks = matches(folded, "[^a-z0-9 ]")
+    joined = replace_where(folded, has_marks, "['`\u2018\u2019\u02bc]")
+    return squeeze(replace_where(joined, has_marks, rf"[^\pL\pM\pN {keeping}]+", " "))

@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 
 from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType, Topic
-from onefold.column import Column
 from onefold.comparing.comparison import (
     Comparison,
     differs,
@@ -16,6 +15,7 @@ from onefold.comparing.comparison import (
     graded,
 )
 from onefold.comparing.words import key_of
+from onefold.sets import Sets
 from onefold.strings import Strings, is_among, only_where
 
 EARTH_DIAMETER_KM = 12_742
@@ -42,10 +42,10 @@ class Points(Comparison):
     def _points(self) -> tuple[Floats, Floats]:
         return _degrees(self.cleaned)
 
-    def keys(self) -> dict[str, Column]:
+    def keys(self) -> dict[str, Sets]:
         return {"near": self._cells(0.01), "area": self._cells(0.3)}
 
-    def _cells(self, degrees: float) -> Column:
+    def _cells(self, degrees: float) -> Sets:
         """Cells of two offset grids, since one would part close points at its lines."""
         grids = []
         for shift in (0, 0.5):

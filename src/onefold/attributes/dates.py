@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from onefold.arrays import Floats, Ints, Mask, as_ints, as_mask
 from onefold.attributes.base import AttributeType
-from onefold.column import Column
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -24,6 +23,7 @@ from onefold.comparing.comparison import (
     graded,
 )
 from onefold.comparing.words import key_of
+from onefold.sets import Sets
 from onefold.strings import Strings, matches, only_where, patch, replace
 
 # What databases, spreadsheets and forms store when there is no date.
@@ -56,7 +56,7 @@ class Moments(Comparison):
     def _moments(self) -> NDArray[np.datetime64]:
         return as_moments(self.cleaned)
 
-    def keys(self) -> dict[str, Column]:
+    def keys(self) -> dict[str, Sets]:
         """A day and the next, so that moments less than a day apart share a key."""
         days = self._moments.astype("datetime64[D]")
         return {
@@ -137,29 +137,32 @@ class BirthDates(Comparison):
     )
 
     @cached_property
-    def _parts(self) -> Ints:
+    def _parts(self) -> NDArray[np.int16]:
         """Years, months and days, with 0 where they are not known."""
         padded = pc.utf8_rpad(pc.replace_substring(self.text, "-", ""), 8, "0")
         digits = as_ints(padded.cast(pa.int64()))
-        return np.array([digits // 10_000, digits // 100 % 100, digits % 100])
+        return np.array([digits // 10_000, digits // 100 % 100, digits % 100], np.int16)
 
-    def keys(self) -> dict[str, Column]:
+    def keys(self) -> dict[str, Sets]:
         return {"year": key_of(pc.utf8_slice_codeunits(self.text, 0, 4))}
 
     def compare(self, left: Ints, right: Ints) -> Floats:
-        ours, theirs = self._parts[:, left], self._parts[:, right]
+        ours, theirs = self._parts.take(left, 1), self._parts.take(right, 1)
         agrees = ours == theirs
         # The first of January often stands in for a year alone.
         is_new_year = (ours[1:] == 1).all(axis=0) | (theirs[1:] == 1).all(axis=0)
         is_compatible = (agrees | (ours == 0) | (theirs == 0)).all(axis=0)
+        has_two_parts = agrees.sum(axis=0) == 2
+        is_typo = has_two_parts.copy()
+        is_typo[is_typo] = self.edits(left[is_typo], right[is_typo], 1) == 1
         return self.first_of(
             exact=self.same(left, right),
             day_month_swapped=agrees[0]
             & (ours[1] == theirs[2])
             & (ours[2] == theirs[1]),
             partial=is_compatible | (agrees[0] & is_new_year),
-            typo=self.edits(left, right) == 1,
-            one_part_differs=agrees.sum(axis=0) == 2,
+            typo=is_typo,
+            one_part_differs=has_two_parts,
             near=np.abs(ours[0] - theirs[0]) <= 1,
         )
 

@@ -4,9 +4,9 @@ from functools import cached_property
 
 from tldextract import TLDExtract
 
-from onefold.arrays import Floats, Ints, Mask, encode
+from onefold import hashes
+from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType, Topic
-from onefold.column import Column
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -15,6 +15,7 @@ from onefold.comparing.comparison import (
     exact,
 )
 from onefold.comparing.words import key_of
+from onefold.sets import Sets
 from onefold.strings import Strings, each, fold_case, matches, only_where, replace
 
 FREE_MAIL = (
@@ -57,13 +58,13 @@ class Domains(Comparison):
 
     @cached_property
     def _site_codes(self) -> Ints:
-        return encode(self._sites)
+        return hashes.of_strings(self._sites)
 
     @cached_property
     def _names(self) -> Comparison:
         return Comparison(replace(self._sites, r"\..*"))
 
-    def keys(self) -> dict[str, Column]:
+    def keys(self) -> dict[str, Sets]:
         return {"name": key_of(self._names.text)}
 
     def compare(self, left: Ints, right: Ints) -> Floats:
@@ -72,7 +73,7 @@ class Domains(Comparison):
             exact=self.same(left, right),
             same_site=equal(self._site_codes, left, right),
             suffix_differs=names.same(left, right),
-            typo=names.is_typo(left, right, names.edits(left, right)),
+            typo=names.is_typo(left, right, names.edits(left, right, 2)),
         )
 
 

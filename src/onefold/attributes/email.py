@@ -1,10 +1,15 @@
 """Email addresses."""
 
 from functools import cached_property
+from string import digits
 
-from onefold.arrays import Floats, Ints, Mask, encode
+import numpy as np
+import pyarrow.compute as pc
+from rapidfuzz.distance import OSA
+
+from onefold import hashes
+from onefold.arrays import Floats, Ints, Mask, as_mask
 from onefold.attributes.base import AttributeType, Topic
-from onefold.column import Column
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -14,7 +19,18 @@ from onefold.comparing.comparison import (
     exact,
 )
 from onefold.comparing.words import key_of
-from onefold.strings import Strings, fold_case, matches, only_where, replace
+from onefold.sets import Sets
+from onefold.strings import (
+    Strings,
+    as_python,
+    contains,
+    fold_case,
+    matches,
+    only_where,
+    pairwise,
+    replace_where,
+    without,
+)
 
 PLACEHOLDER = (
     r"^(no[._-]?(reply|e?mail)|do[._-]?not[._-]?reply|none|n/a|unknown|undefined)@"
@@ -35,38 +51,43 @@ class Emails(Comparison):
     )
 
     @cached_property
-    def _local_parts(self) -> Comparison:
-        return Comparison(replace(self.text, r"\+.*|@.*|[._-]"))
+    def _untagged(self) -> Strings:
+        return replace_where(self.text, contains(self.text, "+"), r"\+[^@]*")
 
     @cached_property
-    def _hosts(self) -> Ints:
-        return encode(replace(self.text, ".*@"))
+    def _local_parts(self) -> Comparison:
+        return Comparison(without(_side(self._untagged, 0), "._-"))
 
     @cached_property
     def _without_digits(self) -> Ints:
-        return encode(replace(self._local_parts.text, r"\d+"))
+        return hashes.of_strings(without(self._local_parts.text, digits))
 
-    @cached_property
-    def _untagged(self) -> Ints:
-        return encode(replace(self.text, r"\+[^@]*"))
-
-    def keys(self) -> dict[str, Column]:
+    def keys(self) -> dict[str, Sets]:
         return {"local_part": key_of(self._local_parts.text)}
 
     def compare(self, left: Ints, right: Ints) -> Floats:
-        local_parts = self._local_parts
-        edits, local_edits = self.edits(left, right), local_parts.edits(left, right)
-        is_one_local_part = local_edits == 0
-        is_near = local_parts.is_typo(left, right, local_edits)
+        """Nearly all unlike addresses are told apart by their local parts alone."""
+        local_edits = self._local_parts.edits(left, right, most=3)
+        has_same_letters = equal(self._without_digits, left, right)
+        levels = self.first_of(number_differs=has_same_letters)
+        near = np.flatnonzero(
+            (local_edits == 0) | (local_edits <= 3) & ~has_same_letters
+        )
+        levels[near] = self._compare_near(left[near], right[near], local_edits[near])
+        return levels
+
+    def _compare_near(self, left: Ints, right: Ints, local_edits: Floats) -> Floats:
+        ours, theirs = self._untagged.take(left), self._untagged.take(right)
+        edits = pairwise(
+            OSA.distance, *(as_python(self.text.take(side)) for side in (left, right))
+        )
+        is_one_host = as_mask(pc.equal(_side(ours, 1), _side(theirs, 1)))
+        is_near = self._local_parts.is_typo(left, right, local_edits)
         return self.first_of(
-            exact=self.same(left, right),
-            same_mailbox=equal(self._untagged, left, right),
-            number_differs=~is_one_local_part
-            & equal(self._without_digits, left, right),
-            host_typo=is_one_local_part
-            & (edits <= 2)
-            & ~equal(self._hosts, left, right),
-            same_local_part=is_one_local_part,
+            exact=edits == 0,
+            same_mailbox=as_mask(pc.equal(ours, theirs)),
+            host_typo=(local_edits == 0) & (edits <= 2) & ~is_one_host,
+            same_local_part=local_edits == 0,
             typo=is_near & (edits <= 2),
             similar=is_near | (edits <= 3),
         )
@@ -80,8 +101,14 @@ class Email(AttributeType):
     shared_by_relatives = 0.15
 
     def read(self, text: Strings) -> Strings:
-        bare = replace(fold_case(text), r"^mailto:|^[^<]*<|>$")
+        folded = fold_case(text)
+        bare = replace_where(folded, matches(folded, "[:<>]"), r"^mailto:|^[^<]*<|>$")
         return only_where(bare, matches(bare, r"^[^@ ]+@[^@ ]+$"))
 
     def refusals(self, text: Strings, cleaned: Strings) -> dict[str, Mask]:
         return {"placeholder": matches(cleaned, PLACEHOLDER)}
+
+
+def _side(addresses: Strings, number: int) -> Strings:
+    """What comes before the at sign, for 0, or after it, for 1."""
+    return pc.list_element(pc.split_pattern(addresses, "@", max_splits=1), number)

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold.arrays import Floats, Ints, Mask, as_ints, encode
+from onefold import hashes
+from onefold.arrays import Floats, Ints, Mask, as_ints
 from onefold.attributes.name_parts import GENERATION_DIFFERS, GivenNames, Name, Names
-from onefold.column import Column
 from onefold.comparing.comparison import (
     Level,
     Meaning,
@@ -24,6 +24,7 @@ from onefold.comparing.words import (
     sorted_words,
     sounds,
 )
+from onefold.sets import Sets
 from onefold.strings import Strings, replace
 
 
@@ -45,7 +46,7 @@ class FullNames(Names):
 
     @cached_property
     def forms(self) -> Ints:
-        return encode(sorted_words(self.text))
+        return hashes.of_strings(sorted_words(self.text))
 
     @cached_property
     def _outer_words(self) -> tuple[Strings, Strings]:
@@ -62,7 +63,7 @@ class FullNames(Names):
     def _middle_initials(self) -> Ints:
         return codes_of(extract(self.text, r"^\S+ (\S).* "))
 
-    def keys(self) -> dict[str, Column]:
+    def keys(self) -> dict[str, Sets]:
         first, last = self._outer_words
         initialled = (
             pc.binary_join_element_wise(
@@ -80,16 +81,14 @@ class FullNames(Names):
         is_loose = by_parts > self.number_of("initial")
         counts = self.words.counts
         fewer = np.minimum(counts[left], counts[right])
-        edits = self.edits(left, right)
+        most = np.where(is_loose, self.longer(left, right) // 4, 0)
         is_relative = by_parts == self.number_of("given_name_differs")
         return self.first_of(
             generation_differs=unequal(self.generations, left, right),
             exact=self.same(left, right) | equal(self.letters, left, right),
             differs=unequal(self.numbers, left, right),
             part_of=is_loose & (self.words.shared_count(left, right) == fewer),
-            similar=is_loose
-            & ~is_relative
-            & (edits <= 0.25 * self.longer(left, right)),
+            similar=is_loose & ~is_relative & (self.edits(left, right, most) <= most),
             otherwise=by_parts,
         )
 

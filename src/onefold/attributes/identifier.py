@@ -4,7 +4,6 @@ from functools import cached_property
 
 from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType
-from onefold.column import Column
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -13,7 +12,7 @@ from onefold.comparing.comparison import (
     equal,
     exact,
 )
-from onefold.comparing.words import key_of
+from onefold.comparing.words import codes_of
 from onefold.strings import Strings, matches, replace
 
 
@@ -27,14 +26,14 @@ class Identifiers(Comparison):
     )
 
     @cached_property
-    def _bare(self) -> Column:
-        return key_of(replace(self.text, r"[^\pL\pN]+"))
+    def _bare(self) -> Ints:
+        return codes_of(replace(self.text, r"[^\pL\pN]+"))
 
     def compare(self, left: Ints, right: Ints) -> Floats:
-        edits, longer = self.edits(left, right), self.longer(left, right)
+        edits, longer = self.edits(left, right, 2), self.longer(left, right)
         return self.first_of(
             exact=self.same(left, right),
-            punctuation_differs=equal(self._bare.first, left, right),
+            punctuation_differs=equal(self._bare, left, right),
             typo=(edits == 1) & (longer >= 5),
             similar=(edits == 2) & (longer >= 7),
         )

@@ -5,9 +5,9 @@ import numpy as np
 from onefold.arrays import Floats, Ints
 from onefold.attributes.base import PLACEHOLDERS, AttributeType, Topic, plain_words
 from onefold.attributes.text import Texts
-from onefold.column import Column
 from onefold.comparing.comparison import Level, differs, exact
 from onefold.comparing.words import rarest
+from onefold.sets import Sets
 from onefold.strings import Strings
 
 
@@ -20,11 +20,11 @@ class Localities(Texts):
         differs(0.13),
     )
 
-    def keys(self) -> dict[str, Column]:
+    def keys(self) -> dict[str, Sets]:
         return {"rare_word": rarest(self.words, 2)}
 
     def compare(self, left: Ints, right: Ints) -> Floats:
-        edits, counts = self.edits(left, right), self.words.counts
+        edits, counts = self.edits(left, right, 2), self.words.counts
         fewer = np.minimum(counts[left], counts[right])
         return self.first_of(
             exact=self.same(left, right),

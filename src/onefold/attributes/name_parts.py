@@ -6,7 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from nicknames import NickNamer
 
-from onefold.arrays import Floats, Ints, Mask, encode
+from onefold import hashes
+from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import PLACEHOLDERS, AttributeType, Topic, plain_words
 from onefold.column import Column
 from onefold.comparing.comparison import (
@@ -26,10 +27,10 @@ from onefold.comparing.words import (
     or_else,
     sounds,
     substitute,
-    without_spaces,
     words_of,
 )
-from onefold.strings import Strings, replace
+from onefold.sets import Sets
+from onefold.strings import Strings, replace, without
 
 TITLES = r"^((mr|mrs|ms|miss|mx|dr|prof|rev|sir|dame) )+|( (phd|md|esq))+$"
 GENERATIONS = "jr|sr|ii|iii|iv"
@@ -50,7 +51,7 @@ class Names(Comparison):
 
     @cached_property
     def letters(self) -> Ints:
-        return encode(without_spaces(self.text))
+        return hashes.of_strings(without(self.text, " "))
 
     @cached_property
     def generations(self) -> Ints:
@@ -73,18 +74,19 @@ class NameParts(Names):
         return self.letters
 
     @cached_property
-    def _sounds(self) -> Column:
+    def _sounds(self) -> Sets:
         return key_of(sounds(self.text))
 
     @cached_property
-    def _initials(self) -> Column:
+    def _initials(self) -> Sets:
         return key_of(pc.utf8_slice_codeunits(self.text, 0, 1))
 
-    def keys(self) -> dict[str, Column]:
+    def keys(self) -> dict[str, Sets]:
         return {"sound": self._sounds}
 
     def compare(self, left: Ints, right: Ints) -> Floats:
-        edits = self.edits(left, right)
+        most = 2 * self.longer(left, right) // 5
+        edits = self.edits(left, right, most)
         has_one_initial = equal(self._initials.first, left, right)
         shorter = self.shorter(left, right)
         return self.first_of(
@@ -97,8 +99,7 @@ class NameParts(Names):
             typo=self.is_typo(left, right, edits),
             shared_word=self.words.shared_count(left, right) > 0,
             short_form=has_one_initial & self.is_extension(left, right, edits),
-            similar=equal(self._sounds.first, left, right)
-            | (edits <= 0.4 * self.longer(left, right)),
+            similar=equal(self._sounds.first, left, right) | (edits <= most),
         )
 
     def variants(self, left: Ints, right: Ints) -> dict[str, Mask]:
@@ -140,7 +141,7 @@ class GivenNames(NameParts):
         lists = [[name, *sorted(namer.canonicals_of(name))] for name in self.strings]
         return Column.from_lists(pa.array(lists, pa.list_(pa.string())))
 
-    def keys(self) -> dict[str, Column]:
+    def keys(self) -> dict[str, Sets]:
         return {"initial": self._initials}
 
     def variants(self, left: Ints, right: Ints) -> dict[str, Mask]:

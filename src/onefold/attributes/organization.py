@@ -7,10 +7,10 @@ import pyarrow as pa
 from cleanco.termdata import terms_by_type
 from rapidfuzz.distance import JaroWinkler
 
-from onefold.arrays import Floats, Ints, Mask, encode
+from onefold import hashes
+from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType, Topic, plain_words
 from onefold.attributes.text import SIMILARITY_LEVELS, Texts
-from onefold.column import Column
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -28,8 +28,8 @@ from onefold.comparing.words import (
     or_else,
     sorted_words,
     substitute,
-    without_spaces,
 )
+from onefold.sets import Sets
 from onefold.strings import (
     PythonStrings,
     Strings,
@@ -37,6 +37,7 @@ from onefold.strings import (
     only_where,
     pairwise,
     replace,
+    without,
 )
 
 SHORT_FORMS = {
@@ -83,7 +84,7 @@ class OrganizationNames(Texts):
 
     @cached_property
     def forms(self) -> Ints:
-        return encode(sorted_words(self.text))
+        return hashes.of_strings(sorted_words(self.text))
 
     @cached_property
     def _legal_form(self) -> Ints:
@@ -108,7 +109,7 @@ class OrganizationNames(Texts):
 
     @cached_property
     def _last_words(self) -> Ints:
-        return encode(replace(self.text, ".* "))
+        return hashes.of_strings(replace(self.text, ".* "))
 
     @cached_property
     def _series(self) -> Ints:
@@ -117,9 +118,9 @@ class OrganizationNames(Texts):
 
     @cached_property
     def _letters(self) -> Ints:
-        return encode(without_spaces(self.text))
+        return hashes.of_strings(without(self.text, " "))
 
-    def keys(self) -> dict[str, Column]:
+    def keys(self) -> dict[str, Sets]:
         return {**super().keys(), "acronym": key_of(*self._initials)}
 
     def compare(self, left: Ints, right: Ints) -> Floats:
@@ -153,7 +154,7 @@ class OrganizationNames(Texts):
         is_typo = similarity > 0.3
         left, right = left[is_typo], right[is_typo]
         allowed = np.digitize(self.longer(left, right), [6, 16])
-        is_typo[is_typo] = self.edits(left, right) <= allowed
+        is_typo[is_typo] = self.edits(left, right, 2) <= allowed
         return is_typo
 
     def _has_other_brand(self, left: Ints, right: Ints, shares_one: Mask) -> Mask:

@@ -7,7 +7,6 @@ import pyarrow.compute as pc
 
 from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType
-from onefold.column import Column
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -19,6 +18,7 @@ from onefold.comparing.comparison import (
 )
 from onefold.comparing.words import codes_of, extract, key_of
 from onefold.errors import OnefoldError
+from onefold.sets import Sets
 from onefold.strings import (
     Strings,
     fold_case,
@@ -52,14 +52,14 @@ class Phones(Comparison):
         return codes_of(extract(self.cleaned, "x(.*)"))
 
     @cached_property
-    def _endings(self) -> Column:
+    def _endings(self) -> Sets:
         return key_of(pc.utf8_slice_codeunits(self.text, -7))
 
-    def keys(self) -> dict[str, Column]:
+    def keys(self) -> dict[str, Sets]:
         return {"ending": self._endings}
 
     def compare(self, left: Ints, right: Ints) -> Floats:
-        edits, is_same = self.edits(left, right), self.same(left, right)
+        edits, is_same = self.edits(left, right, 1), self.same(left, right)
         ends_alike = equal(self._endings.first, left, right)
         return self.first_of(
             extension_differs=is_same & unequal(self._extensions, left, right),

@@ -4,7 +4,8 @@ from functools import cached_property
 
 import pyarrow.compute as pc
 
-from onefold.arrays import Floats, Ints, Mask, encode
+from onefold import hashes
+from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType, Topic
 from onefold.comparing.comparison import (
     Comparison,
@@ -35,10 +36,10 @@ class Postcodes(Comparison):
 
     @cached_property
     def _districts(self) -> Ints:
-        return encode(pc.utf8_slice_codeunits(self.text, 0, 3))
+        return hashes.of_strings(pc.utf8_slice_codeunits(self.text, 0, 3))
 
     def compare(self, left: Ints, right: Ints) -> Floats:
-        edits = self.edits(left, right)
+        edits = self.edits(left, right, 1)
         is_one_district = equal(self._districts, left, right)
         return self.first_of(
             exact=self.same(left, right),

@@ -1,10 +1,12 @@
 """Free text, such as titles and product names."""
 
 from functools import cached_property
+from string import digits
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, Mask, encode
+from onefold import hashes
+from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType, plain_words
 from onefold.column import Column
 from onefold.comparing.comparison import (
@@ -16,16 +18,15 @@ from onefold.comparing.comparison import (
     exact,
     graded,
 )
-from onefold.comparing.wording import Wording
 from onefold.comparing.words import (
     ends,
     in_latin,
     or_else,
     rarest,
-    without_spaces,
     words_of,
 )
-from onefold.strings import Strings, replace
+from onefold.sets import Sets
+from onefold.strings import Strings, is_beyond_ascii, replace, replace_where, without
 
 KEY_WORDS = 6
 SIMILARITY_LEVELS = graded(
@@ -60,11 +61,15 @@ class Texts(Comparison):
 
     @cached_property
     def words(self) -> Column:
-        return words_of(replace(self.text, r"(\p{Han}{2})", r"\1 "))
+        return words_of(
+            replace_where(
+                self.text, is_beyond_ascii(self.text), r"(\p{Han}{2})", r"\1 "
+            )
+        )
 
-    @cached_property
-    def wording(self) -> Wording:
-        return Wording(self.text)
+    @property
+    def worded(self) -> Strings:
+        return self.text
 
     @cached_property
     def numbers(self) -> Column:
@@ -72,12 +77,12 @@ class Texts(Comparison):
 
     @cached_property
     def _without_digits(self) -> Ints:
-        return encode(replace(self.text, r"\d+"))
+        return hashes.of_strings(without(self.text, digits))
 
-    def keys(self) -> dict[str, Column]:
+    def keys(self) -> dict[str, Sets]:
         return {
             "rare_word": rarest(self.words, KEY_WORDS),
-            "ends": ends(without_spaces(self.text), 6),
+            "ends": ends(without(self.text, " "), 6),
         }
 
     def compare(self, left: Ints, right: Ints) -> Floats:

@@ -1,5 +1,4 @@
-import sys
-from contextlib import redirect_stdout
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import click
@@ -23,12 +22,11 @@ if TYPE_CHECKING:
     default=True,
     help="Whether to open the page at the start.",
 )
-@project_command(yes="stopped with Ctrl-C")
+@project_command
 def workbench(project: "Project", as_json: bool, port: int, browser: bool) -> Exit:
     """Browse entities and answer reviews in a local web page."""
     with needing_extra("workbench", project):
-        from onefold.workbench import serve
+        serve = import_module("onefold.workbench").serve
 
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):
-        serve(project, port=port, open_browser=browser)
+    serve(project, port=port, open_browser=browser)
     return Exit.YES

@@ -3,14 +3,24 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
-from onefold.arrays import Floats, Ints, Mask, encode
-from onefold.column import Column
-from onefold.strings import PythonStrings, Strings, as_python, lengths, pairwise
+from onefold import hashes
+from onefold.arrays import Floats, Ints, Mask
+from onefold.comparing.wording import NO_RARITY, Rarity, Wording
+from onefold.sets import Sets
+from onefold.strings import (
+    PythonStrings,
+    Strings,
+    as_python,
+    character_sets,
+    lengths,
+    pairwise,
+)
 
 
 class Meaning(Enum):
@@ -62,8 +72,14 @@ class Comparison:
 
     levels: ClassVar[tuple[Level, ...]]
 
-    def __init__(self, cleaned: Strings) -> None:
-        self.cleaned = cleaned
+    def __init__(self, cleaned: Strings, rarity: Rarity = NO_RARITY) -> None:
+        self.cleaned, self.rarity = cleaned, rarity
+
+    def among(self, codes: Ints) -> Self:
+        """The comparison of some values alone, which spares preparing the others."""
+        narrowed = type(self)(self.cleaned.take(codes), self.rarity)
+        narrowed.text = self.text.take(codes)
+        return narrowed
 
     @cached_property
     def text(self) -> Strings:
@@ -72,10 +88,19 @@ class Comparison:
 
     @cached_property
     def forms(self) -> Ints:
-        """A code that is equal for values which count as the same."""
-        return encode(self.text)
+        """A hash that is equal for values which count as the same."""
+        return hashes.of_strings(self.text)
 
-    def keys(self) -> dict[str, Column]:
+    @property
+    def worded(self) -> Strings:
+        """The texts, if any, that are compared by their wording."""
+        return self.text[:0]
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.worded, self.rarity)
+
+    def keys(self) -> dict[str, Sets]:
         """Looser blocking keys than the form, with a row for each value."""
         return {}
 
@@ -113,9 +138,28 @@ class Comparison:
     def lengths(self) -> Ints:
         return lengths(self.text)
 
-    def edits(self, left: Ints, right: Ints) -> Floats:
-        """Insertions, deletions, changes and swaps of neighbouring characters."""
-        return pairwise(OSA.distance, self.strings[left], self.strings[right])
+    @cached_property
+    def _characters(self) -> NDArray[np.uint64]:
+        return character_sets(self.text)
+
+    def edits(self, left: Ints, right: Ints, most: Ints | int) -> Floats:
+        """Insertions, deletions, changes and swaps of neighbouring characters.
+
+        More than `most` may be given as infinite, unless they are all insertions. Most
+        pairs are settled so, since each character that only one has takes an edit.
+        """
+        ours, theirs = self._characters[left], self._characters[right]
+        gaps = self.lengths[left] - self.lengths[right]
+        fewest = np.maximum(
+            np.bitwise_count(ours & ~theirs) + (-gaps).clip(min=0),
+            np.bitwise_count(theirs & ~ours) + gaps.clip(min=0),
+        )
+        near = np.flatnonzero(fewest <= np.maximum(most, np.abs(gaps)))
+        edits = np.full(len(left), np.inf)
+        edits[near] = pairwise(
+            OSA.distance, self.strings[left[near]], self.strings[right[near]]
+        )
+        return edits
 
     def longer(self, left: Ints, right: Ints) -> Ints:
         return np.maximum(self.lengths[left], self.lengths[right])

@@ -9,18 +9,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from anyascii import anyascii
 
-from onefold.arrays import Ints, as_ints, encode, offsets_of
+from onefold import hashes
+from onefold.arrays import NONE, Ints, as_ints, rank_rows
 from onefold.column import Column
+from onefold.sets import Sets
 from onefold.strings import (
     Strings,
-    each,
     is_beyond_ascii,
     lengths,
     matches,
     only_where,
     patch,
     replace,
-    squeeze,
+    without,
 )
 
 # Latin letters would merge different Chinese names that sound alike.
@@ -29,7 +30,8 @@ IDEOGRAPHS = r"\p{Han}"
 
 def in_latin(text: Strings) -> Strings:
     """Accents dropped and other alphabets transliterated."""
-    is_foreign = is_beyond_ascii(text) & ~matches(text, IDEOGRAPHS)
+    is_foreign = is_beyond_ascii(text)
+    is_foreign[is_foreign] = ~matches(text.filter(is_foreign), IDEOGRAPHS)
     return patch(text, is_foreign, text, _transliterate)
 
 
@@ -39,7 +41,8 @@ def _transliterate(text: str) -> str:
 
 def or_else(text: Strings, fallback: Strings) -> Strings:
     """The text, or the fallback where nothing is left of it."""
-    return pc.if_else(lengths(text) > 0, text, fallback)
+    is_left = lengths(text) > 0
+    return text if is_left.all() else pc.if_else(is_left, text, fallback)
 
 
 def extract(text: Strings, pattern: str) -> Strings:
@@ -49,17 +52,15 @@ def extract(text: Strings, pattern: str) -> Strings:
 
 
 def codes_of(text: Strings) -> Ints:
-    """A code for each string, or NONE for a null or empty one."""
-    return encode(only_where(text, lengths(text) > 0))
+    """A hash of each string, or NONE for a null or empty one."""
+    return np.where(lengths(text) > 0, hashes.of_strings(text), NONE)
 
 
-def key_of(*variants: Strings) -> Column:
+def key_of(*variants: Strings) -> Sets:
     """A key that has each variant of a value, unless it is null or empty."""
-    text = pa.concat_arrays(variants)
-    encoded = only_where(text, lengths(text) > 0).dictionary_encode()
-    size = len(variants[0])
-    rows = np.tile(np.arange(size), len(variants))
-    return Column.from_entries(encoded.dictionary, rows, as_ints(encoded.indices), size)
+    codes = np.stack([codes_of(variant) for variant in variants], axis=1).ravel()
+    offsets = np.arange(len(codes) + 1, step=len(variants))
+    return Sets(offsets, codes).keep(codes != NONE)
 
 
 def words_of(text: Strings) -> Column:
@@ -70,18 +71,21 @@ def rewrite_words(text: Strings, rewrite: Callable[[Strings], Strings]) -> Strin
     """Change each distinct word. An empty result drops the word."""
     words = pc.split_pattern(text, " ")
     encoded = words.flatten().dictionary_encode()
-    rewritten = rewrite(encoded.dictionary).take(encoded.indices)
-    return squeeze(
-        pc.binary_join(pa.ListArray.from_arrays(words.offsets, rewritten), " ")
+    vocabulary, codes = rewrite(encoded.dictionary), as_ints(encoded.indices)
+    kept = Sets(as_ints(words.offsets), codes).keep((lengths(vocabulary) > 0)[codes])
+    lists = pa.ListArray.from_arrays(
+        kept.offsets.astype(np.int32), vocabulary.take(kept.codes)
     )
+    return pc.binary_join(lists, " ")
+
+
+def look_up(words: Strings, substitutes: Mapping[str, str]) -> Strings:
+    places = pc.index_in(words, pa.array(list(substitutes)))
+    return pc.coalesce(pa.array(list(substitutes.values())).take(places), words)
 
 
 def substitute(text: Strings, substitutes: Mapping[str, str]) -> Strings:
-    def look_up(words: Strings) -> Strings:
-        places = pc.index_in(words, pa.array(list(substitutes)))
-        return pc.coalesce(pa.array(list(substitutes.values())).take(places), words)
-
-    return rewrite_words(text, look_up)
+    return rewrite_words(text, lambda words: look_up(words, substitutes))
 
 
 def sorted_words(text: Strings) -> Strings:
@@ -93,21 +97,19 @@ def sorted_words(text: Strings) -> Strings:
     return pc.binary_join(pa.ListArray.from_arrays(words.offsets, ordered), " ")
 
 
-def without_spaces(text: Strings) -> Strings:
-    return pc.replace_substring(text, " ", "")
-
-
 def sounds(text: Strings) -> Strings:
     """Each word's Metaphone code, or the word where a code would ignore part of it."""
-    return rewrite_words(text, lambda words: each(words, _sound))
+    return rewrite_words(text, _sounds_of_words)
 
 
-def _sound(word: str) -> str:
-    is_latin = all(not letter.isalnum() or "a" <= letter <= "\u024f" for letter in word)
-    return (is_latin and jellyfish.metaphone(word).replace(" ", "")) or word
+def _sounds_of_words(words: Strings) -> Strings:
+    is_latin = matches(words, r"^([a-\x{24f}]|[^\pL\pN])*$")
+    return or_else(
+        without(patch(words, is_latin, words, jellyfish.metaphone), " "), words
+    )
 
 
-def ends(text: Strings, size: int) -> Column:
+def ends(text: Strings, size: int) -> Sets:
     """A key of the first and the last characters, one of which survives most typos."""
     return key_of(
         replace(text, rf"^(.{{{size}}}).*", r"\1…"),
@@ -115,11 +117,9 @@ def ends(text: Strings, size: int) -> Column:
     )
 
 
-def rarest(words: Column, count: int) -> Column:
-    """Each value's rarest words among those that another value has too."""
+def rarest(words: Column, count: int) -> Sets:
+    """A key of each value's rarest words among those that another value has too."""
     holders = np.bincount(words.codes, minlength=len(words.values))
     shared = words.keep(holders[words.codes] > 1)
-    order = np.lexsort((holders[shared.codes], shared.owners))
-    ranks = np.empty_like(order)
-    ranks[order] = np.arange(len(order)) - offsets_of(shared.counts)[shared.owners]
-    return shared.keep(ranks < count)
+    places = rank_rows(shared.owners, holders[shared.codes], shared.codes)
+    return shared.keep(places - shared.offsets[shared.owners] < count).hashed()

@@ -10,10 +10,10 @@ from onefold.arrays import (
     NONE,
     Ints,
     Mask,
-    encode_rows,
     first_of_each,
     offsets_of,
     order_by,
+    rank_rows,
 )
 from onefold.links import Links
 from onefold.matchers.scope import BOTH, Scope, crossings
@@ -21,7 +21,10 @@ from onefold.matchers.scope import BOTH, Scope, crossings
 
 @dataclass(frozen=True)
 class Profiles:
-    """`members` are the records in scope, and `numbers` their profiles."""
+    """`members` are the records in scope, and `numbers` their profiles.
+
+    Profiles are numbered in the order of their signatures.
+    """
 
     scope: Scope
     members: Ints
@@ -30,8 +33,8 @@ class Profiles:
     @classmethod
     def of(cls, scope: Scope, signatures: Iterable[Ints]) -> "Profiles":
         members = np.flatnonzero(scope.groups != NONE)
-        traits = (scope.groups, scope.sides, *signatures)
-        return cls(scope, members, encode_rows(*(trait[members] for trait in traits)))
+        traits = (scope.groups, *signatures, scope.sides)
+        return cls(scope, members, rank_rows(*(trait[members] for trait in traits)))
 
     @cached_property
     def examples(self) -> Ints:

@@ -4,11 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
 from onefold.arrays import NONE, Ints, Mask, encode_rows, first_of_each, join_ints
-from onefold.column import Column
 from onefold.records import Records
+from onefold.sets import Sets
 
 Slots = dict[int, int]
 
@@ -51,7 +50,7 @@ class Claims:
     def signatures(self, size: int) -> Ints:
         """A code for each record's whole set of claims."""
         claims = encode_rows(self.slots, self.values)
-        return Column.from_entries(pa.nulls(0), self.records, claims, size).signature
+        return Sets.of_entries(self.records, claims, size).signature
 
     def by_record(self) -> dict[int, Slots]:
         held: dict[int, Slots] = defaultdict(dict)
@@ -71,5 +70,4 @@ class Claims:
 
 
 def clash(ours: Slots, theirs: Slots) -> bool:
-    fewer, more = sorted((ours, theirs), key=len)
-    return any(more.get(slot, value) != value for slot, value in fewer.items())
+    return any(ours[slot] != theirs[slot] for slot in ours.keys() & theirs.keys())

@@ -6,8 +6,8 @@ import numpy as np
 
 from onefold.arrays import NONE, Ints, Mask, encode_rows, first_of_each, order_by
 from onefold.graph import closure
+from onefold.resolvers import contest
 from onefold.resolvers.claims import Claims
-from onefold.resolvers.contest import Contest
 from onefold.resolvers.votes import Votes
 
 # A contested chain often has cores of strong links that hold together on their own.
@@ -30,7 +30,7 @@ def resolve(size: int, votes: Votes, claims: Claims) -> Ints:
         cores, is_divided = _chains(size, votes, claims, least_margin)
         groups = np.where(is_loose & ~is_divided, cores, groups)
         is_loose = is_loose & is_divided
-    left, right = Contest(groups, votes, claims).merges()
+    left, right = contest.merges(chains, groups, votes, claims)
     return closure(size, left, right)[groups]
 
 

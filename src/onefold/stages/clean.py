@@ -10,23 +10,54 @@ import pyarrow.compute as pc
 from onefold import cleaning, engine
 from onefold.arrays import Ints, as_ints, as_mask, join_ints, offsets_of, order_by
 from onefold.parallel import in_parallel
-from onefold.progress import tracked
+from onefold.progress import log, tracked
 from onefold.settings import Attribute, EntityType, Settings
 from onefold.stages import tables
+from onefold.stages.earlier import Earlier, code_digest, digest
 from onefold.strings import Strings
 
 
-def clean_records(settings: Settings, observations: engine.Relation) -> pa.Table:
-    schema = tables.cleaned_records(settings)
-    total = math.ceil(engine.row_count(observations) / engine.ROWS_PER_PARTITION)
-    return tables.stack(
-        schema,
-        (
-            _clean_partition(entity_type, partition, schema)
-            for partition in tracked(engine.partitions(observations), total, "Cleaning")
-            for entity_type in settings.entity_types.values()
-        ),
+def clean_records(
+    settings: Settings, observations: engine.Relation, earlier: Earlier
+) -> "engine.Relation | pa.Table":
+    """Only observations that the last build did not clean in the same way are cleaned."""
+    schema, key = tables.cleaned_records(settings), "cleaning_digest"
+    ways = [
+        (each.attributes, sorted(each.fuzzy_attributes))
+        for each in settings.entity_types.values()
+    ]
+    observations = engine.with_digest(
+        observations,
+        key,
+        ["observation_id", "reported_by"],
+        digest(ways, code_digest()),
     )
+    previous = earlier.result_with(schema)
+    if previous is None:
+        return _clean(settings, observations, schema)
+    new = _clean(settings, engine.lacking(observations, previous, key), schema)
+    log.info("%d records were new or changed, and were cleaned.", len(new))
+    return engine.appended(
+        earlier.session, engine.sharing(previous, observations, key), new
+    )
+
+
+def _clean(
+    settings: Settings, observations: engine.Relation, schema: pa.Schema
+) -> pa.Table:
+    total = math.ceil(engine.row_count(observations) / engine.ROWS_PER_PARTITION)
+    attributes = {
+        name for each in settings.entity_types.values() for name in each.attributes
+    }
+    partitions = engine.partitions(
+        engine.select(observations, [*tables.RECORD_COLUMNS, *sorted(attributes)])
+    )
+    cleaned = (
+        _clean_partition(entity_type, partition, schema)
+        for partition in tracked(partitions, total, "Cleaning")
+        for entity_type in settings.entity_types.values()
+    )
+    return engine.streamed(schema, cleaned).read_all()
 
 
 def clean_allowed_identifiers(settings: Settings) -> pa.Table:
@@ -63,11 +94,10 @@ class _Values:
         if pa.types.is_list(column.type):
             rows, column = as_ints(pc.list_parent_indices(column)), column.flatten()
         rows, written = rows[as_mask(column.is_valid())], column.drop_null()
-        encoded = cleaning.as_text(written).dictionary_encode()
+        text = cleaning.as_text(written)
+        encoded = text.dictionary_encode()
         cleaned = cleaning.clean(attribute, encoded.dictionary)
-        return cls(
-            attribute, rows, encoded.dictionary_decode(), cleaned.take(encoded.indices)
-        )
+        return cls(attribute, rows, text, cleaned.take(encoded.indices))
 
     def accepted(self, values: Strings, size: int) -> pa.Array:
         is_accepted = as_mask(self.cleaned.values.is_valid())
@@ -87,7 +117,8 @@ class _Values:
 def _clean_partition(
     entity_type: EntityType, partition: pa.RecordBatch, schema: pa.Schema
 ) -> pa.Table:
-    rows = partition.filter(pc.equal(partition["entity_type"], entity_type.name))
+    is_own = pc.equal(partition["entity_type"], entity_type.name)
+    rows = partition if is_own.false_count == 0 else partition.filter(is_own)
     size = len(rows)
     columns = {name: rows[name] for name in tables.RECORD_COLUMNS}
     rejected_rows, rejections = [], []

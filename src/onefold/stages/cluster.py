@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from onefold import engine
-from onefold.settings import EntityType, Settings
+from onefold.settings import EntityType, Matcher, Settings
 from onefold.stages import tables
 from onefold.stages.load import load_judgements, load_records
 from onefold.stages.pipeline import VOTE_COLUMNS, Pipeline
@@ -28,12 +27,14 @@ class ResolverInputs:
             self.filtered_identifiers,
             entity_type.unique_attributes,
         )
-        scores = engine.read(self.scores, entity_type.name, ["matcher", *VOTE_COLUMNS])
-        return Pipeline(
-            records,
-            load_judgements(records, self.judgements),
-            lambda _, matcher: scores.filter(pc.field("matcher") == matcher.name),
-        )
+
+        def stored(_: Pipeline, matcher: Matcher) -> Iterator[pa.Table]:
+            own = engine.where(
+                self.scores, entity_type=entity_type.name, matcher=matcher.name
+            )
+            return map(pa.table, engine.partitions(engine.select(own, VOTE_COLUMNS)))
+
+        return Pipeline(records, load_judgements(records, self.judgements), stored)
 
 
 def cluster_records(settings: Settings, inputs: ResolverInputs) -> pa.Table:

@@ -1,28 +1,22 @@
 """Any pair's score by a matcher, whether or not the matcher would emit the pair."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold import engine
-from onefold.arrays import NONE, Floats, Ints, as_mask, join_ints, order_by
+from onefold.arrays import NONE, Ints, as_mask, join_ints, order_by
 from onefold.errors import StaleStageError
 from onefold.matchers import composite, external, identifiers
-from onefold.matchers.findings import Findings, Term
-from onefold.matchers.learned.population import Population
-from onefold.matchers.learned.rivals import Rivals
-from onefold.matchers.learned.scored import DECISIONS, Scored
-from onefold.matchers.learned.scoring import RIVAL_ROUNDS
-from onefold.matchers.learned.weighing import Weighing
+from onefold.matchers.findings import Term
 from onefold.matchers.scope import Scope
-from onefold.odds import probability
 from onefold.records import Clusters, Records
-from onefold.settings import LearnedMatcher, Matcher, Settings
+from onefold.settings import EntityType, Matcher, Settings
 from onefold.stages import tables
-from onefold.stages.fit_rows import load_fit
+from onefold.stages.compare_learned import ids_in, weigh, with_rivals
 from onefold.stages.load import load_external_scores, load_records
 
 PAIR_COLUMNS = "entity_type", "matcher", "left_id", "right_id"
@@ -74,22 +68,34 @@ def _by_matcher(
 ) -> Iterator[tuple[Ints, Records, Matcher]]:
     for entity_type in settings.entity_types.values():
         is_of_type = as_mask(pc.equal(pairs["entity_type"], entity_type.name))
-        if not is_of_type.any():
-            continue
-        records = load_records(
-            entity_type,
-            stored.cleaned_records,
-            stored.filtered_identifiers,
-            entity_type.compared_attributes,
-        )
         for name, matcher in entity_type.matchers.items():
-            is_asked = is_of_type & as_mask(pc.equal(pairs["matcher"], name))
-            if is_asked.any():
-                yield (
-                    np.flatnonzero(is_asked),
-                    _seen_by(matcher, records, stored),
-                    matcher,
+            rows = np.flatnonzero(
+                is_of_type & as_mask(pc.equal(pairs["matcher"], name))
+            )
+            if len(rows):
+                records = load_records(
+                    entity_type,
+                    _needed(entity_type, matcher, stored, ids_in(pairs.take(rows))),
+                    stored.filtered_identifiers,
+                    matcher.attributes,
                 )
+                yield rows, _seen_by(matcher, records, stored), matcher
+
+
+def _needed(
+    entity_type: EntityType, matcher: Matcher, stored: Stored, ids: pa.Array
+) -> engine.Relation:
+    """The cleaned records that the scores of pairs among the ids depend on."""
+    counts_words = matcher.kind == "composite" and any(
+        target.consider_term_frequency for target in matcher.target_fields
+    )
+    if counts_words or matcher.through:
+        return stored.cleaned_records
+    if matcher.kind == "learned" and any(
+        s.duplicate_free for s in entity_type.sources.values()
+    ):
+        ids = with_rivals(ids, engine.where(stored.scores, matcher=matcher.name))
+    return engine.where_id_among(stored.cleaned_records, ["record_id"], ids)
 
 
 def _seen_by(matcher: Matcher, records: Records, stored: Stored) -> Records:
@@ -121,7 +127,7 @@ def _compare(
             given = load_external_scores(records, matcher, stored.external_scores)
             found = external.compare(records, matcher, given, left, right)
         case "learned":
-            found = _weigh(records, matcher, stored, left, right)
+            found = weigh(records, matcher, stored.fits, stored.scores, left, right)
 
     scope, groups = Scope.of(records, matcher), records.groups
     obstacles = {
@@ -162,68 +168,3 @@ def _evidence(terms: list[Term], size: int) -> pa.Array:
             [column.combine_chunks() for column in by_pair.columns], type=tables.TERM
         ),
     )
-
-
-def _weigh(
-    records: Records, matcher: LearnedMatcher, stored: Stored, left: Ints, right: Ints
-) -> Findings:
-    population = Population.of(records, matcher)
-    model = load_fit(population, stored.fits).model
-    profile_of = np.full(len(records), NONE)
-    profile_of[population.profiles.members] = population.profiles.numbers
-    has_both = (profile_of[left] != NONE) & (profile_of[right] != NONE)
-    ours, theirs = np.sort([profile_of[left], profile_of[right]], axis=0)[:, has_both]
-
-    observed = population.comparer.observe(ours, theirs)
-    weighing = Weighing(model, observed, population.pool_pairs(ours, theirs))
-    scored = Scored.of(ours, theirs, weighing)
-    if population.pool_count > 1:
-        lost = _lost_to_rivals(population, profile_of, scored, stored.scores)
-        scored = replace(scored, rivals_bits=lost)
-
-    rows = pa.array(has_both.cumsum() - 1, mask=~has_both)
-    terms = [
-        Term(
-            each.feature.name,
-            pa.array(["missing", *(level.name for level in each.feature.levels)])
-            .take(each.levels + 1)
-            .take(rows),
-            bits=pa.array(bits, pa.float64()).take(rows),
-        )
-        for each, bits in zip(observed, scored.attribute_bits.T, strict=True)
-    ] + [
-        Term(None, name, bits=pa.array(getattr(scored, f"{name}_bits")).take(rows))
-        for name in ("prior", "relatives", "rivals")
-    ]
-    bits = pa.array(scored.bits).take(rows)
-    return Findings(
-        np.asarray(pa.array(probability(scored.bits)).take(rows)),
-        np.asarray(bits) >= model.decision_bits,
-        terms,
-        weight_bits=bits,
-        decision=pa.array(DECISIONS)
-        .take(scored.decisions(model.decision_bits))
-        .take(rows),
-    )
-
-
-def _lost_to_rivals(
-    population: Population, profile_of: Ints, asked: Scored, scores: engine.Relation
-) -> Floats:
-    """An emitted pair keeps its loss. Any other meets those, and presses on none."""
-    columns = *PAIR_COLUMNS, "weight_bits", "rivals_bits"
-    emitted = engine.read(scores, population.records.entity_type.name, columns).filter(
-        pc.field("matcher") == population.matcher.name
-    )
-    low, high = np.sort(profile_of[list(population.records.ends_of(emitted))], axis=0)
-    known, firsts = np.unique(low * len(population) + high, return_index=True)
-    bits, lost = (np.asarray(emitted[name])[firsts] for name in columns[-2:])
-    rivals = Rivals(
-        population,
-        np.append(low[firsts], asked.left),
-        np.append(high[firsts], asked.right),
-    )
-    unopposed = np.append(bits - lost, np.full(len(asked), -np.inf))
-    met = rivals.bits(unopposed, RIVAL_ROUNDS)[len(known) :]
-    places = pc.index_in(asked.left * len(population) + asked.right, pa.array(known))
-    return np.asarray(pc.coalesce(pa.array(lost).take(places), met))

@@ -1,40 +1,57 @@
-"""Cleaned records to the learned matchers' fits."""
+"""Deciding whether a learned matcher keeps its stored fit, and fitting it if not."""
 
-import pyarrow as pa
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import NamedTuple
 
-from onefold.matchers.learned import matcher as learned
-from onefold.matchers.learned.fit import Fit
+from onefold.matchers.learned.fitting import make_fit
+from onefold.matchers.learned.keys import Keys
 from onefold.matchers.learned.population import Population
-from onefold.settings import EntityType, Settings
-from onefold.stages import tables
-from onefold.stages.fit_rows import Row, as_row
-from onefold.stages.score import MatcherInputs
+from onefold.progress import log
+from onefold.records import Records
+from onefold.settings import LearnedMatcher
+from onefold.stages.earlier import Earlier
+from onefold.stages.fit_rows import StoredFit, read_fit, settings_digest
+
+MOST_UNSEEN_SHARE = 0.2
 
 
-def fit_matchers(settings: Settings, inputs: MatcherInputs) -> pa.Table:
-    return pa.Table.from_pylist(
-        [row for each in settings.entity_types.values() for row in _fit(each, inputs)],
-        tables.FITS,
+class Fitted(NamedTuple):
+    population: Population
+    keys: Keys
+    stored: StoredFit
+
+
+def fit_matcher(records: Records, matcher: LearnedMatcher, earlier: Earlier) -> Fitted:
+    if earlier.is_refit_wanted:
+        return _fit_anew(records, matcher, "onefold_refit is set")
+    fits = earlier.stored_fits
+    stored = None if fits is None else read_fit(fits, records.entity_type, matcher)
+    if stored is None:
+        return _fit_anew(records, matcher, "it has no stored fit")
+    if stored.settings_digest != settings_digest(records.entity_type, matcher):
+        return _fit_anew(records, matcher, "its settings changed")
+
+    population = Population.of(records, matcher, stored.fit.frequencies)
+    unseen = stored.fit.unseen_share(population.hashes)
+    if unseen > MOST_UNSEEN_SHARE:
+        del population
+        return _fit_anew(
+            records, matcher, f"{unseen:.0%} of its records are new or changed"
+        )
+    log.info(
+        "%s keeps its fit of %s.", population.title, f"{stored.fitted_at:%Y-%m-%d}"
     )
+    fit = replace(stored.fit, frequencies=population.frequencies)
+    return Fitted(population, Keys(population), replace(stored, fit=fit))
 
 
-def _fit(entity_type: EntityType, inputs: MatcherInputs) -> list[Row]:
-    """Only the matchers that a learned one comes after are scored here."""
-    matchers = [m for m in entity_type.matchers.values() if m.kind == "learned"]
-    if not matchers:
-        return []
-    fits: dict[str, Fit] = {}
-    rows: list[Row] = []
-
-    def fit_of(population: Population) -> Fit:
-        name = population.matcher.name
-        if name not in fits:
-            fits[name] = learned.fit(population)
-            rows.append(as_row(population, fits[name]))
-        return fits[name]
-
-    pipeline = inputs.pipeline(entity_type, fit_of)
-    for matcher in matchers:
-        if matcher.name not in fits:
-            fit_of(Population.of(pipeline.seen_by(matcher), matcher))
-    return rows
+def _fit_anew(records: Records, matcher: LearnedMatcher, reason: str) -> Fitted:
+    log.info(
+        "%s is being fitted, because %s.", records.entity_type.title_of(matcher), reason
+    )
+    population = Population.of(records, matcher)
+    keys = Keys(population)
+    now = datetime.now(UTC).replace(tzinfo=None)
+    digest = settings_digest(records.entity_type, matcher)
+    return Fitted(population, keys, StoredFit(make_fit(population, keys), digest, now))

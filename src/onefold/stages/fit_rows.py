@@ -1,71 +1,115 @@
-"""The learned matchers' fits as table rows, and back."""
+"""The stored format of a learned matcher's fit: one row of `tables.FITS`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+from datetime import datetime
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from onefold import engine
-from onefold.errors import StaleStageError
-from onefold.matchers.learned.features import Feature
+from onefold.comparing.wording import Rarity
+from onefold.counts import Counts
+from onefold.errors import OnefoldError
+from onefold.matchers.learned.cases import Context
+from onefold.matchers.learned.features import Feature, comparison_of
 from onefold.matchers.learned.fit import Fit, Key, Model, Weights
-from onefold.matchers.learned.observations import Context
+from onefold.matchers.learned.frequencies import Frequencies
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.weighing import level_bits
+from onefold.settings import EntityType, LearnedMatcher
 from onefold.stages import tables
+from onefold.stages.earlier import digest
+
+FORMAT_VERSION = 1
 
 Row = dict[str, Any]
 
 
-def load_fit(population: Population, fits: engine.Relation) -> Fit:
-    stored = engine.read(fits, population.records.entity_type.name, tables.FITS.names)
-    for row in stored.to_pylist():
-        if row["matcher"] == population.matcher.name and _suits(row, population):
-            model = Model(
-                np.array(row["match_odds"]),
-                row["related_odds"],
-                list(map(_as_weights, row["attributes"])),
-                row["decision_bits"],
-                row["is_fitted"],
+@dataclass(frozen=True)
+class StoredFit:
+    fit: Fit
+    settings_digest: str
+    fitted_at: datetime
+
+
+def settings_digest(entity_type: EntityType, matcher: LearnedMatcher) -> str:
+    """Of the settings that a fit holds for. A source's filter and columns show in the data."""
+    attributes = (entity_type.attributes[name] for name in sorted(matcher.attributes))
+    return digest(
+        [
+            (
+                (each.name, each.type, each.region, each.format, each.decimal_mark),
+                sorted(each.exclude),
+                [level.name for level in comparison_of(each).levels],
             )
-            keys = [
-                Key(**key | {"parts": tuple(key["parts"])})
-                for key in row["blocking_keys"]
-            ]
-            return Fit(keys, model)
-    raise StaleStageError(f"{population.title} was fitted with other settings")
+            for each in attributes
+        ],
+        sorted(
+            name for name, each in entity_type.sources.items() if each.duplicate_free
+        ),
+        (sorted(matcher.left), sorted(matcher.right), sorted(matcher.blocking_keys)),
+        matcher.through,
+        entity_type.group_key,
+    )
 
 
-def _suits(row: Row, population: Population) -> bool:
-    stored = [
-        (each["name"], [c["level"] for c in each["cells"]])
-        for each in row["attributes"]
-    ]
-    wanted = [
-        (each.name, [level.name for level in each.levels] * len(Context))
-        for each in population.features
-    ]
-    return stored == wanted and len(row["match_odds"]) == population.pool_count**2
+def read_fit(
+    fits: engine.Relation, entity_type: EntityType, matcher: LearnedMatcher
+) -> StoredFit | None:
+    own = engine.where(fits, matcher=matcher.name)
+    (versions,) = engine.read(own, entity_type.name, ["format_version"]).columns
+    if not len(versions):
+        return None
+    if versions[0].as_py() != FORMAT_VERSION:
+        raise OnefoldError(
+            f"{entity_type.title_of(matcher)} has a stored fit of format {versions[0]}, "
+            f"but this release reads format {FORMAT_VERSION}. Upgrade Onefold, or fit it "
+            "again with --vars '{onefold_refit: true}'."
+        )
+    table = engine.read(own, entity_type.name, tables.FITS.names)
+    row = {name: _unwrapped(table[name][0]) for name in table.column_names}
+    model = Model(
+        row["match_odds"],
+        row["related_odds"],
+        list(map(_as_weights, row["attributes"])),
+        row["decision_bits"],
+        row["is_fitted"],
+    )
+    fit = Fit(
+        [Key(**key | {"parts": tuple(key["parts"])}) for key in row["blocking_keys"]],
+        row["largest_block"],
+        {each["name"]: _as_frequencies(each) for each in row["frequencies"]},
+        model,
+        row["witnesses"],
+    )
+    return StoredFit(fit, row["settings_digest"], row["fitted_at"])
 
 
-def as_row(population: Population, fit: Fit) -> Row:
-    model = fit.model
+def as_row(population: Population, stored: StoredFit) -> Row:
+    fit, model = stored.fit, stored.fit.model
     return {
         "entity_type": population.records.entity_type.name,
         "matcher": population.matcher.name,
+        "format_version": FORMAT_VERSION,
+        "settings_digest": stored.settings_digest,
+        "fitted_at": stored.fitted_at,
         "is_fitted": model.is_fitted,
         "decision_bits": model.decision_bits,
         "related_odds": model.related_odds,
         "match_odds": model.match_odds,
         "attributes": [
-            _as_attribute(feature, weights, population)
+            _of_weights(feature, weights, population)
             for feature, weights in zip(population.features, model.weights, strict=True)
         ],
+        "frequencies": [_of_frequencies(*each) for each in fit.frequencies.items()],
         "blocking_keys": list(map(asdict, fit.keys)),
+        "largest_block": fit.largest_block,
+        "witnesses": fit.witnesses,
     }
 
 
-def _as_attribute(feature: Feature, weights: Weights, population: Population) -> Row:
+def _of_weights(feature: Feature, weights: Weights, population: Population) -> Row:
     bits = level_bits(weights, feature.comparison)
     return {
         "name": feature.name,
@@ -87,12 +131,40 @@ def _as_attribute(feature: Feature, weights: Weights, population: Population) ->
     }
 
 
-def _as_weights(attribute: Row) -> Weights:
+def _as_weights(row: Row) -> Weights:
     m, u = (
-        np.reshape([cell[name] for cell in attribute["cells"]], (len(Context), -1))
+        np.reshape([cell[name] for cell in row["cells"]], (len(Context), -1))
         for name in ("m", "u")
     )
-    lists = (
-        np.array(attribute[name]) for name in ("stranger_shares", "kinship", "alike")
+    return Weights(m, u, row["stranger_shares"], row["kinship"], row["alike"])
+
+
+def _of_frequencies(name: str, frequencies: Frequencies) -> Row:
+    values, trigrams = frequencies.holders, frequencies.rarity.holders
+    return {
+        "name": name,
+        "variety": frequencies.variety,
+        "filled": frequencies.filled,
+        "repeats": frequencies.repeats,
+        "values": {"hashes": values.hashes, "counts": values.counts},
+        "text_count": frequencies.rarity.text_count,
+        "trigrams": {"hashes": trigrams.hashes, "counts": trigrams.counts},
+    }
+
+
+def _as_frequencies(row: Row) -> Frequencies:
+    rarity = Rarity(row["text_count"], Counts(**row["trigrams"]))
+    return Frequencies(
+        row["variety"], row["filled"], row["repeats"], Counts(**row["values"]), rarity
     )
-    return Weights(m, u, *lists)
+
+
+def _unwrapped(value: pa.Scalar) -> Any:
+    """As `as_py` would give it, but with numpy arrays for the lists of numbers."""
+    if pa.types.is_struct(value.type):
+        return {name: _unwrapped(part) for name, part in value.items()}
+    if value.type in (tables.NUMBERS, tables.INTEGERS):
+        return value.values.to_numpy()
+    return (
+        list(map(_unwrapped, value)) if pa.types.is_list(value.type) else value.as_py()
+    )

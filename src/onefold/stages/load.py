@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold import engine, record_ids
-from onefold.arrays import NONE, Mask, as_ints, as_mask
+from onefold.arrays import NONE, as_ints, as_mask
 from onefold.column import Column
 from onefold.links import Links
 from onefold.parallel import in_parallel
@@ -15,7 +15,7 @@ from onefold.records import Records
 from onefold.resolvers.judgements import Judgements
 from onefold.settings import EntityType, ExternalMatcher
 from onefold.stages.tables import cleaned_column, written_column
-from onefold.strings import as_python, is_among
+from onefold.strings import as_python, is_among, only_where
 
 
 def load_records(
@@ -33,50 +33,67 @@ def load_records(
     identifiers = [a.name for a in entity_type.attributes.values() if a.has_edges]
     names = sorted({*attributes, *(identifiers if event_sources else ())})
     fuzzy = sorted(entity_type.fuzzy_attributes & {*attributes})
-    table = engine.read(
-        cleaned_records,
-        entity_type.name,
-        [
-            "record_id",
-            "source_name",
-            *map(cleaned_column, names),
-            *map(written_column, fuzzy),
-        ],
+    stored = [
+        "record_id",
+        "source_name",
+        *map(cleaned_column, names),
+        *map(written_column, fuzzy),
+    ]
+    columns = dict(
+        zip(
+            stored,
+            engine.read(cleaned_records, entity_type.name, stored).columns,
+            strict=True,
+        )
     )
     filtered = engine.read(
         filtered_identifiers, entity_type.name, ["identifier_type", "identifier_value"]
     )
-    lists = {name: table[name].combine_chunks() for name in table.column_names}
 
-    def is_unfiltered(name: str) -> Mask:
+    def encoded(name: str) -> list[Column]:
+        """The attribute's stored columns, which are let go of at once."""
         hubs = filtered.filter(pc.field("identifier_type") == name)["identifier_value"]
-        return ~is_among(lists[cleaned_column(name)].flatten(), hubs.combine_chunks())
+        lists = [columns.pop(cleaned_column(name))]
+        if name in fuzzy:
+            lists.append(columns.pop(written_column(name)))
+        if len(hubs):
+            lists = _without(
+                hubs.combine_chunks(), [each.combine_chunks() for each in lists]
+            )
+        return [Column.from_lists(each).sorted() for each in lists]
 
-    is_kept = {name: is_unfiltered(name) for name in names}
-    takes_part = ~is_among(lists["source_name"], event_sources)
+    by_name = dict(zip(names, in_parallel(encoded, names), strict=True))
+    ids, sources = (
+        columns["record_id"].combine_chunks(),
+        pa.array(list(entity_type.sources)),
+    )
+    source_numbers = as_ints(pc.index_in(columns["source_name"], sources))
+    takes_part = ~is_among(sources, event_sources)[source_numbers]
     for name in identifiers if event_sources else ():
-        owners = as_ints(pc.list_parent_indices(lists[cleaned_column(name)]))
-        takes_part[owners[is_kept[name]]] = True
-    order = record_ids.sort_order(lists["record_id"])
+        takes_part |= by_name[name][0].is_present
+    order = record_ids.sort_order(ids)
     order = order[takes_part[order]]
 
-    def column(name: str, stored_as: str) -> Column:
-        values = lists[stored_as]
-        kept = pc.if_else(is_kept[name], values.flatten(), pa.scalar(None, pa.string()))
-        return Column.from_lists(
-            pa.ListArray.from_arrays(values.offsets, kept).take(order)
-        )
+    def in_order(name: str) -> list[Column]:
+        return [column.take(order) for column in by_name.pop(name)]
 
-    sources = pa.array(list(entity_type.sources))
-    cleaned = in_parallel(lambda name: column(name, cleaned_column(name)), attributes)
-    written = in_parallel(lambda name: column(name, written_column(name)), fuzzy)
+    ordered = dict(zip(attributes, in_parallel(in_order, attributes), strict=True))
     return Records(
         entity_type,
-        ids=lists["record_id"].take(order),
-        source_numbers=as_ints(pc.index_in(lists["source_name"], sources))[order],
-        cleaned=dict(zip(attributes, cleaned, strict=True)),
-        written=dict(zip(fuzzy, written, strict=True)),
+        ids.take(order),
+        source_numbers[order],
+        cleaned={name: ordered[name][0] for name in attributes},
+        written={name: ordered[name][1] for name in fuzzy},
     )
+
+
+def _without(hubs: pa.Array, lists: list[pa.Array]) -> list[pa.Array]:
+    """Lists of equal shape, with nulls where the first has one of the hubs."""
+    is_kept = ~is_among(lists[0].flatten(), hubs)
+    return [
+        pa.ListArray.from_arrays(each.offsets, only_where(each.flatten(), is_kept))
+        for each in lists
+    ]
 
 
 def load_judgements(records: Records, stored: engine.Relation) -> Judgements:

@@ -1,6 +1,7 @@
 """The walk through an entity type's matchers and resolvers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,7 @@ from onefold.resolvers.judgements import Judgements
 from onefold.resolvers.resolve import Resolution, resolve
 from onefold.resolvers.votes import Ballot, Votes, margin_of_rule
 from onefold.settings import Matcher, Resolver
+from onefold.stages import tables
 
 VOTE_COLUMNS = (
     *("left_id", "right_id", "score", "star"),
@@ -22,19 +24,19 @@ VOTE_COLUMNS = (
 class Pipeline:
     """Runs each matcher and resolver when its result is first needed, and once.
 
-    `score` gives a matcher's VOTE_COLUMNS, by running it or from storage. A resolver
-    reads both alike, so every stage finds the same clusters.
+    `score` gives tables of a matcher's VOTE_COLUMNS, by running it or from storage. A
+    resolver reads both alike, so every stage finds the same clusters.
     """
 
     def __init__(
         self,
         records: Records,
         judgements: Judgements,
-        score: Callable[["Pipeline", Matcher], pa.Table],
+        score: Callable[["Pipeline", Matcher], Iterable[pa.Table]],
     ) -> None:
         self.records, self.judgements = records, judgements
         self._score = score
-        self._scores: dict[str, pa.Table] = {}
+        self._scores: dict[str, Iterable[pa.Table]] = {}
         self._ballots: dict[str, Ballot] = {}
         self._resolutions: dict[str, Resolution] = {}
 
@@ -46,7 +48,7 @@ class Pipeline:
             return self.records
         return Clusters.of(self.records, self.resolution(matcher.through).clusters)
 
-    def scores(self, matcher: Matcher) -> pa.Table:
+    def scores(self, matcher: Matcher) -> Iterable[pa.Table]:
         if matcher.name not in self._scores:
             self._scores[matcher.name] = self._score(self, matcher)
         return self._scores[matcher.name]
@@ -73,8 +75,9 @@ class Pipeline:
 
     def _ballot(self, matcher: Matcher) -> Ballot:
         if matcher.name not in self._ballots:
-            pairs = self.scores(matcher)
-            self._ballots[matcher.name] = _as_ballot(self.records, matcher, pairs)
+            parts = chain([tables.SCORES.empty_table()], self.scores(matcher))
+            ballots = [_as_ballot(self.records, matcher, pairs) for pairs in parts]
+            self._ballots[matcher.name] = Ballot.concatenate(ballots)
         return self._ballots[matcher.name]
 
 

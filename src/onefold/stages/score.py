@@ -1,32 +1,25 @@
-"""Cleaned records to scored pairs."""
+"""Cleaned records to scored pairs, and to the learned matchers' fits."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import chain
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from onefold import engine
-from onefold.arrays import NONE, encode_rows, first_of_each
-from onefold.links import Links
 from onefold.matchers import composite, external, identifiers
-from onefold.matchers.learned import matcher as learned
-from onefold.matchers.learned.fit import Fit
-from onefold.matchers.learned.observations import Context
-from onefold.matchers.learned.population import Population
-from onefold.matchers.learned.scored import DECISIONS, Scored
-from onefold.odds import probability
+from onefold.matchers.learned.blocking import find_candidates
+from onefold.matchers.learned.scoring import Scorer
+from onefold.progress import log
 from onefold.records import Records
-from onefold.settings import EntityType, Matcher, Settings
+from onefold.settings import EntityType, LearnedMatcher, Matcher, Settings
 from onefold.stages import tables
-from onefold.stages.fit_rows import load_fit
+from onefold.stages.earlier import Earlier, code_digest, digest
+from onefold.stages.fit import fit_matcher
+from onefold.stages.fit_rows import as_row
+from onefold.stages.learned_rows import LearnedRows, read_known
 from onefold.stages.load import load_external_scores, load_judgements, load_records
 from onefold.stages.pipeline import Pipeline
-from onefold.strings import Strings
 
 
 @dataclass(frozen=True)
@@ -36,108 +29,64 @@ class MatcherInputs:
     external_scores: engine.Relation
     judgements: engine.Relation
 
-    def pipeline(
-        self, entity_type: EntityType, fit_of: Callable[[Population], Fit]
-    ) -> Pipeline:
-        """One that runs the matchers."""
 
-        def score(pipeline: Pipeline, matcher: Matcher) -> pa.Table:
-            seen = pipeline.seen_by(matcher)
-            match matcher.kind:
-                case "identifiers":
-                    links = identifiers.match(seen, matcher)
-                case "composite":
-                    links = composite.match(seen, matcher)
-                case "external":
-                    given = load_external_scores(seen, matcher, self.external_scores)
-                    links = external.match(seen, matcher, given)
-                case "learned":
-                    population = Population.of(seen, matcher)
-                    return _learned_scores(population, fit_of(population))
-            return _as_table(seen, matcher, links)
-
-        records = load_records(
-            entity_type,
-            self.cleaned_records,
-            self.filtered_identifiers,
-            [*entity_type.compared_attributes, *entity_type.unique_attributes],
-        )
-        return Pipeline(records, load_judgements(records, self.judgements), score)
-
-
-def score_pairs(
-    settings: Settings, inputs: MatcherInputs, fits: engine.Relation
-) -> pa.Table:
-    def scores(entity_type: EntityType) -> Iterator[pa.Table]:
-        pipeline = inputs.pipeline(entity_type, partial(load_fit, fits=fits))
-        return map(pipeline.scores, entity_type.matchers.values())
-
-    return tables.stack(
-        tables.SCORES,
-        (table for each in settings.entity_types.values() for table in scores(each)),
-    )
-
-
-def _learned_scores(population: Population, fit: Fit) -> pa.Table:
-    scored = learned.score(population, fit)
-    decision_bits = fit.model.decision_bits
-    links, origins = population.profiles.record_links(
-        Links.between(scored.left, scored.right, probability(scored.bits)),
-        is_match=scored.bits >= decision_bits,
-    )
-    scored = scored[origins]
-    bits = scored.bits
-    return _as_table(
-        population.records,
-        population.matcher,
-        links,
-        weight_bits=bits,
-        margin_bits=bits - decision_bits,
-        decision=pa.array(DECISIONS).take(scored.decisions(decision_bits)),
-        levels=_levels_in_words(population, scored),
-        is_possibly_related=scored.looks_related & (bits < decision_bits),
-        is_contradicted=scored.is_contradicted,
-        confidence=scored.confidence,
-        cells=_as_lists(scored.cells),
-        attribute_bits=_as_lists(scored.attribute_bits),
-        prior_bits=scored.prior_bits,
-        relatives_bits=scored.relatives_bits,
-        rivals_bits=scored.rivals_bits,
-    )
-
-
-def _levels_in_words(population: Population, scored: Scored) -> Strings:
-    cells = scored.cells.astype(np.int64)
-    patterns = encode_rows(*cells.T)
-    phrases = [
-        pa.array(
-            [f"{feature.name}={level.name}, " for level in feature.levels]
-            * len(Context)
-        ).take(pa.array(column, mask=column == NONE))
-        for feature, column in zip(
-            population.features, cells[first_of_each(patterns)].T, strict=True
-        )
+def match_records(
+    settings: Settings, inputs: MatcherInputs, earlier: Earlier
+) -> pa.RecordBatchReader:
+    """Rows of `tables.MATCHING`."""
+    parts = [
+        part
+        for entity_type in settings.entity_types.values()
+        for part in _match(entity_type, inputs, earlier)
     ]
-    joined = pc.binary_join_element_wise(*phrases, "", null_handling="replace")
-    return pc.utf8_rtrim(joined, ", ").take(patterns)
+    widened = (tables.widened(table, tables.MATCHING) for table in chain(*parts))
+    return engine.streamed(tables.MATCHING, widened)
 
 
-def _as_lists(matrix: NDArray[Any]) -> pa.Array:
-    offsets = np.arange(len(matrix) + 1, dtype=np.int32) * matrix.shape[1]
-    return pa.ListArray.from_arrays(offsets, matrix.ravel())
+def _match(
+    entity_type: EntityType, inputs: MatcherInputs, earlier: Earlier
+) -> list[Iterable[pa.Table]]:
+    notes: list[pa.Table] = []
+
+    def score(pipeline: Pipeline, matcher: Matcher) -> Iterable[pa.Table]:
+        seen = pipeline.seen_by(matcher)
+        match matcher.kind:
+            case "identifiers":
+                links = identifiers.match(seen, matcher)
+            case "composite":
+                links = composite.match(seen, matcher)
+            case "external":
+                given = load_external_scores(seen, matcher, inputs.external_scores)
+                links = external.match(seen, matcher, given)
+            case "learned":
+                rows, note = _match_learned(seen, matcher, earlier)
+                notes.append(note)
+                return rows
+        return [tables.scores_of(seen, matcher, links)]
+
+    records = load_records(
+        entity_type,
+        inputs.cleaned_records,
+        inputs.filtered_identifiers,
+        [*entity_type.compared_attributes, *entity_type.unique_attributes],
+    )
+    pipeline = Pipeline(records, load_judgements(records, inputs.judgements), score)
+    return [*map(pipeline.scores, entity_type.matchers.values()), notes]
 
 
-def _as_table(
-    records: Records, matcher: Matcher, links: Links, **evidence: object
-) -> pa.Table:
-    return tables.table_of(
-        tables.SCORES,
-        len(links),
-        entity_type=records.entity_type.name,
-        matcher=matcher.name,
-        left_id=records.ids.take(links.left),
-        right_id=records.ids.take(links.right),
-        score=links.score,
-        star=pa.array(links.star, mask=links.star == NONE),
-        **evidence,
+def _match_learned(
+    records: Records, matcher: LearnedMatcher, earlier: Earlier
+) -> tuple[LearnedRows, pa.Table]:
+    population, keys, stored = fit_matcher(records, matcher, earlier)
+    candidates, counted_keys = find_candidates(population, keys, stored.fit)
+    del keys
+    basis = digest(stored.fitted_at, code_digest())
+    known = read_known(earlier.result_with(tables.MATCHING), population, basis)
+    scorer = Scorer(population, stored.fit.model, known)
+    scored, dismissed = scorer.score(candidates)
+    log.info("%s compared %d new pairs.", population.title, scorer.compared_count)
+    stored = replace(stored, fit=replace(stored.fit, keys=counted_keys))
+    note = as_row(population, stored) | {"basis": basis, "dismissed": dismissed}
+    return LearnedRows(population, scorer, scored), pa.Table.from_pylist(
+        [note], tables.MATCHING
     )

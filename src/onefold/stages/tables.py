@@ -4,9 +4,12 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
-from onefold.settings import Settings
+from onefold.arrays import NONE
+from onefold.links import Links
+from onefold.records import Records
+from onefold.settings import Matcher, Settings
 
-TEXTS, NUMBERS = pa.list_(pa.string()), pa.list_(pa.float64())
+TEXTS, NUMBERS, INTEGERS = map(pa.list_, (pa.string(), pa.float64(), pa.int64()))
 REJECTION = pa.struct(
     {"attribute": pa.string(), "value": pa.string(), "reason": pa.string()}
 )
@@ -16,6 +19,7 @@ RECORD_COLUMNS = {
     "record_key": pa.string(),
     "record_id": pa.string(),
     "reported_by": TEXTS,
+    "cleaning_digest": pa.uint64(),
 }
 
 ALLOWED_IDENTIFIERS = pa.schema(
@@ -44,6 +48,18 @@ FITTED_ATTRIBUTE = pa.struct(
         "cells": pa.list_(CELL),
     }
 )
+COUNTS = pa.struct({"hashes": INTEGERS, "counts": INTEGERS})
+FREQUENCIES = pa.struct(
+    {
+        "name": pa.string(),
+        "variety": pa.int64(),
+        "filled": pa.int64(),
+        "repeats": pa.int64(),
+        "values": COUNTS,
+        "text_count": pa.int64(),
+        "trigrams": COUNTS,
+    }
+)
 BLOCKING_KEY = pa.struct(
     {
         "parts": TEXTS,
@@ -59,12 +75,18 @@ FITS = pa.schema(
     {
         "entity_type": pa.string(),
         "matcher": pa.string(),
+        "format_version": pa.int64(),
+        "settings_digest": pa.string(),
+        "fitted_at": pa.timestamp("us"),
         "is_fitted": pa.bool_(),
         "decision_bits": pa.float64(),
         "related_odds": pa.float64(),
         "match_odds": NUMBERS,
         "attributes": pa.list_(FITTED_ATTRIBUTE),
+        "frequencies": pa.list_(FREQUENCIES),
         "blocking_keys": pa.list_(BLOCKING_KEY),
+        "largest_block": pa.int64(),
+        "witnesses": INTEGERS,
     }
 )
 SCORES = pa.schema(
@@ -87,7 +109,14 @@ SCORES = pa.schema(
         "prior_bits": pa.float64(),
         "relatives_bits": pa.float64(),
         "rivals_bits": pa.float64(),
+        "steps": pa.list_(pa.int8()),
+        "pair_hash": pa.int64(),
     }
+)
+# A model returns one table. So beside the scores, each learned matcher has a row with
+# its fit, and with what the next build needs in order to reuse its work.
+MATCHING = pa.unify_schemas(
+    [SCORES, FITS, pa.schema({"basis": pa.string(), "dismissed": INTEGERS})]
 )
 TERM = pa.struct(
     {
@@ -161,11 +190,35 @@ def table_of(schema: pa.Schema, size: int, /, **columns: object) -> pa.Table:
 
     def as_array(field: pa.Field) -> pa.Array:
         given = columns.get(field.name)
-        if given is None or isinstance(given, str | int):
+        if given is None:
+            return pa.nulls(size, field.type)
+        if isinstance(given, str | int):
             return pa.repeat(pa.scalar(given, field.type), size)
         return given
 
     return pa.table([as_array(field) for field in schema], schema=schema)
+
+
+def widened(table: pa.Table, schema: pa.Schema) -> pa.Table:
+    return table_of(
+        schema, len(table), **dict(zip(table.column_names, table.columns, strict=True))
+    )
+
+
+def scores_of(
+    records: Records, matcher: Matcher, links: Links, **evidence: object
+) -> pa.Table:
+    return table_of(
+        SCORES,
+        len(links),
+        entity_type=records.entity_type.name,
+        matcher=matcher.name,
+        left_id=records.ids.take(links.left),
+        right_id=records.ids.take(links.right),
+        score=links.score,
+        star=pa.array(links.star, mask=links.star == NONE),
+        **evidence,
+    )
 
 
 def stack(schema: pa.Schema, tables: Iterable[pa.Table]) -> pa.Table:

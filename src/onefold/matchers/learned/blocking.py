@@ -1,108 +1,98 @@
-"""Candidate pairs, from keys chosen under a budget that is linear in the data."""
+"""Candidate pairs: the profiles that have a key in common."""
 
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from onefold.arrays import (
+    Floats,
     Ints,
+    Mask,
     distinct,
-    is_in_sorted,
     join_ints,
     pair_count,
-    pairs_within,
+    run_starts,
+    spread,
 )
-from onefold.matchers.learned.fit import Key
-from onefold.matchers.learned.keys import Keys, Parts
+from onefold.matchers.learned.fit import Fit, Key
+from onefold.matchers.learned.keys import Keys
 from onefold.matchers.learned.population import Population
 from onefold.parallel import in_parallel
+from onefold.sets import Sets
 
-PAIRS_PER_PROFILE = 10
-PAIRS_AT_ANY_SIZE = 600_000
-# In a larger block, each profile meets only its next neighbours in sorted order.
-LARGEST_BLOCK = 40
+# In a block over the cap, each profile meets only its next neighbours.
 NEIGHBOURS = 2
-SORTING_ATTRIBUTES = 3
 
 
-def pair_budget(population: Population) -> int:
-    return PAIRS_PER_PROFILE * len(population) + PAIRS_AT_ANY_SIZE
+@dataclass(frozen=True)
+class Blocks:
+    """`members` has a row of profiles for each block."""
 
+    population: Population
+    members: Sets
+    cap: int
 
-class Blocker:
-    def __init__(self, population: Population) -> None:
-        self._population = population
-        self._keys = Keys(population)
-        self._cap = max(LARGEST_BLOCK, PAIRS_AT_ANY_SIZE // max(len(population), 1))
-
-    def plan(self) -> tuple[list[Key], Ints]:
-        """The keys with their counts, and the packed pairs of those that are used.
-
-        Keys are taken while the budget lasts, those with the fewest pairs first: the
-        true pairs are limited, so a key with few pairs wastes few.
-        """
-        required = self._keys.required
-        offered = dict.fromkeys([*required, *self._keys.automatic()])
-        keys = sorted(
-            in_parallel(self._survey, offered),
-            key=lambda key: (key.parts not in required, key.pair_count),
+    @classmethod
+    def of(
+        cls, population: Population, members: Ints, keys: Ints, cap: int
+    ) -> "Blocks":
+        # One sort of the hashes' leading bits gives both the blocks and their order. Two
+        # hashes that begin alike cost a few needless comparisons, and are very rare.
+        low_bits = (1 << len(population).bit_length()) - 1
+        entries = distinct((keys & ~low_bits) | members)
+        starts = np.flatnonzero(run_starts(entries | low_bits))
+        return cls(
+            population, Sets(np.append(starts, len(entries)), entries & low_bits), cap
         )
-        found = join_ints([])
-        for number, key in enumerate(keys):
-            room = pair_budget(self._population) - len(found)
-            # A key's pairs are partly known already, so one that is somewhat over may fit.
-            if key.parts in required or 0 < key.pair_count <= 2 * room:
-                pairs = distinct(self._pairs(key.parts))
-                new = pairs[~is_in_sorted(pairs, found)]
-                if key.parts in required or len(new) <= room:
-                    found = np.sort(np.append(found, new), kind="stable")
-                    keys[number] = replace(key, is_used=True, new_pair_count=len(new))
-        return keys, found
 
-    def candidates(self, keys: list[Key]) -> Ints:
-        """The packed pairs of a plan's keys."""
-        required = self._keys.required
-        adding = [key.parts for key in keys if key.new_pair_count]
-        return distinct(join_ints(in_parallel(self._pairs, {*required, *adding})))
+    @property
+    def is_capped(self) -> Mask:
+        return self.members.counts > self.cap
 
-    def _survey(self, parts: Parts) -> Key:
-        members, blocks = self._keys.blocks(parts)
-        sizes = np.bincount(blocks)
-        is_capped = sizes > self._cap
-        pairs = np.where(is_capped, NEIGHBOURS * sizes, pair_count(sizes))
-        example = None
-        if len(members):
-            example = self._population.record_id(members[sizes[blocks].argmax()])
-        return Key(
-            parts,
-            is_used=False,
-            pair_count=int(pairs.sum()),
-            new_pair_count=0,
-            capped_block_count=int(is_capped.sum()),
+    def reversed(self) -> "Blocks":
+        offsets, codes = self.members.offsets, self.members.codes
+        return replace(self, members=Sets(len(codes) - offsets[::-1], codes[::-1]))
+
+    def pairs(self, is_chosen: Mask | None = None) -> Ints:
+        """Each profile, or each chosen one, with those after it. The pairs are packed."""
+        profiles, blocks = self.members.codes, self.members.owners
+        entries = np.flatnonzero(blocks[1:] == blocks[:-1])
+        if is_chosen is not None:
+            entries = entries[is_chosen[profiles[entries]]]
+        blocks = blocks[entries]
+        later = self.members.offsets[blocks + 1] - entries - 1
+        owners, gaps = spread(
+            np.where(self.is_capped[blocks], later.clip(max=NEIGHBOURS), later)
+        )
+        earlier = entries[owners]
+        return self.population.pack(profiles[earlier], profiles[earlier + gaps + 1])
+
+    def counted(self, key: Key, stands_for: Floats | float = 1) -> Key:
+        """The key with the counts of these blocks, each standing for some like it."""
+        sizes, example = self.members.counts, None
+        pairs = np.where(self.is_capped, NEIGHBOURS * sizes, pair_count(sizes))
+        if len(sizes):
+            first = self.members.codes[self.members.offsets[sizes.argmax()]]
+            example = self.population.record_id(first)
+        return replace(
+            key,
+            pair_count=round(np.sum(pairs * stands_for)),
+            capped_block_count=round(np.sum(self.is_capped * stands_for)),
             largest_block_size=int(sizes.max(initial=0)),
             largest_block_record_id=example,
         )
 
-    def _pairs(self, parts: Parts) -> Ints:
-        members, blocks = self._keys.blocks(parts)
-        sizes = np.bincount(blocks)[blocks]
-        is_whole, is_capped = (sizes > 1) & (sizes <= self._cap), sizes > self._cap
-        left, right = pairs_within(blocks[is_whole])
-        whole = self._population.pack(members[is_whole][left], members[is_whole][right])
-        return np.append(whole, self._neighbours(members[is_capped], blocks[is_capped]))
 
-    def _neighbours(self, members: Ints, blocks: Ints) -> Ints:
-        order = np.argsort(blocks * len(self._population) + self._ranks[members])
-        members, blocks = members[order], blocks[order]
-        pairs = []
-        for gap in range(1, NEIGHBOURS + 1):
-            inside = np.flatnonzero(blocks[gap:] == blocks[:-gap])
-            pairs.append(self._population.pack(members[inside], members[inside + gap]))
-        return join_ints(pairs)
+def find_candidates(
+    population: Population, keys: Keys, fit: Fit
+) -> tuple[Ints, list[Key]]:
+    """The packed pairs of a fit's keys, and those keys with today's counts."""
 
-    @cached_property
-    def _ranks(self) -> Ints:
-        """Each profile's place when sorted by its values, the most varied first."""
-        features = self._population.by_variety[:SORTING_ATTRIBUTES]
-        return np.argsort(np.lexsort([each.ranks for each in reversed(features)]))
+    def block(key: Key) -> tuple[Ints, Key]:
+        if not key.is_used:
+            return join_ints([]), key
+        blocks = Blocks.of(population, *keys.entries(key.parts), fit.largest_block)
+        return blocks.pairs(), blocks.counted(key)
+
+    pairs, counted = zip(*in_parallel(block, fit.keys), strict=True)
+    return distinct(join_ints(pairs)), list(counted)

@@ -8,9 +8,9 @@ import numpy as np
 from onefold.arrays import Floats, Mask, pair_count
 from onefold.attributes.base import Topic
 from onefold.comparing.comparison import Meaning
-from onefold.matchers.learned.features import MOST_SHARED_PERSONAL
+from onefold.matchers.learned.cases import Context, case_of_equal, holders_in
+from onefold.matchers.learned.features import MOST_SHARED_PERSONAL, Feature
 from onefold.matchers.learned.fit import Weights
-from onefold.matchers.learned.observations import Context, Observed
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.priors import BANDS
 from onefold.matchers.learned.weighing import band_of
@@ -30,14 +30,15 @@ FOUND_BY_BLOCKING = 3e-4
 
 @dataclass(frozen=True)
 class Classes:
-    """The expected pairs of each class, by pattern.
+    """The expected pairs of each class, by case.
 
     In the fair counts, an entity's pairs weigh less the larger it is. Otherwise one
     huge entity would define both what matches and what strangers look like.
     """
 
     matches: Floats
-    relatives: Floats
+    kin: Floats
+    """Matches and relatives, as far as they are two profiles."""
     fair_matches: Floats
     fair_relatives: Floats
     fair_strangers: Floats
@@ -45,17 +46,16 @@ class Classes:
 
 @dataclass(frozen=True)
 class Estimator:
-    """`observed`, `pairs` and `is_loop` have an entry for each pattern."""
+    """`pairs` has an entry for each of the feature's cases."""
 
     population: Population
     prior: Weights
-    observed: Observed
+    feature: Feature
     pairs: Floats
-    is_loop: Mask
     resolution: float
 
     def weights(self, classes: Classes, kinship_ratios: Floats) -> Weights:
-        feature, has_rivals = self.observed.feature, self.population.pool_count > 1
+        feature, has_rivals = self.feature, self.population.pool_count > 1
         if len(self.population.features) == 1 and not (
             has_rivals or feature.is_wording
         ):
@@ -78,13 +78,11 @@ class Estimator:
 
     def _tally(self, counts: Floats) -> Floats:
         """Counts by context and level."""
-        is_present, shape = self.observed.is_present, self.prior.m.shape
-        cells = self.observed.cells[is_present]
-        tally = np.bincount(cells, counts[is_present], self.prior.m.size)
-        return tally.reshape(shape).astype(np.float64)
+        present = counts[self.feature.cases.is_present]
+        return np.asarray(present.reshape(*self.prior.m.shape, -1).sum(axis=2))
 
     def _m(self, counts: Floats, prior_share: float) -> Floats:
-        feature, matches = self.observed.feature, self._tally(counts)
+        feature, matches = self.feature, self._tally(counts)
         if feature.kind.topic is Topic.FROM_NAME:
             # A misspelt name makes another email no likelier.
             matches[:] = matches.sum(axis=0)
@@ -97,7 +95,7 @@ class Estimator:
 
     def _u(self, classes: Classes) -> Floats:
         """Each level starts with one sampled pair, as the sample may have missed it."""
-        feature, strangers = self.observed.feature, self._tally(classes.fair_strangers)
+        feature, strangers = self.feature, self._tally(classes.fair_strangers)
         unit = np.full(strangers.shape, self.resolution)
         unit[Context.AFTER_AGREEMENT] = 1
         if feature.is_wording:
@@ -122,7 +120,7 @@ class Estimator:
         """
         pairs = self._tally(self.pairs).sum(axis=0) + 1
         shares, prior = pairs / pairs.sum(), self.prior.u[Context.ALONE]
-        is_graded = self.observed.feature.comparison.levels_meaning(Meaning.GRADED)
+        is_graded = self.feature.comparison.levels_meaning(Meaning.GRADED)
         rising = np.flatnonzero(is_graded)[::-1]
         decay = TAIL_DECAY ** np.arange(len(rising))
         tail = shares.copy()
@@ -130,25 +128,25 @@ class Estimator:
         scaled = np.minimum(shares, prior * tail[rising[-1]] / prior[rising[-1]])
         return np.asarray(np.where(self._is_rare & ~is_graded, scaled, tail))
 
+    @cached_property
+    def _sharing_pairs(self) -> Floats:
+        """The pairs of profiles that share a value, by the band of its holders."""
+        holders = self.feature.frequencies.holders.counts
+        bands = band_of(holders_in(case_of_equal(holders)))
+        return np.bincount(bands, pair_count(holders), BANDS).astype(np.float64)
+
     def _stranger_shares(self, classes: Classes) -> Floats:
-        is_same = self.observed.means(Meaning.SAME) & ~self.is_loop
-        holders = self.observed.feature.holders
-        pairs = np.bincount(band_of(holders), pair_count(holders), BANDS)
-        known = np.bincount(
-            band_of(self.observed.holders[is_same]),
-            (classes.matches + classes.relatives)[is_same],
-            BANDS,
-        )
-        strangers = (pairs - known).clip(
-            min=0
-        ) + PRIOR_PAIRS * self.prior.stranger_shares
+        cases, pairs = self.feature.cases, self._sharing_pairs
+        is_same = cases.means(Meaning.SAME)
+        kin = np.bincount(band_of(cases.holders[is_same]), classes.kin[is_same], BANDS)
+        strangers = (pairs - kin).clip(min=0) + PRIOR_PAIRS * self.prior.stranger_shares
         return np.asarray(strangers / (pairs + PRIOR_PAIRS))
 
     def _kinship(self, classes: Classes, ratios: Floats) -> tuple[Floats, Floats]:
         relatives = ratios / ratios.sum(axis=0) * classes.fair_relatives
-        kinship = relatives[:, self.observed.is_present].sum(axis=1)
+        kinship = relatives[:, self.feature.cases.is_present].sum(axis=1)
         kinship += PRIOR_PAIRS * self.prior.kinship
-        if self.observed.feature.is_personal:
+        if self.feature.is_personal:
             kinship[0] = min(kinship[0], MOST_SHARED_PERSONAL * kinship.sum())
         alike = self._tally(relatives[1]).sum(axis=0) + PRIOR_PAIRS * self.prior.alike
         return kinship / kinship.sum(), alike / alike.sum()

@@ -4,9 +4,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow.compute as pc
 
-from onefold.arrays import NONE, Floats, Ints, as_ints, encode, first_of_each, spread
+from onefold import hashes
+from onefold.arrays import (
+    NONE,
+    Ints,
+    compacted,
+    encode,
+    first_of_each,
+    rank_rows,
+    spread,
+)
 from onefold.attributes import type_of
 from onefold.attributes.base import AttributeType
 from onefold.attributes.name_parts import Name
@@ -14,12 +22,26 @@ from onefold.attributes.text import SIMILARITY_LEVELS
 from onefold.column import Column
 from onefold.comparing.comparison import Comparison, Level
 from onefold.comparing.keys import UniqueKeys
+from onefold.matchers.learned.cases import (
+    STEPS,
+    Cases,
+    case_at,
+    case_of_equal,
+    holders_in,
+)
+from onefold.matchers.learned.frequencies import Frequencies
 from onefold.settings import Attribute
 
 # Arrays with no element in common are compared on this many elements each.
 ELEMENTS_COMPARED = 4
+# Pairs that meet less than this share of the values prepare only those.
+FEW_VALUES = 0.1
 # Twins and namesakes are rare, however the data could be read.
 MOST_SHARED_PERSONAL = 0.03
+
+
+def comparison_of(attribute: Attribute) -> type[Comparison]:
+    return UniqueKeys if attribute.unique else type_of(attribute).comparison
 
 
 @dataclass(frozen=True)
@@ -30,12 +52,31 @@ class Feature:
     kind: AttributeType
     comparison: Comparison
     column: Column
+    frequencies: Frequencies
+    cases: Cases
+    equal_cases: Ints
+    """For each value, the case of two profiles that share it."""
 
     @classmethod
-    def of(cls, attribute: Attribute, column: Column) -> "Feature":
-        kind = type_of(attribute)
-        comparison = UniqueKeys if attribute.unique else kind.comparison
-        return cls(attribute.name, kind, comparison(column.values), column)
+    def of(
+        cls, attribute: Attribute, column: Column, fitted: Frequencies | None = None
+    ) -> "Feature":
+        kind, comparison = type_of(attribute), comparison_of(attribute)(column.values)
+        if fitted is None:
+            frequencies = Frequencies.of(comparison, column)
+        else:
+            frequencies = fitted.with_surges(comparison, column)
+        comparison.rarity = frequencies.rarity
+        equal_cases = case_of_equal(frequencies.holders_of(comparison.forms))
+        return cls(
+            attribute.name,
+            kind,
+            comparison,
+            column,
+            frequencies,
+            Cases(comparison),
+            equal_cases,
+        )
 
     @property
     def levels(self) -> tuple[Level, ...]:
@@ -55,69 +96,81 @@ class Feature:
     def is_person_name(self) -> bool:
         return isinstance(self.kind, Name)
 
-    @cached_property
-    def forms(self) -> Column:
-        """The column, with the values that count as the same under one code."""
-        forms, column = self.comparison.forms, self.column
-        examples = column.values.take(first_of_each(forms))
-        return Column.from_entries(
-            examples, column.owners, forms[column.codes], len(column)
+    def hash_profiles(self) -> Ints:
+        """A hash of all that `compare` reads of each profile."""
+        by_value = hashes.combined(
+            hashes.of_strings(self.column.values), self.equal_cases
         )
+        return hashes.summed(by_value[self.column.codes], self.column.offsets)
 
-    @cached_property
-    def holders(self) -> Ints:
-        """How many profiles have each form."""
-        return np.bincount(self.forms.codes, minlength=len(self.forms.values))
-
-    @property
-    def ranks(self) -> Ints:
-        """Each profile's place in the order of the values, or NONE."""
-        places = as_ints(pc.rank(self.comparison.text))
-        return np.append(places, NONE)[self.column.first]
-
-    def compare(self, left: Ints, right: Ints) -> tuple[Floats, Ints]:
-        """Each pair's level or NONE, and how many profiles hold the values compared."""
-        levels, holders = np.full(len(left), float(NONE)), np.ones(len(left), np.int64)
-        has_both = self.column.is_present[left] & self.column.is_present[right]
-        left, right = left[has_both], right[has_both]
+    def compare(self, left: Ints, right: Ints) -> Ints:
+        """Each pair's case, without a context, or NONE if a value is missing."""
         if self.column.is_scalar:
-            found = self._compare_values(
+            return self._compare_values(
                 self.column.first[left], self.column.first[right]
             )
-        else:
-            found = self._compare_arrays(left, right)
-        levels[has_both], holders[has_both] = found
-        return levels, holders
+        found = np.full(len(left), NONE)
+        has_both = self.column.is_present[left] & self.column.is_present[right]
+        found[has_both] = self._compare_arrays(left[has_both], right[has_both])
+        return found
 
-    def _compare_values(self, ours: Ints, theirs: Ints) -> tuple[Floats, Ints]:
-        levels, differ = np.zeros(len(ours)), ours != theirs
-        low, high = np.minimum(ours, theirs)[differ], np.maximum(ours, theirs)[differ]
-        numbers = encode(low * len(self.column.values) + high)
+    def _compare_values(self, ours: Ints, theirs: Ints) -> Ints:
+        low, high = np.minimum(ours, theirs), np.maximum(ours, theirs)
+        found = np.full(len(low), NONE)
+        equal = np.flatnonzero((low == high) & (low != NONE))
+        found[equal] = self.equal_cases[low[equal]]
+
+        unlike = np.flatnonzero((low != high) & (low != NONE))
+        low, high = low[unlike], high[unlike]
+        numbers = rank_rows(low, high)
         firsts = first_of_each(numbers)
-        levels[differ] = self.comparison.compare(low[firsts], high[firsts])[numbers]
-        forms = self.comparison.forms
-        return levels, np.maximum(
-            self.holders[forms[ours]], self.holders[forms[theirs]]
-        )
+        found[unlike] = self._compare_distinct(low[firsts], high[firsts])[numbers]
+        return found
 
-    def _compare_arrays(self, left: Ints, right: Ints) -> tuple[Floats, Ints]:
+    def _compare_distinct(self, low: Ints, high: Ints) -> Ints:
+        codes, places = compacted(np.append(low, high), len(self.column.values))
+        if len(codes) < FEW_VALUES * len(self.column.values):
+            grades = self.comparison.among(codes).compare(*np.split(places, 2))
+        else:
+            grades = self.comparison.compare(low, high)
+        found, same = case_at(grades), np.flatnonzero(grades == 0)
+        found[same] = np.maximum(
+            self.equal_cases[low[same]], self.equal_cases[high[same]]
+        )
+        return found
+
+    def _compare_arrays(self, left: Ints, right: Ints) -> Ints:
         """Arrays are as close as their best pair of elements."""
-        levels, holders = np.zeros(len(left)), np.full(len(left), len(self.column) + 1)
-        pairs, shared = self.forms.shared(left, right)
-        np.minimum.at(holders, pairs, self.holders[shared])
-        rest = np.flatnonzero(holders > len(self.column))
+        forms, examples = self._forms
+        found = np.full(len(left), STEPS)
+        pairs, shared = forms.shared(left, right)
+        np.minimum.at(found, pairs, self.equal_cases[examples[shared]])
+        rest = np.flatnonzero(found == STEPS)
 
         few = self._first_elements
         pairs, ours, theirs = few.crossed(left[rest], right[rest])
-        found, counts = self._compare_values(few.codes[ours], few.codes[theirs])
+        crossed = self._compare_values(few.codes[ours], few.codes[theirs])
         strengths = np.array([level.m / level.u for level in self.levels])
-        best_first = np.lexsort((found, -strengths[found.round().astype(int)], pairs))
-        best = best_first[first_of_each(pairs)]
-        levels[rest], holders[rest] = found[best], counts[best]
+        best_first = np.lexsort((crossed, -strengths[crossed // STEPS], pairs))
+        found[rest] = crossed[best_first[first_of_each(pairs)]]
 
         # A longer array has more chances to hold a value by accident.
-        chances = np.sqrt(self.column.counts[left] * self.column.counts[right])
-        return levels, np.minimum(holders * chances, len(self.column)).astype(np.int64)
+        same = np.flatnonzero(found < STEPS)
+        chances = np.sqrt(
+            self.column.counts[left[same]] * self.column.counts[right[same]]
+        )
+        holders = holders_in(found[same]) * chances
+        found[same] = case_of_equal(holders.clip(max=self.frequencies.filled + 1))
+        return found
+
+    @cached_property
+    def _forms(self) -> tuple[Column, Ints]:
+        """The column with one code for the values of each form, and one such value."""
+        forms, column = encode(self.comparison.forms), self.column
+        examples = first_of_each(forms)
+        values = column.values.take(examples)
+        rows, codes = column.owners, forms[column.codes]
+        return Column.from_entries(values, rows, codes, len(column)), examples
 
     @cached_property
     def _first_elements(self) -> Column:

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-from onefold.arrays import Floats
+from onefold.arrays import Floats, Ints, is_in_sorted
+from onefold.matchers.learned.frequencies import Frequencies
+
+WITNESSES = 2048
 
 
 @dataclass(frozen=True)
@@ -10,12 +13,12 @@ class Key:
     """A blocking key, named by its parts, and what it gives."""
 
     parts: tuple[str, ...]
-    is_used: bool
-    pair_count: int
-    new_pair_count: int
-    capped_block_count: int
-    largest_block_size: int
-    largest_block_record_id: str | None
+    is_used: bool = False
+    pair_count: int = 0
+    new_pair_count: int = 0
+    capped_block_count: int = 0
+    largest_block_size: int = 0
+    largest_block_record_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,5 +50,18 @@ class Model:
 
 @dataclass(frozen=True)
 class Fit:
+    """All that a pair's score depends on, beside the two records and their rivals."""
+
     keys: list[Key]
+    largest_block: int
+    frequencies: dict[str, Frequencies]
     model: Model
+    witnesses: Ints
+    """The lowest hashes of the profiles that it was made on."""
+
+    def unseen_share(self, profile_hashes: Ints) -> float:
+        """An estimate of the share of some profiles that are new to it."""
+        if len(self.witnesses) == WITNESSES:
+            profile_hashes = profile_hashes[profile_hashes <= self.witnesses[-1]]
+        is_unseen = ~is_in_sorted(profile_hashes, self.witnesses)
+        return float(is_unseen.sum() / max(len(is_unseen), 1))

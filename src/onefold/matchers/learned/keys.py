@@ -1,56 +1,49 @@
-"""The blocking keys that a population offers, and the blocks of each."""
+"""The blocking keys that a population offers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-import pyarrow as pa
 
-from onefold.arrays import Ints, encode_complete_rows, encode_rows
+from onefold import hashes
+from onefold.arrays import NONE, Ints
 from onefold.attributes.base import PLACES
-from onefold.column import Column
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.population import Population
 from onefold.parallel import in_parallel
+from onefold.sets import Sets
 
 # Keys are combined two at a time, from the attributes with the most distinct values.
 COMBINED_ATTRIBUTES = 8
-# A value with no more holders than this needs no second key to narrow it.
-FEW_HOLDERS = 4
 
 Parts = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Part:
-    """A key of one attribute, with a row of its column for each profile."""
+    """A part of a key, with each profile's hashes."""
 
     name: str
-    feature: Feature
-    column: Column
-
-    @property
-    def is_exact(self) -> bool:
-        return self.name == self.feature.name
+    features: tuple[Feature, ...]
+    hashes: Sets
 
     def complements(self, other: "Part") -> bool:
-        topics = self.feature.kind.topic, other.feature.kind.topic
-        repeats = self.feature is other.feature or all(t in PLACES for t in topics)
-        return not repeats and (self.is_exact or other.is_exact)
+        (ours,), (theirs,) = self.features, other.features
+        are_places = ours.kind.topic in PLACES and theirs.kind.topic in PLACES
+        has_exact = self.name == ours.name or other.name == theirs.name
+        return has_exact and ours is not theirs and not are_places
 
 
 class Keys:
     def __init__(self, population: Population) -> None:
         self._population = population
-        self._parts = [
-            part
-            for parts in in_parallel(_parts_of, population.features)
-            for part in parts
-        ]
-        self._columns = {part.name: part.column for part in self._parts}
-        self._columns |= _names_in_any_order(population)
-        self._common = {part.name: _common_values(part.column) for part in self._parts}
+        by_feature = in_parallel(_parts_of, population.by_variety)
+        parts = [part for parts in by_feature for part in parts]
+        self._parts = {part.name: part for part in [*parts, *_any_order(population)]}
+        self._groups = None
+        if population.records.entity_type.group_key:
+            self._groups = hashes.of_numbers(population.scope.groups)
 
     @property
     def required(self) -> list[Parts]:
@@ -60,48 +53,60 @@ class Keys:
         return [*self._population.matcher.blocking_keys, *unique]
 
     def automatic(self) -> Iterator[Parts]:
-        yield from ((name,) for name in self._columns)
-        varied = self._population.by_variety[:COMBINED_ATTRIBUTES]
-        names = {feature.name for feature in varied}
-        combinable = [
-            part
-            for part in self._parts
-            if part.feature.name in names and len(self._common[part.name].codes)
-        ]
+        yield from ((name,) for name in self._parts)
+        varied = {
+            each.name for each in self._population.by_variety[:COMBINED_ATTRIBUTES]
+        }
+        combinable = sorted(
+            (part for part in self._parts.values() if len(part.features) == 1),
+            key=lambda part: part.features[0].name,
+        )
         for one, other in combinations(combinable, 2):
-            if one.complements(other):
+            if self.attributes_of((one.name, other.name)) <= varied and one.complements(
+                other
+            ):
                 yield one.name, other.name
 
-    def blocks(self, parts: Parts) -> tuple[Ints, Ints]:
-        """An entry for each profile in each of its blocks: the profile and the block."""
-        is_narrowing = len(parts) > 1 and parts not in self.required
-        columns = self._common if is_narrowing else self._columns
-        first, *others = (columns[name] for name in parts)
-        members, codes = first.owners, [first.codes]
-        for column in others:
-            places, entries = column.entries(members)
-            members = members[places]
-            codes = [*(each[places] for each in codes), column.codes[entries]]
-        return members, encode_rows(self._population.groups[members], *codes)
+    def attributes_of(self, parts: Parts) -> set[str]:
+        return {each.name for name in parts for each in self._parts[name].features}
+
+    def entries(self, parts: Parts) -> tuple[Ints, Ints]:
+        """An entry for each profile in each of its blocks: the profile, and a hash."""
+        columns = [self._parts[name].hashes for name in parts]
+        members = np.flatnonzero(
+            np.logical_and.reduce([each.is_present for each in columns])
+        )
+        keys = (
+            np.zeros(len(members), np.int64)
+            if self._groups is None
+            else self._groups[members]
+        )
+        for column in columns:
+            if column.is_scalar:
+                keys = keys * hashes.ODD + column.first[members]
+            else:
+                places, entries = column.entries(members)
+                members = members[places]
+                keys = keys[places] * hashes.ODD + column.codes[entries]
+        return members, keys & (hashes.LIMIT - 1)
 
 
 def _parts_of(feature: Feature) -> list[Part]:
+    column, comparison = feature.column, feature.comparison
+    exact = Sets(column.offsets, comparison.forms[column.codes])
     looser = [
-        Part(f"{name}({feature.name})", feature, feature.column.through(key))
-        for name, key in feature.comparison.keys().items()
+        Part(f"{name}({feature.name})", (feature,), column.through(key))
+        for name, key in comparison.keys().items()
     ]
-    return [Part(feature.name, feature, feature.forms), *looser]
+    return [Part(feature.name, (feature,), exact), *looser]
 
 
-def _common_values(column: Column) -> Column:
-    return column.keep(np.bincount(column.codes)[column.codes] > FEW_HOLDERS)
-
-
-def _names_in_any_order(population: Population) -> dict[str, Column]:
-    names = population.comparer.name_parts
-    if not names:
-        return {}
-    codes = encode_complete_rows(*np.sort(list(names.values()), axis=0))
-    size = len(codes)
-    column = Column.from_entries(pa.nulls(size), np.arange(size), codes, size)
-    return {f"any_order({', '.join(names)})": column}
+def _any_order(population: Population) -> list[Part]:
+    """The given and family name, whichever field each is in."""
+    if not population.comparer.name_parts:
+        return []
+    features, (given, family) = zip(*population.comparer.name_parts, strict=True)
+    has_both = (given != NONE) & (family != NONE)
+    keys = np.where(has_both, hashes.of_numbers(given + family), NONE)
+    name = f"any_order({', '.join(each.name for each in features)})"
+    return [Part(name, features, Sets.of_scalars(keys))]

@@ -8,9 +8,9 @@ from onefold.attributes.full_name import FullNames, PersonName
 from onefold.attributes.name_parts import GivenName
 from onefold.attributes.organization import OrganizationName
 from onefold.comparing.comparison import Meaning
+from onefold.matchers.learned.cases import Context
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.fit import Model, Weights
-from onefold.matchers.learned.observations import Context
 from onefold.matchers.learned.population import Population
 
 # The odds that two of a thousand records are one entity.
@@ -45,7 +45,10 @@ def _distinguishing_name(population: Population) -> Feature | None:
         return None
     return max(
         (each for each in population.features if each.is_wording),
-        key=lambda each: (isinstance(each.kind, OrganizationName), len(each.holders)),
+        key=lambda each: (
+            isinstance(each.kind, OrganizationName),
+            each.frequencies.variety,
+        ),
         default=None,
     )
 

@@ -1,6 +1,6 @@
 """Scoring the candidates, and the pairs that their matches bring into question."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,114 +10,116 @@ from onefold.arrays import (
     distinct,
     is_in_sorted,
     join_ints,
-    offsets_of,
-    order_by,
-    pair_count,
-    pairs_within,
-    slices,
+    packed,
+    unpacked,
 )
 from onefold.graph import closure
-from onefold.matchers.learned.blocking import pair_budget
+from onefold.matchers.learned.cases import CaseRows
+from onefold.matchers.learned.chains import implied_pairs
+from onefold.matchers.learned.comparer import LEAST_BATCH, MOST_BATCH
 from onefold.matchers.learned.fit import Model
+from onefold.matchers.learned.known import Known
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.rivals import Rivals
-from onefold.matchers.learned.scored import DECISIONS, Scored
-from onefold.matchers.learned.weighing import Weighing
-from onefold.parallel import in_parallel
+from onefold.matchers.learned.scored import Scored
+from onefold.matchers.learned.weighing import Scale, Weighing
+from onefold.parallel import batches, in_parallel
 from onefold.progress import tracked
+from onefold.rows import PairRows
 
-PAIRS_PER_BATCH = 200_000
 RIVAL_ROUNDS = 30
-DETOURS = 4
 # Below this, a pair is no rival to any other.
 NEGLIGIBLE_BITS = -12
 
 
-@dataclass(frozen=True)
 class Scorer:
-    population: Population
-    model: Model
+    def __init__(self, population: Population, model: Model, known: Known) -> None:
+        self._population, self.model, self._known = population, model, known
+        self._scales = list(map(Scale, model.weights, population.features))
+        self._compared_counts: list[int] = []
 
-    def score(self, candidates: Ints) -> Scored:
-        """The pairs that matter: the likely, the related, and all inside a chain.
+    @property
+    def compared_count(self) -> int:
+        """The number of pairs so far that were not known."""
+        return sum(self._compared_counts)
 
-        A chain of matches implies that its ends match too. Comparing them gives the
-        resolver the evidence against that it needs to cut a bad chain.
+    def score(self, candidates: Ints) -> tuple[Scored, Ints]:
+        """The pairs that matter, and the hashes of the candidates that never could.
+
+        The likely and the related matter, and so do all inside a chain. A chain of
+        matches implies that its ends match too, and comparing them gives the resolver
+        the evidence against that it needs to cut a bad chain.
         """
-        population = self.population
-        first = self._weigh(np.append(candidates, population.loops), keep_all=False)
-        matches = self._matches(self._with_rivals(first))
-        chains = closure(len(population), matches.left, matches.right)
-        is_inside = np.equal(*(chains[side] for side in population.unpack(candidates)))
-        implied = distinct(
-            np.append(self._implied(matches, chains), candidates[is_inside])
+        population = self._population
+        first, dismissed = self._sift(np.append(candidates, population.loops))
+        matches, chains = self._chains(self._with_rivals(first))
+        is_inside = np.equal(*(chains[side] for side in unpacked(candidates)))
+        implied = implied_pairs(population, matches, chains)
+        implied = distinct(np.append(implied, candidates[is_inside]))
+        is_scored = is_in_sorted(
+            implied, np.sort(packed(first.left, first.right), kind="stable")
         )
-        is_known = is_in_sorted(
-            implied, np.sort(population.pack(first.left, first.right))
-        )
-        second = self._weigh(implied[~is_known], keep_all=True)
+        second = self._score_all(implied[~is_scored])
         scored = self._with_rivals(Scored.concatenate([first, second]))
 
-        matches = self._matches(scored)
-        chains = closure(len(population), matches.left, matches.right)
+        _, chains = self._chains(scored)
         is_inside = (chains[scored.left] == chains[scored.right]) & (
             scored.left != scored.right
         )
-        return scored[self._is_notable(scored) | is_inside]
+        return scored[
+            scored.is_notable(self.model.decision_bits) | is_inside
+        ], dismissed
 
-    def _matches(self, scored: Scored) -> Scored:
-        return scored[scored.bits >= self.model.decision_bits]
+    def weigh(self, left: Ints, right: Ints, cases: CaseRows) -> Weighing:
+        pool_pairs = self._population.pool_pairs(left, right)
+        return Weighing(self.model, self._scales, cases, pool_pairs)
 
-    def _is_notable(self, scored: Scored) -> Mask:
-        decisions = scored.decisions(self.model.decision_bits)
-        return np.asarray(
-            (decisions != DECISIONS.index("NO_MATCH")) | scored.looks_related
-        )
+    def _sift(self, pairs: Ints) -> tuple[Scored, Ints]:
+        def sift(batch: slice) -> tuple[Scored, Ints]:
+            left, right = unpacked(pairs[batch])
+            pair_hashes = self._population.hash_pairs(left, right)
+            is_dismissed = self._known.is_dismissed(pair_hashes)
+            rest = np.flatnonzero(~is_dismissed)
+            scored = self._score(left[rest], right[rest], pair_hashes[rest])
+            is_kept = self._could_matter(scored)
+            is_dismissed[rest[~is_kept]] = True
+            return scored[is_kept], pair_hashes[is_dismissed]
 
-    def _weigh(self, packed: Ints, keep_all: bool) -> Scored:
-        def weigh(batch: slice) -> Scored:
-            left, right = self.population.unpack(packed[batch])
-            observed = self.population.comparer.observe(left, right)
-            pool_pairs = self.population.pool_pairs(left, right)
-            scored = Scored.of(left, right, Weighing(self.model, observed, pool_pairs))
-            if keep_all:
-                return scored
-            return scored[(scored.bits >= NEGLIGIBLE_BITS) | self._is_notable(scored)]
+        parts = batches(len(pairs), LEAST_BATCH, MOST_BATCH)
+        sifted = tracked(in_parallel(sift, parts), len(parts), self._population.title)
+        kept, dismissed = zip(*sifted, strict=True)
+        return Scored.concatenate(kept), join_ints(dismissed)
 
-        batches = list(slices(max(len(packed), 1), PAIRS_PER_BATCH))
-        weighed = tracked(
-            in_parallel(weigh, batches), len(batches), self.population.title
-        )
-        return Scored.concatenate(list(weighed))
+    def _score_all(self, pairs: Ints) -> Scored:
+        def score(batch: slice) -> Scored:
+            left, right = unpacked(pairs[batch])
+            return self._score(left, right, self._population.hash_pairs(left, right))
+
+        parts = batches(len(pairs), LEAST_BATCH, MOST_BATCH)
+        return Scored.concatenate(list(in_parallel(score, parts)))
+
+    def _score(self, left: Ints, right: Ints, pair_hashes: Ints) -> Scored:
+        is_known, known = self._known.look_up(pair_hashes)
+        new = np.flatnonzero(~is_known)
+        cases = np.empty((len(left), len(self._scales)), np.int16)
+        cases[is_known] = known
+        cases[new] = self._population.comparer.compare(left[new], right[new])
+        self._compared_counts.append(len(new))
+        return Scored.of(left, right, self.weigh(left, right, cases))
+
+    def _could_matter(self, scored: Scored) -> Mask:
+        is_rival = (scored.bits >= NEGLIGIBLE_BITS) & (self._population.pool_count > 1)
+        return np.asarray(scored.is_notable(self.model.decision_bits) | is_rival)
+
+    def _chains(self, scored: Scored) -> tuple[PairRows, Ints]:
+        is_match = scored.bits >= self.model.decision_bits
+        matches = PairRows(scored.left, scored.right)[is_match]
+        return matches, closure(len(self._population), matches.left, matches.right)
 
     def _with_rivals(self, scored: Scored) -> Scored:
-        rivals = Rivals(self.population, scored.left, scored.right)
+        if self._population.pool_count == 1:
+            return scored
+        rivals = Rivals(self._population, scored.left, scored.right)
         return replace(
             scored, rivals_bits=rivals.bits(scored.unopposed_bits, RIVAL_ROUNDS)
-        )
-
-    def _implied(self, matches: Scored, chains: Ints) -> Ints:
-        """Every pair in the smaller chains, while the budget lasts.
-
-        In the larger ones, each match is paired with a few of its partner's others.
-        """
-        pack, sizes = self.population.pack, np.bincount(chains, minlength=len(chains))
-        size_counts = np.bincount(sizes)
-        costs = np.cumsum(size_counts * pair_count(np.arange(len(size_counts))))
-        is_whole = costs[sizes[chains]] <= pair_budget(self.population)
-        members = np.flatnonzero(is_whole & (sizes[chains] > 2))
-        whole = pack(*(members[side] for side in pairs_within(chains[members])))
-
-        rest = matches[~is_whole[matches.left]]
-        middles, ends = (
-            np.append(rest.left, rest.right),
-            np.append(rest.right, rest.left),
-        )
-        degrees = np.bincount(middles, minlength=len(chains))
-        neighbours, starts = ends[order_by(middles)], offsets_of(degrees)[middles]
-        draws = np.random.default_rng(0).integers(
-            degrees[middles], size=(DETOURS, len(ends))
-        )
-        return join_ints(
-            [whole, *(pack(ends, neighbours[starts + draw]) for draw in draws)]
         )

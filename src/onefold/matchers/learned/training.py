@@ -3,19 +3,27 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import csc_array
 
-from onefold.arrays import Floats, Ints, Mask, encode_rows, first_of_each
+from onefold.arrays import (
+    Floats,
+    Mask,
+    compacted,
+    first_of_each,
+    offsets_of,
+    rank_rows,
+)
+from onefold.matchers.learned.cases import CaseRows
 from onefold.matchers.learned.estimates import Classes, Estimator
+from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.fit import Model
-from onefold.matchers.learned.observations import Observed
 from onefold.matchers.learned.population import MIXED_POOL, Population
 from onefold.matchers.learned.priors import MATCH_ODDS, prior_model
 from onefold.matchers.learned.rivals import Rivals
 from onefold.matchers.learned.sample import Sample
-from onefold.matchers.learned.weighing import Weighing
+from onefold.matchers.learned.weighing import Scale, Weighing
 from onefold.odds import bits_of, probability
 
-LEAST_PROFILES = 100
 ROUNDS = 20
 # One random pair stands for so many that a match among them would swamp the rest.
 MOST_TRUSTED_COUNT = 100
@@ -26,112 +34,148 @@ MOST_RELATIVES = 20
 LEAST_DECISION_PROBABILITY = 0.4
 
 
-def train(population: Population, candidates: Ints) -> Model:
+def train(population: Population, sample: Sample) -> tuple[Model, Floats, Floats]:
+    """The model, and the matches and relatives that each sampled pair stands for."""
     model = prior_model(population)
-    if len(population) < LEAST_PROFILES:
-        return model
-    trainer = Trainer(population, Sample.draw(population, candidates), model)
+    trainer = Trainer(population, sample, model)
     for _ in range(ROUNDS):
-        model = trainer.improve(model)
-    return replace(model, is_fitted=True)
+        model, matches, relatives = trainer.improve(model)
+    decision_bits = _decision_bits(matches, sample.counts)
+    return (
+        replace(model, decision_bits=decision_bits, is_fitted=True),
+        matches,
+        relatives,
+    )
 
 
-def _could_be_one_person(observed: list[Observed]) -> Mask:
+def _decision_bits(matches: Floats, pairs: Floats) -> float:
+    """The cut with the best expected F1, which is a probability of half that F1."""
+    likely = np.flatnonzero(matches > LEAST_DECISION_PROBABILITY * pairs)
+    order = likely[np.argsort(-matches[likely] / pairs[likely], kind="stable")]
+    half_f1 = np.cumsum(matches[order]) / (np.cumsum(pairs[order]) + matches.sum())
+    return bits_of(half_f1.max(initial=LEAST_DECISION_PROBABILITY))
+
+
+def _could_be_one_person(features: list[Feature], cases: CaseRows) -> Mask:
     """False where every personal attribute that both have differs.
 
     Such pairs must not shape the matches, which would otherwise become households.
     """
-    personal = [each for each in observed if each.feature.is_personal]
-    differs = np.any([each.is_present & ~each.agrees for each in personal], axis=0)
-    return np.asarray(np.any([each.agrees for each in personal], axis=0) | ~differs)
+    agrees, is_compared = np.zeros((2, len(cases)), np.bool_)
+    for feature, column in zip(features, cases.T, strict=True):
+        if feature.is_personal:
+            agrees |= feature.cases.agrees[column]
+            is_compared |= feature.cases.is_present[column]
+    return np.asarray(agrees | ~is_compared)
 
 
 class Trainer:
-    """Weighs each distinct pattern of levels once, however many pairs have it."""
+    """Weighs each distinct pattern of cases once, however many pairs have it."""
 
     def __init__(self, population: Population, sample: Sample, prior: Model) -> None:
         self._population, self._sample = population, sample
-        observed = population.comparer.observe(sample.left, sample.right)
-        pool_pairs = population.pool_pairs(sample.left, sample.right)
+        features = population.features
+        cases = population.comparer.compare_all(sample.left, sample.right)
+        self._pool_pairs = population.pool_pairs(sample.left, sample.right)
         is_loop = sample.left == sample.right
-        self._patterns = encode_rows(
-            pool_pairs, is_loop.astype(np.int64), *(each.pattern for each in observed)
-        )
-        examples = first_of_each(self._patterns)
-        self._observed = [each.take(examples) for each in observed]
-        self._pool_pairs = pool_pairs[examples]
-        self._pairs = self._by_pattern(sample.counts)
+        columns = (column.astype(np.int64) for column in cases.T)
+        self._patterns = rank_rows(self._pool_pairs, is_loop.astype(np.int64), *columns)
+        self._examples = first_of_each(self._patterns)
+        self._cases, self._is_loop = cases[self._examples], is_loop[self._examples]
+
         candidates = sample[sample.is_candidate]
         self._rivals = Rivals(population, candidates.left, candidates.right)
         # A random pair has no rivals here, so it cannot match where rivals decide.
-        self._can_match = sample.is_candidate | (pool_pairs == MIXED_POOL)
-        self._can_teach = _could_be_one_person(self._observed) | (
+        self._can_match = sample.is_candidate | (self._pool_pairs == MIXED_POOL)
+        self._can_teach = _could_be_one_person(features, self._cases) | (
             not prior.related_odds
         )
+        self._trusted = np.minimum(sample.counts, MOST_TRUSTED_COUNT)
+        _, self._ends = compacted(np.append(sample.left, sample.right), len(population))
+
+        sizes = np.array([len(feature.cases) for feature in features])
+        self._starts = offsets_of(sizes)
+        rows = (self._cases % sizes + self._starts[:-1]).ravel()
+        self._incidence = csc_array(
+            (np.ones(len(rows)), rows, np.arange(len(rows) + 1, step=len(features))),
+            (self._starts[-1], len(self._cases)),
+        )
+        pairs = self._by_case(self._by_pattern(sample.counts))
         self._estimators = [
-            Estimator(
-                population,
-                weights,
-                each,
-                self._pairs,
-                is_loop[examples],
-                sample.resolution,
+            Estimator(population, weights, feature, counts, sample.resolution)
+            for weights, feature, (counts,) in zip(
+                prior.weights, features, pairs, strict=True
             )
-            for weights, each in zip(prior.weights, self._observed, strict=True)
         ]
 
-    def improve(self, model: Model) -> Model:
-        weighing = Weighing(model, self._observed, self._pool_pairs)
-        classes = self._expect(weighing)
-        related_odds = (classes.relatives.sum() + 1) / (
-            self._pairs.sum() + 1 / MATCH_ODDS
+    def improve(self, model: Model) -> tuple[Model, Floats, Floats]:
+        scales = list(map(Scale, model.weights, self._population.features))
+        weighing = Weighing(
+            model, scales, self._cases, self._pool_pairs[self._examples]
+        )
+        is_match, is_related = self._expect(weighing)
+        matches, relatives = is_match * self._trusted, is_related * self._trusted
+        strangers = (1 - is_match - is_related) * self._sample.counts
+        by_feature = self._classes(matches, relatives, strangers)
+
+        related_odds = (relatives.sum() + 1) / (
+            self._sample.counts.sum() + 1 / MATCH_ODDS
         )
         most_related = MOST_RELATIVES / len(self._population)
-        return replace(
+        improved = replace(
             model,
-            match_odds=self._match_odds(classes.matches),
+            match_odds=self._match_odds(matches),
             related_odds=float(min(related_odds, most_related))
             if model.related_odds
             else 0,
             weights=[
-                estimator.weights(classes, ratios)
-                for estimator, ratios in zip(
-                    self._estimators, weighing.kinship_ratios, strict=True
+                estimator.weights(classes, scale.kinship_ratios)
+                for estimator, classes, scale in zip(
+                    self._estimators, by_feature, scales, strict=True
                 )
             ],
-            decision_bits=self._decision_bits(classes.matches),
         )
+        return improved, matches, relatives
 
     def _by_pattern(self, counts: Floats) -> Floats:
         return np.bincount(self._patterns, counts).astype(np.float64)
 
-    def _expect(self, weighing: Weighing) -> Classes:
-        sample, size = self._sample, len(self._population)
-        bits = (weighing.match + weighing.relatives)[self._patterns]
-        bits[sample.is_candidate] += self._rivals.bits(
-            bits[sample.is_candidate], rounds=3
-        )
-        is_match = probability(bits) * self._can_match
-        is_related = (self._can_match - is_match) * probability(weighing.related)[
-            self._patterns
-        ]
-        trusted = np.minimum(sample.counts, MOST_TRUSTED_COUNT)
-        matches, relatives = is_match * trusted, is_related * trusted
-        strangers = (1 - is_match - is_related) * sample.counts
+    def _by_case(self, *by_pattern: Floats) -> list[Floats]:
+        """For each feature, a row of sums by case for each of the counts."""
+        sums = self._incidence @ np.stack(by_pattern, axis=1)
+        return np.split(sums.T, self._starts[1:-1], axis=1)
 
-        ends = np.append(sample.left, sample.right)
-        entity_sizes = 1 + np.bincount(ends, np.tile(matches, 2), size)
-        pair_sizes = entity_sizes[sample.left] * entity_sizes[sample.right]
-        return Classes(
-            matches=self._by_pattern(matches),
-            relatives=self._by_pattern(relatives),
-            fair_matches=self._by_pattern(matches / np.sqrt(pair_sizes))
-            * self._can_teach,
-            fair_relatives=self._by_pattern(relatives / np.sqrt(pair_sizes)),
-            fair_strangers=self._by_pattern(strangers / pair_sizes),
+    def _expect(self, weighing: Weighing) -> tuple[Floats, Floats]:
+        """Each pair's chances of being a match, and of being two relatives."""
+        bits, is_candidate = (
+            weighing.match + weighing.relatives,
+            self._sample.is_candidate,
         )
+        if self._population.pool_count == 1:
+            is_match = probability(bits)[self._patterns]
+        else:
+            bits = bits[self._patterns]
+            bits[is_candidate] += self._rivals.bits(bits[is_candidate], rounds=3)
+            is_match = probability(bits) * self._can_match
+        is_related = probability(weighing.related)[self._patterns]
+        return is_match, (self._can_match - is_match) * is_related
 
-    def _match_odds(self, matches_by_pattern: Floats) -> Floats:
+    def _classes(
+        self, matches: Floats, relatives: Floats, strangers: Floats
+    ) -> list[Classes]:
+        entity_sizes = 1 + np.bincount(self._ends, np.tile(matches, 2))
+        left, right = np.split((1 / np.sqrt(entity_sizes))[self._ends], 2)
+        fairness = left * right
+        by_case = self._by_case(
+            self._by_pattern(matches),
+            self._by_pattern(matches + relatives) * ~self._is_loop,
+            self._by_pattern(matches * fairness) * self._can_teach,
+            self._by_pattern(relatives * fairness),
+            self._by_pattern(strangers * fairness**2),
+        )
+        return [Classes(*counts) for counts in by_case]
+
+    def _match_odds(self, matches_by_pair: Floats) -> Floats:
         """Matches over the pairs that could still match.
 
         A record that has its match in a duplicate-free pool can have no other there.
@@ -139,16 +183,9 @@ class Trainer:
         pools = self._population.pool_count
         matches, pairs = (
             np.bincount(self._pool_pairs, counts, pools**2).reshape(pools, pools)
-            for counts in (matches_by_pattern, self._pairs)
+            for counts in (matches_by_pair, self._sample.counts)
         )
         sizes = np.bincount(self._population.pools, minlength=pools).clip(min=1)
         taken = np.outer(1 / sizes, np.arange(pools) != MIXED_POOL)
         free = (1 - matches * [taken, taken.T]).clip(min=LEAST_UNMATCHED_SHARE)
         return np.ravel((matches + 1) / (pairs * free.prod(axis=0) + 1 / MATCH_ODDS))
-
-    def _decision_bits(self, matches: Floats) -> float:
-        """The cut with the best expected F1, which is a probability of half that F1."""
-        order = np.argsort(-matches / self._pairs, kind="stable")
-        found, taken = np.cumsum(matches[order]), np.cumsum(self._pairs[order])
-        half_f1 = found / (taken + matches.sum())
-        return bits_of(half_f1.max(initial=LEAST_DECISION_PROBABILITY))

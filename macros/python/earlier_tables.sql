@@ -1,0 +1,13 @@
+{#- The arguments of the library's Earlier, as Python: what the current model may reuse. -#}
+{% macro earlier_tables() %}
+    {% set tables = {
+        'result': none if should_full_refresh() else load_relation(this),
+        'fits': load_relation(onefold.stored_fit_table()),
+    } if execute else {} %}
+    {% set is_refit_wanted = onefold.conform(var('onefold_refit', false), {'is': 'boolean'}, 'onefold_refit') %}
+    {% set arguments = ['is_refit_wanted=' ~ is_refit_wanted] %}
+    {% for name, table in tables.items() %}
+        {% do arguments.append(name ~ '=' ~ (tojson(table | string) if table else none)) %}
+    {% endfor %}
+    {{ return('dict(' ~ arguments | join(', ') ~ ')') }}
+{% endmacro %}

@@ -1,1 +1,0 @@
-"""Why two records are, or are not, one entity."""

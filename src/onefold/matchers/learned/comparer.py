@@ -1,0 +1,103 @@
+"""The comparison of pairs on every attribute, with what links the attributes."""
+
+import numpy as np
+
+from onefold import hashes
+from onefold.arrays import NONE, Ints
+from onefold.attributes.base import Topic
+from onefold.attributes.name_parts import FamilyNames, GivenNames
+from onefold.comparing.comparison import Meaning
+from onefold.matchers.learned.cases import CaseRows, Context, case_at
+from onefold.matchers.learned.features import Feature
+from onefold.parallel import batches, in_parallel
+
+# A batch prepares the values that it meets, so a larger one repeats less work.
+LEAST_BATCH, MOST_BATCH = 20_000, 400_000
+
+
+class Comparer:
+    def __init__(self, features: list[Feature]) -> None:
+        self.features = features
+        self.name_parts = _name_parts(features)
+
+    def compare_all(self, left: Ints, right: Ints) -> CaseRows:
+        parts = batches(len(left), LEAST_BATCH, MOST_BATCH)
+        compared = in_parallel(
+            lambda part: self.compare(left[part], right[part]), parts
+        )
+        return np.concatenate(list(compared))
+
+    def compare(self, left: Ints, right: Ints) -> CaseRows:
+        found = {each.name: each.compare(left, right) for each in self.features}
+        self._find_swapped_names(found, left, right)
+        cases = np.empty((len(left), len(found)), np.int16)
+        for number, feature in enumerate(self.features):
+            cases[:, number] = self._in_context(feature, found)
+        return cases
+
+    def anchors(self, feature: Feature) -> list[Feature]:
+        """The features that give this one its context."""
+        places = [each for each in self.features if each.kind.topic is Topic.PLACE]
+        places.sort(key=lambda place: (place.frequencies.variety, place.name))
+        match feature.kind.topic:
+            case Topic.FROM_NAME:
+                return [each for each in self.features if each.kind.topic is Topic.NAME]
+            case Topic.PLACE:
+                return places[: [each.name for each in places].index(feature.name)]
+            case Topic.WIDER_PLACE:
+                return places
+        return []
+
+    def _in_context(self, feature: Feature, found: dict[str, Ints]) -> Ints:
+        own = found[feature.name]
+        is_compared, agrees = np.zeros((2, len(own)), np.bool_)
+        # Even one district or street implies a town.
+        is_wide = feature.kind.topic is Topic.WIDER_PLACE
+        for anchor in self.anchors(feature):
+            cases, theirs = anchor.cases, found[anchor.name]
+            is_compared |= theirs != NONE
+            agrees |= (cases.is_near if is_wide else cases.agrees)[theirs]
+        contexts = np.where(agrees, Context.AFTER_AGREEMENT, Context.AFTER_DISAGREEMENT)
+        has_context = is_compared & (own != NONE)
+        return np.asarray(own + has_context * contexts * feature.cases.per_context)
+
+    def _find_swapped_names(
+        self, found: dict[str, Ints], left: Ints, right: Ints
+    ) -> None:
+        """Names found in each other's field are swapped.
+
+        Where only one is found, it counts once, and the other field says nothing.
+        """
+        if not self.name_parts:
+            return
+        parts, (given, family) = zip(*self.name_parts, strict=True)
+        is_settled = np.zeros(len(left), np.bool_)
+        for part in parts:
+            settles = part.cases.agrees | part.cases.means(Meaning.CONTRADICTS)
+            is_settled |= settles[found[part.name]]
+        pairs = np.flatnonzero(~is_settled)
+        left, right = left[pairs], right[pairs]
+        crossings = np.zeros(len(pairs), np.int64)
+        for ours, theirs in (
+            (given[left], family[right]),
+            (given[right], family[left]),
+        ):
+            crossings += (ours == theirs) & (ours != NONE)
+        for needed, part in zip((2, 1), parts, strict=True):
+            swapped = case_at(np.array(part.comparison.number_of("swapped")))
+            found[part.name][pairs[crossings > 0]] = NONE
+            found[part.name][pairs[crossings >= needed]] = swapped
+
+
+def _name_parts(features: list[Feature]) -> list[tuple[Feature, Ints]]:
+    """The given and family name, if there are both, with a hash for each profile."""
+    by_type = {type(each.comparison): each for each in reversed(features)}
+    if GivenNames not in by_type or FamilyNames not in by_type:
+        return []
+    return [
+        (
+            part,
+            np.append(hashes.of_strings(part.comparison.text), NONE)[part.column.first],
+        )
+        for part in (by_type[GivenNames], by_type[FamilyNames])
+    ]

@@ -1,0 +1,118 @@
+"""A learned matcher's pairs as table rows, and what the next build reads back of them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from onefold import engine
+from onefold.arrays import Ints, encode_rows, first_of_each, slices
+from onefold.links import Links
+from onefold.matchers.learned.cases import STEPS
+from onefold.matchers.learned.known import Known
+from onefold.matchers.learned.population import Population
+from onefold.matchers.learned.scored import DECISIONS, Scored
+from onefold.matchers.learned.scoring import Scorer
+from onefold.matchers.learned.weighing import Weighing
+from onefold.odds import probability
+from onefold.stages import tables
+from onefold.strings import Strings
+
+
+class LearnedRows:
+    """Tables of `tables.SCORES`, made a batch at a time since the evidence is bulky."""
+
+    def __init__(self, population: Population, scorer: Scorer, scored: Scored) -> None:
+        self._population, self._scorer, self._scored = population, scorer, scored
+        bits = scored.bits
+        self._links, self._origins = population.profiles.record_links(
+            Links.between(scored.left, scored.right, probability(bits)),
+            is_match=bits >= scorer.model.decision_bits,
+        )
+
+    def __iter__(self) -> Iterator[pa.Table]:
+        for batch in slices(len(self._links), engine.ROWS_PER_BATCH):
+            yield self._table(self._links[batch], self._scored[self._origins[batch]])
+
+    def _table(self, links: Links, scored: Scored) -> pa.Table:
+        population, decision_bits = self._population, self._scorer.model.decision_bits
+        weighing = self._scorer.weigh(scored.left, scored.right, scored.cases)
+        bits, attribute_bits = (
+            scored.bits,
+            weighing.by_attribute(lambda scale: scale.bits),
+        )
+        cells, steps = np.divmod(scored.cases, STEPS)
+        return tables.scores_of(
+            population.records,
+            population.matcher,
+            links,
+            weight_bits=bits,
+            margin_bits=bits - decision_bits,
+            decision=pa.array(DECISIONS).take(scored.decisions(decision_bits)),
+            levels=_levels_in_words(weighing),
+            is_possibly_related=scored.looks_related & (bits < decision_bits),
+            is_contradicted=scored.is_contradicted,
+            confidence=weighing.confidence,
+            attribute_bits=_as_lists(
+                np.stack(list(attribute_bits), 1, dtype=np.float32)
+            ),
+            prior_bits=weighing.prior,
+            relatives_bits=weighing.relatives,
+            rivals_bits=scored.rivals_bits,
+            cells=_as_lists(cells.astype(np.int8)),
+            steps=_as_lists(steps.astype(np.int8)),
+            pair_hash=population.hash_pairs(scored.left, scored.right),
+        )
+
+
+def read_known(
+    matching: "engine.Relation | None", population: Population, basis: str
+) -> Known:
+    """What the last build found, if it had the same basis."""
+    name, width = population.records.entity_type.name, len(population.features)
+    if matching is None:
+        return Known.nothing(width)
+    own = engine.where(matching, matcher=population.matcher.name)
+    notes = engine.read(engine.where(own, basis=basis), name, ["dismissed"])
+    if not len(notes):
+        return Known.nothing(width)
+    pairs = engine.read(
+        engine.where_present(own, "pair_hash"), name, ["pair_hash", "cells", "steps"]
+    )
+    cells, steps = (
+        np.asarray(pc.list_flatten(pairs[column]), np.int16)
+        for column in ("cells", "steps")
+    )
+    dismissed: Ints = np.asarray(pc.list_flatten(notes["dismissed"]))
+    return Known(
+        np.asarray(pairs["pair_hash"]),
+        (cells * STEPS + steps).reshape(-1, width),
+        dismissed,
+    )
+
+
+def _levels_in_words(weighing: Weighing) -> Strings:
+    levels = list(weighing.by_attribute(lambda scale: scale.feature.cases.levels))
+    patterns = encode_rows(*levels)
+    examples = first_of_each(patterns)
+    phrases = [
+        pa.array(
+            [
+                *(
+                    f"{scale.feature.name}={each.name}, "
+                    for each in scale.feature.levels
+                ),
+                "",
+            ]
+        ).take(column[examples] % (len(scale.feature.levels) + 1))
+        for scale, column in zip(weighing.scales, levels, strict=True)
+    ]
+    return pc.utf8_rtrim(pc.binary_join_element_wise(*phrases, ""), ", ").take(patterns)
+
+
+def _as_lists(matrix: NDArray[Any]) -> pa.Array:
+    offsets = np.arange(len(matrix) + 1, dtype=np.int32) * matrix.shape[1]
+    return pa.ListArray.from_arrays(offsets, matrix.ravel())
