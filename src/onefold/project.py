@@ -1,22 +1,21 @@
 """The user's dbt project, as dbt itself resolves it."""
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from onefold import __version__
 from onefold.errors import OnefoldError
+from onefold.invocation import Invocation
 from onefold.settings import Settings
 from onefold.warehouse import Warehouse, open_warehouse
 
 PACKAGE = "onefold"
-
-
-class ProjectError(OnefoldError):
-    """dbt cannot read the project, or Onefold cannot work on it."""
 
 
 @dataclass(frozen=True)
@@ -37,12 +36,15 @@ class Project:
     name: str
     target: str
     folder: Path
+    working_folder: Path
+    dbt: Invocation
     package_folder: Path
     database: Path
     attached: Mapping[str, Path]
     relations: Mapping[str, str]
     settings: Settings
     completed: Mapping[str, Any]
+    settings_digest: str
     judgements_seed: Seed | None
 
     def connect(self, writes: bool = False) -> AbstractContextManager[Warehouse]:
@@ -54,6 +56,21 @@ class Project:
         attributes = self.completed["entity_types"][entity_type]["attributes"]
         return frozenset(name for name in attributes if attributes[name]["local_only"])
 
+    def locally_keyed(self, entity_type: str) -> frozenset[str]:
+        """The sources in which a `local_only` attribute is made from a key column."""
+        sources = self.completed["entity_types"][entity_type]["sources"]
+        return frozenset(
+            name
+            for name, source in sources.items()
+            for attribute in self.local_only(entity_type) & set(source["columns"])
+            for key in source.get("key") or []
+            if re.search(
+                rf"(?<!\w){re.escape(key)}(?!\w)",
+                source["columns"][attribute] or attribute,
+                re.IGNORECASE,
+            )
+        )
+
 
 def find_project(
     project_dir: Path | None = None,
@@ -62,19 +79,19 @@ def find_project(
     variables: str | None = None,
 ) -> Project:
     """Have dbt parse the project, which does not open the warehouse."""
-    manifest, adapter = _parse(
-        {
-            "--project-dir": project_dir,
-            "--profiles-dir": profiles_dir,
-            "--target": target,
-            "--vars": variables,
-        }
-    )
+    manifest = Invocation(project_dir, profiles_dir, target, variables).run("parse")
+
+    from dbt.adapters.factory import get_adapter_by_type
+
+    adapter = get_adapter_by_type(manifest.metadata.adapter_type)
     config = adapter.config
     folder = Path(config.project_root).resolve()
     package = _require_package(config)
     _require_local_duckdb(config)
 
+    # dbt reads a relative path from where it is run: here, or else in the project.
+    file = Path(config.credentials.path).expanduser()
+    working_folder = Path.cwd() if file.exists() else folder
     models = [
         node
         for node in manifest.nodes.values()
@@ -82,61 +99,44 @@ def find_project(
     ]
     databases = {model.database for model in models}
     attached = {
-        each.alias or Path(each.path).stem: _located(each.path, folder)
+        each.alias or Path(each.path).stem: working_folder
+        / Path(each.path).expanduser()
         for each in config.credentials.attach or []
     }
-    completed = adapter.execute_macro("settings", manifest, project=PACKAGE)
+    macro = partial(adapter.execute_macro, macro_resolver=manifest, project=PACKAGE)
+    completed = macro("settings")
+    relations = {model.name: model.relation_name for model in models}
     return Project(
         name=config.project_name,
         target=config.target_name,
         folder=folder,
+        working_folder=working_folder,
+        dbt=Invocation(
+            folder,
+            Path(config.args.PROFILES_DIR).resolve(),
+            config.target_name,
+            variables,
+        ),
         package_folder=Path(package.project_root).absolute(),
-        database=_located(config.credentials.path, folder),
+        database=working_folder / file,
         attached={name: path for name, path in attached.items() if name in databases},
-        relations={model.name: model.relation_name for model in models},
+        relations=relations | {"int_onefold__stamps": str(macro("stamps_table"))},
         settings=Settings.from_json(json.dumps(completed)),
         completed=completed,
+        settings_digest=macro("settings_digests")["resolving_digest"],
         judgements_seed=_seed(manifest, completed["judgements"]),
     )
-
-
-def _parse(options: Mapping[str, object]) -> tuple[Any, Any]:
-    try:
-        from dbt.adapters.factory import get_adapter_by_type
-        from dbt.cli.main import dbtRunner
-    except ModuleNotFoundError:
-        raise ProjectError(
-            "dbt is not installed beside this command. "
-            "Install Onefold's library into the environment that runs dbt."
-        ) from None
-
-    parsed = dbtRunner().invoke(
-        [
-            "parse",
-            "--log-level=none",
-            "--log-level-file=none",
-            "--no-send-anonymous-usage-stats",
-            "--no-write-json",
-            # A folder of its own, so that a build beside us never reads a half-written file.
-            "--target-path=target/onefold",
-            *(f"{name}={value}" for name, value in options.items() if value),
-        ]
-    )
-    if not parsed.success:
-        raise ProjectError(f"dbt cannot read the project. {parsed.exception}")
-    manifest: Any = parsed.result
-    return manifest, get_adapter_by_type(manifest.metadata.adapter_type)
 
 
 def _require_package(config: Any) -> Any:
     package = config.load_dependencies().get(PACKAGE)
     if package is None:
-        raise ProjectError(
+        raise OnefoldError(
             f"The dbt project in {config.project_root} does not use Onefold. "
             "Add it to packages.yml and run: dbt deps"
         )
     if package.version != __version__:
-        raise ProjectError(
+        raise OnefoldError(
             f"The Onefold package is at version {package.version} and this command at "
             f"{__version__}. Run: pip install {package.project_root}"
         )
@@ -153,18 +153,12 @@ def _require_local_duckdb(config: Any) -> None:
         place = "a database in memory"
     else:
         return
-    raise ProjectError(
+    raise OnefoldError(
         f"This command reads a DuckDB file, but target '{config.target_name}' uses "
         f"{place}. Choose another with --target, or query onefold__members, "
         "onefold__evidence and onefold__reviews in the warehouse, and check the "
         "ledger with: dbt test --select test_ledger_rebuilds_state"
     )
-
-
-def _located(path: str, project_folder: Path) -> Path:
-    """dbt reads a relative path from where it is run: here, or in the project."""
-    here = Path(path).expanduser().absolute()
-    return here if here.exists() else project_folder / Path(path).expanduser()
 
 
 def _seed(manifest: Any, call: Mapping[str, str] | None) -> Seed | None:

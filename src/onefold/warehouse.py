@@ -19,12 +19,12 @@ Row = dict[str, Any]
 
 
 class BusyError(OnefoldError):
-    """Another process has the file open for writing."""
+    """DuckDB lets no other process in beside a writer."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(
             f"The warehouse {path} is busy: another process, such as dbt build or a "
-            "SQL editor, has it open for writing. Try again when that has finished."
+            "SQL editor, has it open. Try again when that has finished."
         )
 
 
@@ -42,11 +42,15 @@ class Warehouse:
     connection: "DuckDBPyConnection"
     relations: Mapping[str, str]
 
-    def table(self, query: str, **parameters: object) -> pa.Table:
-        sql = re.sub(
+    def resolved(self, query: str) -> str:
+        return re.sub(
             r"\$(\w+)", lambda name: self.relations.get(name[1], name[0]), query
         )
-        return self.connection.sql(sql, params=parameters).to_arrow_table()
+
+    def table(self, query: str, **parameters: object) -> pa.Table:
+        return self.connection.sql(
+            self.resolved(query), params=parameters
+        ).to_arrow_table()
 
     def rows(self, query: str, **parameters: object) -> list[Row]:
         rows: list[Row] = self.table(query, **parameters).to_pylist()
@@ -81,7 +85,8 @@ def open_warehouse(
                 connection.execute(f'attach if not exists {file} as "{name}"')
             yield Warehouse(connection, relations)
     except duckdb.CatalogException as error:
-        raise NotBuiltError(str(error).splitlines()[0].rstrip("!.")) from None
+        cause = str(error).splitlines()[0].removeprefix("Catalog Error: ").rstrip("!.")
+        raise NotBuiltError(cause[0].lower() + cause[1:]) from None
     except duckdb.IOException as error:
         # Windows words a conflicting lock differently.
         if "set lock" in str(error) or "another process" in str(error):

@@ -6,11 +6,16 @@ Each subcommand imports its work when it runs, so that --help answers at once.
 import click
 
 from onefold import __version__
+from onefold.cli.assist import assist
+from onefold.cli.check import check
+from onefold.cli.dossier import dossier
+from onefold.cli.explain import explain
 from onefold.cli.workbench import workbench
 
 
 @click.group(
-    commands=[workbench], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[assist, check, dossier, explain, workbench],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="onefold")
 def main() -> None:

@@ -1,9 +1,11 @@
 """What all subcommands share: dbt's options, the output and the exit codes."""
 
 import functools
+import inspect
 import json
 import os
-from collections.abc import Callable, Iterator
+import traceback
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
@@ -11,7 +13,9 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from onefold.errors import OnefoldError
+from onefold import progress
+from onefold.errors import OnefoldError, StaleStageError
+from onefold.wording import printable
 
 if TYPE_CHECKING:
     from onefold.project import Project
@@ -26,40 +30,70 @@ class Exit(IntEnum):
     NOT_FOUND = 3
     NOT_BUILT = 4
     BUSY = 5
+    FAULT = 70
     INTERRUPTED = 130
 
 
-def project_command(run: Callable[..., Exit]) -> Callable[..., None]:
-    """Call `run` with the project and `as_json`, and exit with the code it returns."""
+MEANINGS = {
+    "usage": "a mistake in the arguments or the project",
+    "not_built": "Onefold is not built",
+    "busy": "the warehouse is busy",
+}
 
-    @click.option(
-        "--json", "as_json", is_flag=True, help="Print JSON, also for errors."
-    )
-    @click.option("--project-dir", type=FOLDER, help="The dbt project, as for dbt.")
-    @click.option("--profiles-dir", type=FOLDER, help="The folder of profiles.yml.")
-    @click.option("--target", "-t", metavar="NAME", help="The profile's target.")
-    @click.option("--vars", "variables", metavar="YAML", help="The build's --vars.")
-    @functools.wraps(run)
-    def command(
-        as_json: bool,
-        project_dir: Path | None,
-        profiles_dir: Path | None,
-        target: str | None,
-        variables: str | None,
-        **arguments: Any,
-    ) -> None:
-        try:
-            from onefold.project import find_project
+entity_type_option = click.option(
+    "--entity-type", metavar="NAME", help="Look only at this entity type."
+)
 
-            project = find_project(project_dir, profiles_dir, target, variables)
-            code = run(project, as_json=as_json, **arguments)
-        except OnefoldError as error:
-            _fail(str(error), _code_of(error), as_json)
-        except KeyboardInterrupt:
-            _fail("Interrupted.", Exit.INTERRUPTED, as_json)
-        raise SystemExit(code)
 
-    return command
+def project_command(
+    **meanings: str,
+) -> Callable[[Callable[..., Exit]], Callable[..., None]]:
+    """Call a function with the project and `as_json`, and exit with the code it returns.
+
+    `meanings` are those of the command's own exit codes, for its help.
+    """
+
+    def decorate(run: Callable[..., Exit]) -> Callable[..., None]:
+        @click.option(
+            "--json", "as_json", is_flag=True, help="Print JSON, also for errors."
+        )
+        @click.option("--project-dir", type=FOLDER, help="The dbt project, as for dbt.")
+        @click.option("--profiles-dir", type=FOLDER, help="The folder of profiles.yml.")
+        @click.option("--target", "-t", metavar="NAME", help="The profile's target.")
+        @click.option("--vars", "variables", metavar="YAML", help="The build's --vars.")
+        @functools.wraps(run)
+        def command(
+            as_json: bool,
+            project_dir: Path | None,
+            profiles_dir: Path | None,
+            target: str | None,
+            variables: str | None,
+            **arguments: Any,
+        ) -> None:
+            progress.forward_to(tell)
+            with _exiting_on_errors(as_json):
+                from onefold.project import find_project
+
+                project = find_project(project_dir, profiles_dir, target, variables)
+                raise SystemExit(run(project, as_json=as_json, **arguments))
+
+        command.__doc__ = f"{inspect.getdoc(run)}\n\n{_exit_codes(MEANINGS | meanings)}"
+        return command
+
+    return decorate
+
+
+def show(result: object, lines: Iterable[str], as_json: bool) -> None:
+    if as_json:
+        from pydantic_core import to_json
+
+        click.echo(to_json(result, indent=2, inf_nan_mode="null").decode())
+    else:
+        click.echo("\n".join(map(printable, lines)))
+
+
+def tell(message: str) -> None:
+    click.echo(printable(message), err=True)
 
 
 @contextmanager
@@ -68,23 +102,54 @@ def needing_extra(name: str, project: "Project") -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        folder = os.path.join(os.curdir, os.path.relpath(project.package_folder))  # noqa: PTH118
+        folder = os.path.relpath(project.package_folder)
+        # pip would look a bare name up in a registry.
+        path = folder if folder.startswith(".") else f"./{folder}"
         raise OnefoldError(
             f"onefold {name} needs {error.name}, which comes with an extra. "
-            f'Run: pip install "{folder}[{name}]"'
+            f'Run: pip install "{path}[{name}]"'
         ) from None
 
 
 def _code_of(error: OnefoldError) -> Exit:
+    from onefold.reading.entity import NotFoundError
     from onefold.warehouse import BusyError, NotBuiltError
 
-    codes = {BusyError: Exit.BUSY, NotBuiltError: Exit.NOT_BUILT}
+    codes = {
+        NotFoundError: Exit.NOT_FOUND,
+        NotBuiltError: Exit.NOT_BUILT,
+        StaleStageError: Exit.NOT_BUILT,
+        BusyError: Exit.BUSY,
+    }
     return codes.get(type(error), Exit.USAGE)
 
 
-def _fail(message: str, code: Exit, as_json: bool) -> NoReturn:
-    if as_json:
-        click.echo(json.dumps({"error": code.name.lower(), "message": message}))
-    else:
-        click.echo(f"Error: {message}", err=True)
-    raise SystemExit(code)
+def _exit_codes(meanings: dict[str, str]) -> str:
+    codes = sorted((Exit[name.upper()], meaning) for name, meaning in meanings.items())
+    # click leaves the lines of a paragraph that starts with \b as they are.
+    return "\b\nExit codes:" + "".join(
+        f"\n  {code}  {meaning}" for code, meaning in codes
+    )
+
+
+@contextmanager
+def _exiting_on_errors(as_json: bool) -> Iterator[None]:
+    def fail(message: str, code: Exit) -> NoReturn:
+        if as_json:
+            click.echo(json.dumps({"error": code.name.lower(), "message": message}))
+        else:
+            click.echo(f"Error: {message}", err=True)
+        raise SystemExit(code)
+
+    try:
+        yield
+    except OnefoldError as error:
+        fail(str(error), _code_of(error))
+    except KeyboardInterrupt:
+        fail("Interrupted.", Exit.INTERRUPTED)
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        # Python's own code for a crash is 1, which here would be an answer.
+        traceback.print_exc()
+        fail(f"Onefold has a fault: {error!r}", Exit.FAULT)

@@ -1,4 +1,5 @@
-from importlib import import_module
+import sys
+from contextlib import redirect_stdout
 from typing import TYPE_CHECKING
 
 import click
@@ -22,11 +23,12 @@ if TYPE_CHECKING:
     default=True,
     help="Whether to open the page at the start.",
 )
-@project_command
+@project_command(yes="stopped with Ctrl-C")
 def workbench(project: "Project", as_json: bool, port: int, browser: bool) -> Exit:
     """Browse entities and answer reviews in a local web page."""
     with needing_extra("workbench", project):
-        serve = import_module("onefold.workbench").serve
+        from onefold.workbench import serve
 
-    serve(project, port=port, open_browser=browser)
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        serve(project, port=port, open_browser=browser)
     return Exit.YES

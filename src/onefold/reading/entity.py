@@ -39,6 +39,7 @@ class Member:
 class Support:
     """The spellings of one cleaned value, most used first, and who has it."""
 
+    cleaned: str
     spellings: tuple[str, ...]
     record_count: int
     sources: tuple[str, ...]
@@ -100,7 +101,7 @@ def read_entity(
     return Entity(
         **found[0],
         golden=_read_golden(warehouse, entity_type, entity_id),
-        support=_read_support(warehouse, entity_type, entity_id),
+        support=read_support(warehouse, entity_type, entity_id),
         members=members,
         links=read_links(warehouse, entity_type, [m.record.record_id for m in members]),
         judgements=read_judgements(warehouse, [entity_id]),
@@ -152,9 +153,10 @@ def _read_golden(
     }
 
 
-def _read_support(
+def read_support(
     warehouse: Warehouse, entity_type: EntityType, entity_id: str
 ) -> dict[str, list[Support]]:
+    """Each attribute's values in an entity, most used first."""
     table = warehouse.table(
         """
         select *, count(*) over (partition by source_name, fingerprint) as _onefold_copies
@@ -184,6 +186,6 @@ def _read_support(
         counts = spellings[key]
         texts = sorted(counts, key=lambda text: (-counts[text], text))
         support[key[0]].append(
-            Support(tuple(texts), counts.total(), tuple(sorted(sources[key])))
+            Support(key[1], tuple(texts), counts.total(), tuple(sorted(sources[key])))
         )
     return support

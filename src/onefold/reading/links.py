@@ -1,10 +1,13 @@
 """What stands between two records: scores, their evidence, and judgements."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from onefold.links import TOLERANCE
+from onefold.odds import probability
 from onefold.settings import EntityType
 from onefold.warehouse import Row, Warehouse
 
@@ -62,25 +65,15 @@ def read_links(
     ):
         evidence[_pair(row)].append(Term(row["attribute"], row["level"], row["bits"]))
 
-    places = {name: place for place, name in enumerate(entity_type.attributes)}
+    least_scores = read_least_scores(warehouse, entity_type)
     return [
         Link(
             *_pair(row),
             score=row["score"],
             weight_bits=row["weight_bits"],
             decision=row["decision"],
-            is_match=is_taken(
-                entity_type,
-                row["matcher"],
-                row["score"],
-                is_match=row["decision"] in (None, "MATCH"),
-            ),
-            evidence=tuple(
-                sorted(
-                    evidence[_pair(row)],
-                    key=lambda term: places.get(term.attribute or "", len(places)),
-                )
-            ),
+            is_match=reaches(row["score"], least_scores.get(row["matcher"])),
+            evidence=in_order(entity_type, evidence[_pair(row)]),
         )
         for row in warehouse.rows(
             f"""
@@ -92,15 +85,36 @@ def read_links(
     ]
 
 
-def is_taken(
-    entity_type: EntityType, matcher: str, score: float, is_match: bool
-) -> bool:
-    """Whether a pair reaches the least score that the final resolver sets its matcher."""
-    least_scores = entity_type.resolvers[entity_type.final_resolver].matchers
-    least = least_scores.get(matcher)
-    if least is None:
-        return is_match and matcher in least_scores
-    return score >= least - TOLERANCE
+def in_order(entity_type: EntityType, terms: Iterable[Term]) -> tuple[Term, ...]:
+    """The attributes as the settings list them, and then the whole pair's terms."""
+    places = {name: place for place, name in enumerate(entity_type.attributes)}
+    return tuple(
+        sorted(terms, key=lambda term: places.get(term.attribute or "", len(places)))
+    )
+
+
+def read_least_scores(
+    warehouse: Warehouse, entity_type: EntityType
+) -> dict[str, float]:
+    """The score from which each matcher of the final resolver makes a match."""
+    cuts = {
+        row["matcher"]: float(probability(np.array(row["decision_bits"])))
+        for row in warehouse.rows(
+            "select distinct matcher, decision_bits from $onefold__weights where entity_type = $name",
+            name=entity_type.name,
+        )
+    }
+    resolver = entity_type.resolvers[entity_type.final_resolver]
+    return {
+        name: cuts.get(name, entity_type.matchers[name].least_score)
+        if least is None
+        else least
+        for name, least in resolver.matchers.items()
+    }
+
+
+def reaches(score: float | None, least: float | None) -> bool:
+    return score is not None and least is not None and score >= least - TOLERANCE
 
 
 def read_judgements(

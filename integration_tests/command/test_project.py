@@ -1,0 +1,110 @@
+import json
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import duckdb
+import pytest
+
+from integration_tests.command.conftest import ONEFOLD, held_by_another_process
+from onefold.cli import main
+from onefold.errors import OnefoldError
+from onefold.project import _require_local_duckdb, find_project
+from onefold.warehouse import NotBuiltError
+
+
+def test_finds_everything_under_the_projects_own_names(found, built):
+    assert found.database == built.database
+    assert found.relations["onefold__entities"] == '"warehouse"."mdm_out"."who"'
+    assert found.judgements_seed.path == built.folder / "seeds" / "answers.csv"
+    assert found.local_only("patient") == {"ssn"}
+    assert found.locally_keyed("patient") == {"clinic"}
+
+
+def test_the_installed_command_works_from_another_folder(built, tmp_path):
+    folders = ["--project-dir", built.folder, "--profiles-dir", built.folder]
+    process = subprocess.run(
+        [ONEFOLD, "check", "--json", *folders], cwd=tmp_path, capture_output=True
+    )
+    assert process.returncode == 0, process.stderr
+    assert json.loads(process.stdout)["commit_count"] == 2
+    assert not list(tmp_path.iterdir())
+
+
+def test_help_imports_nothing_heavy():
+    code = (
+        "import sys, onefold.cli; print({'dbt', 'numpy', 'pyarrow'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("name", main.commands)
+def test_every_command_documents_its_exit_codes(onefold, name):
+    text = onefold(name, "--help").stdout
+    assert "5  the warehouse is busy" in text
+    assert all(option in text for option in ("--json", "--target", "--project-dir"))
+
+
+def test_a_busy_warehouse_does_not_hide_the_project(onefold, built):
+    with held_by_another_process(built.database):
+        project = find_project(built.folder, built.folder)
+        results = [
+            onefold(*each, "--json") for each in (["check"], ["dossier", "crm:end"])
+        ]
+    assert project.settings.entity_types
+    assert [(each.exit_code, each.json["error"]) for each in results] == [
+        (5, "busy")
+    ] * 2
+
+
+def test_a_target_that_was_never_built_stays_so(built):
+    project = find_project(built.folder, built.folder, "new")
+    with pytest.raises(NotBuiltError, match="Run: dbt build"), project.connect():
+        pass
+    assert not project.database.exists()
+
+
+def test_a_database_in_memory_is_refused(built):
+    with pytest.raises(OnefoldError, match=r"in memory.*--target"):
+        find_project(built.folder, built.folder, "memory")
+
+
+def test_another_adapter_is_refused_with_the_alternative():
+    config = SimpleNamespace(
+        credentials=SimpleNamespace(type="spark"), target_name="prod"
+    )
+    with pytest.raises(OnefoldError, match=r"uses spark.*dbt test"):
+        _require_local_duckdb(config)
+
+
+def test_a_folder_with_no_project_gets_dbts_reason(tmp_path):
+    with pytest.raises(OnefoldError, match=r"dbt_project\.yml"):
+        find_project(tmp_path, tmp_path)
+
+
+def test_a_missing_extra_names_the_install_command(onefold, built, monkeypatch):
+    monkeypatch.chdir(built.folder)
+    monkeypatch.setitem(sys.modules, "openai", None)
+    monkeypatch.delitem(sys.modules, "onefold.assist.endpoint", raising=False)
+    result = onefold("assist", "--endpoint", "http://127.0.0.1/v1", "--model", "m")
+    assert 'pip install "./dbt_packages/onefold[assist]"' in result.stderr
+
+
+def test_check_lists_what_the_ledger_test_found(onefold, found, restored):
+    with duckdb.connect(restored.database) as connection:
+        connection.execute(
+            f"update {found.relations['onefold__crosswalk']} set entity_id = 'x' where record_key = 'end'"
+        )
+    result = onefold("check", "--json")
+    (problem,) = result.json["problems"]
+    assert result.exit_code == 1
+    assert (problem["problem"], problem["count"]) == (
+        "a record has another entity in the crosswalk",
+        1,
+    )
+
+
+def test_check_does_not_pass_a_target_with_no_ledger(onefold, found, restored):
+    with duckdb.connect(restored.database) as connection:
+        connection.execute(f"drop table {found.relations['onefold__ledger']}")
+    assert onefold("check").exit_code == 4

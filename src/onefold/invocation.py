@@ -1,0 +1,51 @@
+"""Running dbt inside this process."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from onefold.errors import OnefoldError
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """dbt's own options. dbt fills in those that are None."""
+
+    project_dir: Path | None = None
+    profiles_dir: Path | None = None
+    target: str | None = None
+    vars: str | None = None
+
+    def run(self, *arguments: str) -> Any:
+        """The result of a dbt command, which prints nothing and sends nothing."""
+        try:
+            from dbt.cli.main import dbtRunner
+        except ModuleNotFoundError:
+            raise OnefoldError(
+                "dbt is not installed beside this command. "
+                "Install Onefold's library into the environment that runs dbt."
+            ) from None
+
+        options = {
+            "--project-dir": self.project_dir,
+            "--profiles-dir": self.profiles_dir,
+            "--target": self.target,
+            "--vars": self.vars,
+        }
+        outcome = dbtRunner().invoke(
+            [
+                *arguments,
+                *(f"{name}={value}" for name, value in options.items() if value),
+                "--log-level=none",
+                "--log-level-file=none",
+                "--no-send-anonymous-usage-stats",
+                "--no-write-json",
+                # Our own folder, so that a build never reads a file that we are writing.
+                "--target-path=target/onefold",
+            ]
+        )
+        if isinstance(outcome.exception, KeyboardInterrupt):
+            raise outcome.exception
+        if outcome.exception is not None:
+            raise OnefoldError(f"dbt {arguments[0]} failed. {outcome.exception}")
+        return outcome.result
