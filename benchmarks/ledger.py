@@ -9,7 +9,8 @@ from benchmarks.harness import scratch_project
 from benchmarks.identifiers import IDENTIFIERS, customers
 from integration_tests.project import Project
 
-MODELS = ("ledger", "entities", "memberships", "crosswalk")
+MODELS = ("ledger", "entities", "memberships", "crosswalk", "reviews", "relationships")
+SELECTION = "+tag:onefold_entities +tag:onefold_reviews"
 
 # A hundred real builds take most of an hour. In each of these commits, another
 # hundredth of the records leave their entities and return.
@@ -36,7 +37,9 @@ LENGTHEN_HISTORY = """
         {% endset %}
         {% do run_query(events) %}
         {% set last = onefold.last_commit(ledger) %}
-        {% do onefold.write_commit(ledger, 'events', last, last) %}
+        {% do run_query('insert into ' ~ ledger ~ ' from events') %}
+        {% do onefold.close_commit(ledger, 'events', last, last) %}
+        {% do adapter.commit() %}
     {% endfor %}
 {% endmacro %}
 """
@@ -53,7 +56,7 @@ def with_edits(records: pa.Table, seed: int) -> pa.Table:
 
 def report(project: Project, label: str) -> None:
     # One thread, so that no model's time includes a neighbour's work.
-    run = project.build("--threads", "1")
+    run = project.build("--threads", "1", "--select", SELECTION)
     seconds = {name: run.seconds[f"onefold__{name}"] for name in MODELS}
     ((commits, rows),) = project.rows(
         "select count(distinct commit_id), count(*) from onefold__ledger"

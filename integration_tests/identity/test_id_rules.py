@@ -131,12 +131,11 @@ def states(shared_project):
 
 
 def events(project, event_type, entity_id):
-    found = project.rows(
-        "select related_entity_id, decision from onefold__ledger where event_type = ? and entity_id = ?",
-        event_type,
-        entity_id,
-    )
-    return [(related, json.loads(decision)) for related, decision in found]
+    query = "from onefold__ledger where event_type = ? and entity_id = ?"
+    return [
+        row | {"decision": json.loads(row["decision"])}
+        for row in project.table(query, event_type, entity_id).to_pylist()
+    ]
 
 
 def record_id(project, key):
@@ -168,25 +167,41 @@ def test_ids(states, name):
 
 def test_a_merge_cites_its_bridge_after_the_bridge_is_gone(states, shared_project):
     ids = states[0].ids["undo_after_growth"]
-    ((survivor, decision),) = events(shared_project, "ENTITY_MERGED", ids["3"])
-    link = decision["link"]
-    assert survivor == ids["1"]
+    (merge,) = events(shared_project, "ENTITY_MERGED", ids["3"])
+    decision = merge["decision"]
+    assert merge["related_entity_id"] == ids["1"]
     assert (decision["record_count"], decision["successor_record_count"]) == (1, 2)
-    assert (link["matcher"], link["score"]) == ("shared", 1)
+    assert (merge["link_matcher"], merge["link_score"]) == ("shared", 1)
     fate = "select event_type, observation_id from onefold__ledger where record_id = ? order by seq"
-    assert shared_project.rows(fate, link["other_record_id"]) == [
-        ("MEMBERSHIP_ACCEPTED", link["other_observation_id"]),
-        ("MEMBERSHIP_ENDED", link["other_observation_id"]),
+    assert shared_project.rows(fate, merge["link_record_id"]) == [
+        ("MEMBERSHIP_ACCEPTED", merge["link_observation_id"]),
+        ("MEMBERSHIP_ENDED", merge["link_observation_id"]),
     ]
+
+
+def test_the_first_commit_cites_a_link_for_all_but_lone_records(states, shared_project):
+    ids = states[0].ids["join_then_bridge"]
+    first = """
+        select own.record_key, other.record_key, link_matcher from onefold__ledger as events
+        join onefold__crosswalk as own using (record_id)
+        left join onefold__crosswalk as other on link_record_id = other.record_id
+        where events.entity_id in (?, ?) order by seq limit 3
+    """
+    five, six, eight = (f"join_then_bridge/{key}" for key in "568")
+    assert set(shared_project.rows(first, ids["5"], ids["8"])) == {
+        (five, six, "shared"),
+        (six, five, "shared"),
+        (eight, None, None),
+    }
 
 
 def test_a_split_names_its_part_and_a_deleted_value_is_in_no_table(
     states, shared_project
 ):
     ids = states[1].ids["bridge_deleted"]
-    assert events(shared_project, "ENTITY_SPLIT", ids["1"]) == [
-        (ids["4"], {"member_count": 1, "link": None})
-    ]
+    (split,) = events(shared_project, "ENTITY_SPLIT", ids["1"])
+    assert (split["related_entity_id"], split["link_record_id"]) == (ids["4"], None)
+    assert split["decision"]["member_count"] == 1
     everything = {
         name: str(shared_project.rows(f"from {schema}.{name}"))
         for schema, name in shared_project.rows(
@@ -200,15 +215,14 @@ def test_a_split_names_its_part_and_a_deleted_value_is_in_no_table(
 
 def test_a_judgement_is_cited_before_any_score(states, shared_project):
     ids = states[0].ids["judged_same"]
-    ((_, merge),) = events(shared_project, "ENTITY_MERGED", ids["3"])
+    (merge,) = events(shared_project, "ENTITY_MERGED", ids["3"])
     judged = [record_id(shared_project, f"judged_same/{key}") for key in "31"]
-    link = merge["link"]
-    assert [link["record_id"], link["other_record_id"]] == judged
-    assert (link["decision"], link["matcher"]) == ("JUDGED_SAME", None)
+    assert [merge["decision"]["record_id"], merge["link_record_id"]] == judged
+    assert (merge["link_decision"], merge["link_matcher"]) == ("JUDGED_SAME", None)
     cited = {
-        (each["link"]["decision"] == "JUDGED_SAME", each["link"]["other_record_id"])
-        for origin, each in events(shared_project, "MEMBERSHIP_ACCEPTED", ids["1"])
-        if origin == ids["3"]
+        (each["link_decision"] == "JUDGED_SAME", each["link_record_id"])
+        for each in events(shared_project, "MEMBERSHIP_ACCEPTED", ids["1"])
+        if each["related_entity_id"] == ids["3"]
     }
     assert cited == {(True, judged[1]), (False, judged[0])}
 

@@ -204,6 +204,26 @@ def test_every_judgement_holds(steps):
             assert is_together == (verdict == "same"), step.name
 
 
+def test_a_judgement_shows_as_applied_if_both_records_have_an_entity(
+    steps, shared_project
+):
+    last = steps[-HISTORIES:]
+    expected = {
+        (f"{step.name}/{left}", f"{step.name}/{right}", verdict)
+        for step in last
+        for left, right, verdict in step.world.applied_judgements()
+    }
+    query = (
+        "select left_key, right_key, verdict from onefold__judgements where is_applied"
+    )
+    assert set(shared_project.rows(query)) == expected
+    assert any(
+        {each.left, each.right} <= step.world.records.keys()
+        for step in last
+        for each in step.world.judgements - step.world.applied_judgements()
+    )
+
+
 def test_the_ledger_relates_the_entities_that_are_judged_related(steps):
     for step in steps:
         judged = [

@@ -37,6 +37,12 @@ def snapshot(project):
     return ledger(project), State.of(project)
 
 
+def reviews_and_relationships(project):
+    return [
+        project.rows(f"from onefold__{name}") for name in ("reviews", "relationships")
+    ]
+
+
 @pytest.fixture(scope="module")
 def two_commits(shared_project):
     histories.configure(shared_project)
@@ -61,7 +67,7 @@ def test_a_full_refresh_keeps_the_ledger_and_repairs_the_outputs(project):
         "update onefold__crosswalk set entity_id = 'x' where record_key = 'all/7'",
     )
     execute(project, "update onefold__entities set record_count = 9")
-    assert "Got 501 results" in project.dbt(*LEDGER_TEST).output
+    assert "Got 502 results" in project.dbt(*LEDGER_TEST).output
 
     extend(project, "dbt_project.yml", models={"+full_refresh": True})
     project.build("--full-refresh")
@@ -98,13 +104,20 @@ def test_another_materialization_is_refused(project):
 
 @pytest.mark.parametrize("flag", ["--empty", "--sample=3 days"])
 def test_a_partial_run_and_its_leftovers_change_nothing(project, flag):
-    before = snapshot(project)
+    """Judging 0 and 1 apart leaves the third record of their token to be reviewed."""
+    histories.configure(project, resolver="consensus")
+    load(project, THINGS | {"torn": [0]}, "0 1 related")
+    project.build("--select", "+tag:onefold_reviews")
+    before, listed = snapshot(project), reviews_and_relationships(project)
+    assert all(listed)
     table = {"name": "things", "config": {"event_time": "date '2001-01-01'"}}
     source = {"name": "raw", "tables": [table, {"name": "judgements"}]}
     project.write("models/sources.yml", {"sources": [source]})
     project.build(flag, "--select", "package:onefold")
     assert project.rows("from onefold__observations") == []
     assert snapshot(project) == before
+    assert_refused(project.dbt("run", "--select", "tag:onefold_reviews"), "--empty")
+    assert reviews_and_relationships(project) == listed
 
     run = project.dbt("run", "--select", "onefold__observations+")
     assert_refused(run, "was built with --empty or --sample", "package:onefold")
@@ -168,12 +181,30 @@ def test_an_unknown_format_is_refused_before_any_write(project):
         "delete from onefold__ledger where event_type = 'MEMBERSHIP_ENDED'",
         "delete from onefold__ledger where seq = (select max(seq) from onefold__ledger)",
         "update onefold__ledger set decision = '{}' where seq = 900",
+        "update onefold__ledger set link_score = 0.999999 where seq = 900",
+        "update onefold__ledger set decision = 'x' where seq = 1502",
     ],
-    ids=["an event", "a departure", "a closing row", "a decision"],
+    ids=["event", "departure", "closing row", "decision", "link", "summary"],
 )
 def test_the_ledger_test_fails_on_a_removed_or_altered_row(project, damage):
     execute(project, damage)
     assert project.dbt(*LEDGER_TEST).statuses == {"test_ledger_rebuilds_state": "fail"}
+
+
+def test_a_warehouse_with_another_hash_function_still_checks_the_ledger(project):
+    override = "{% macro default__quick_hash(e) %} hash({{ e }}, 'new') {% endmacro %}"
+    project.write("macros/hash.sql", override)
+    order = [{"macro_namespace": "onefold", "search_order": ["shop", "onefold"]}]
+    extend(project, "dbt_project.yml", dispatch=order)
+    before = snapshot(project)
+    project.build(*LEDGER_ON)
+    assert (
+        "'new'" in next(project.folder.glob("target/run/*/tests/*ledger*")).read_text()
+    )
+    assert snapshot(project) == before
+
+    execute(project, "update onefold__ledger set decision = '{}' where seq = 900")
+    assert not project.dbt(*LEDGER_TEST).succeeded
 
 
 def test_nothing_is_appended_to_a_damaged_ledger(project):

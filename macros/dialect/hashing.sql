@@ -1,4 +1,4 @@
-{#- A 64-bit hash of a value of any type. It differs between warehouses, so nothing stores it. -#}
+{#- A 64-bit hash of values of any type. It may differ between warehouses and their releases. -#}
 {% macro quick_hash(expression) -%}
     {{ return(adapter.dispatch('quick_hash', 'onefold')(expression)) }}
 {%- endmacro %}

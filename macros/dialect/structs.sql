@@ -15,3 +15,12 @@
 {% macro json_of(fields) -%}
     cast(to_json({{ onefold.struct_of(fields) }}) as string)
 {%- endmacro %}
+
+
+{% macro json_field(json, name) -%}
+    {{ return(adapter.dispatch('json_field', 'onefold')(json, name)) }}
+{%- endmacro %}
+
+{% macro default__json_field(json, name) -%}
+    json_extract_string(try_cast({{ json }} as json), {{ onefold.literal(name) }})
+{%- endmacro %}

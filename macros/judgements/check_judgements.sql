@@ -1,4 +1,4 @@
-{#- Refuses judgements that cannot be read, and reports those whose records are gone. -#}
+{#- Refuses judgements that cannot be read, and reports those that have no effect. -#}
 {% macro check_judgements(judgements) %}
     {% if not execute or not onefold.settings().judgements %}
         {{ return('') }}
@@ -17,7 +17,7 @@
     {% endif %}
 
     {% set idle %}
-        select 'Onefold: a judgement names a record that does not exist, and is ignored: ' || description as message
+        select 'Onefold: a judgement names a record that does not exist or an event with no identifier, and is ignored: ' || description as message
         from {{ judgements }}
         where not is_applied
     {% endset %}

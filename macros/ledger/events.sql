@@ -1,22 +1,42 @@
-{#- The select list of one kind of event. Columns that are not given are null.
-    A commit lists its events in the order of "step". "decision" is a mapping of fields, or SQL for their JSON. -#}
-{% macro event_columns(step, event_type, decision) -%}
-    {%- set types = {
-        'entity_type': 'string',
-        'entity_id': 'string',
-        'related_entity_id': 'string',
-        'record_id': 'string',
-        'observation_id': 'string',
-        'entity_state': 'string',
-        'is_event': 'boolean',
-        'supersedes_seq': 'bigint',
-    } -%}
-    {{ step }} as step,
-    {{ event_type }} as event_type,
-    {%- for name, type in types.items() %}
-    cast({{ kwargs.get(name, 'null') }} as {{ type }}) as {{ name }},
+{#- The select list of one kind of event. Columns that are not given are null. A commit lists its
+    events in the order of "step". "decision" is a mapping of fields, or SQL for their JSON.
+    "link" is a struct from strongest_links(). -#}
+{% macro event_columns(step, event_type, decision, link=none) -%}
+    {%- set given = dict(kwargs, event_type=event_type, decision=onefold.json_of(decision) if decision is mapping else decision) -%}
+    {%- set added_later = onefold._commit_columns() -%}
+    {{ step }} as step
+    {%- for name, type in onefold.ledger_columns().items() if name not in added_later -%}
+    {%- set cited = link ~ '.' ~ name[5:] if link and name.startswith('link_') else 'null' -%},
+    cast({{ given.get(name, cited) }} as {{ type }}) as {{ name }}
     {%- endfor %}
-    {{ onefold.json_of(decision) if decision is mapping else decision }} as decision
+{%- endmacro %}
+
+
+{#- Events as the ledger's next rows. "place" is SQL that numbers them from 1. -#}
+{% macro ledger_rows(ledger, events, place) %}
+    {%- set given = dict(onefold._commit_columns(), seq='(select coalesce(max(seq), 0) from ' ~ ledger ~ ') + ' ~ place) %}
+    select
+        {%- for name in onefold.ledger_columns() %}
+        {{ given[name] ~ ' as ' if name in given }}{{ name }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from {{ events }}
+{% endmacro %}
+
+
+{% macro _commit_columns() %}
+    {{ return({
+        'seq': none,
+        'commit_id': onefold.literal(invocation_id),
+        'recorded_at': "cast('" ~ run_started_at.strftime('%Y-%m-%d %H:%M:%S') ~ "' as timestamp)",
+        'format_version': onefold.ledger_format_version(),
+        'checksum': 'cast(null as string)',
+    }) }}
+{% endmacro %}
+
+
+{#- The ledger's length goes into a new id, so that none is ever given twice. -#}
+{% macro new_entity_id(cluster_id, last_seq) -%}
+    md5(concat({{ cluster_id }}, '@', {{ last_seq }}))
 {%- endmacro %}
 
 
@@ -31,7 +51,7 @@
                 when clusters.state = 'active' then 'ENTITY_PROMOTED'
                 else 'ENTITY_DEMOTED'
             end",
-            {'resolver': 'clusters.resolver', 'member_count': 'clusters.member_count'},
+            {'resolver': 'clusters.resolver', 'member_count': 'clusters.record_count'},
             entity_type='clusters.entity_type',
             entity_id='clusters.entity_id',
             entity_state='clusters.state',
@@ -56,8 +76,10 @@
             {
                 'record_count': 'retirements.record_count',
                 'successor_record_count': 'retirements.successor_record_count',
-                'link': 'bridges.link',
+                'record_id': 'bridges.link.near_record_id',
+                'observation_id': 'bridges.link.near_observation_id',
             },
+            link='bridges.link',
             entity_type='retirements.entity_type',
             entity_id='retirements.entity_id',
             related_entity_id='retirements.successor_id',
@@ -81,7 +103,12 @@
         {{ onefold.event_columns(
             3,
             "'ENTITY_SPLIT'",
-            {'member_count': 'parts.member_count', 'link': 'cuts.link'},
+            {
+                'member_count': 'parts.member_count',
+                'record_id': 'cuts.link.near_record_id',
+                'observation_id': 'cuts.link.near_observation_id',
+            },
+            link='cuts.link',
             entity_type='parts.entity_type',
             entity_id='parts.old_entity_id',
             related_entity_id='parts.new_entity_id',
@@ -128,7 +155,8 @@
         {{ onefold.event_columns(
             "case moves.reason when 'returned' then 5 when 'merged' then 6 else 7 end",
             "'MEMBERSHIP_ACCEPTED'",
-            {'reason': 'moves.reason', 'link': 'best.link'},
+            {'reason': 'moves.reason'},
+            link='best.link',
             entity_type='moves.entity_type',
             entity_id='moves.new_entity_id',
             related_entity_id='moves.old_entity_id',

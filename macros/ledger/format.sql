@@ -6,7 +6,7 @@
 {#- The ledger's columns and their types, from its contract. -#}
 {% macro ledger_columns() %}
     {% set columns = {} %}
-    {% for name, column in onefold.stage_node('onefold__ledger').columns.items() %}
+    {% for name, column in (onefold.stage_node('onefold__ledger').columns if execute else {}).items() %}
         {% do columns.update({name: column.data_type}) %}
     {% endfor %}
     {{ return(columns) }}

@@ -1,29 +1,24 @@
-{#- The links of each record that moves. The ledger copies those that it cites, since
-    scores and judgements are replaced at every build.
+{#- The links among some records, each from both of its ends. The ledger copies those that it
+    cites, since scores and judgements are replaced at every build.
 
-    "moves" and "positions" name CTEs of onefold__ledger. -#}
-{% macro links_of(moves, positions, scores, judgements) %}
-    {%- for own, other in (('left_id', 'right_id'), ('right_id', 'left_id')) %}
-    {{ 'union all' if not loop.first }}
+    "columns" of the records come with each end: as they are, and as other_<column>.
+    Compare them only afterwards. In the join, a planner may pair all of an entity's records first. -#}
+{% macro links_among(records, columns) %}
     select
-        own.record_id,
-        own.old_entity_id,
-        own.new_entity_id,
-        other.old_entity_id as other_old_entity_id,
-        other.new_entity_id as other_new_entity_id,
-        own.observation_id,
-        other.record_id as other_record_id,
-        other.observation_id as other_observation_id,
+        {%- for name in ['record_id', 'observation_id'] + columns %}
+        case when ends.is_left then lefts.{{ name }} else rights.{{ name }} end as {{ name }},
+        case when ends.is_left then rights.{{ name }} else lefts.{{ name }} end as other_{{ name }},
+        {%- endfor %}
         pairs.matcher,
         pairs.score,
         pairs.least_score,
         pairs.weight_bits,
         pairs.decision,
         pairs.levels
-    from ({{ onefold._linked_pairs(scores, judgements) }}) as pairs
-    inner join {{ moves }} as own on pairs.{{ own }} = own.record_id
-    inner join {{ positions }} as other on pairs.{{ other }} = other.record_id
-    {%- endfor %}
+    from ({{ onefold._linked_pairs(ref('onefold__scores'), ref('onefold__judgements')) }}) as pairs
+    inner join {{ records }} as lefts on pairs.left_id = lefts.record_id
+    inner join {{ records }} as rights on pairs.right_id = rights.record_id
+    cross join (values (true), (false)) as ends (is_left)
 {% endmacro %}
 
 
@@ -70,18 +65,17 @@
 {#- For each value of the keys, the strongest of the links that meet a condition, as the struct "link".
     A judgement has no score, and outranks any. -#}
 {% macro strongest_links(links, keys, condition) %}
-    {%- set fields = {} %}
-    {%- for name in (
-        'record_id', 'observation_id', 'other_record_id', 'other_observation_id',
-        'matcher', 'score', 'least_score', 'weight_bits', 'decision', 'levels'
-    ) if name not in ('record_id', 'observation_id') or 'record_id' not in keys %}
+    {%- set fields = {'record_id': 'other_record_id', 'observation_id': 'other_observation_id'} %}
+    {%- for name in ('matcher', 'score', 'least_score', 'weight_bits', 'decision', 'levels') %}
         {%- do fields.update({name: name}) %}
     {%- endfor %}
-    select {{ keys | join(', ') }}, {{ onefold.struct_of(fields) }} as link
+    {%- set weakness = ['-coalesce(score, 2)', '-weight_bits', 'other_record_id', 'matcher'] %}
+    {%- if keys != ['record_id'] %}
+        {%- do fields.update({'near_record_id': 'record_id', 'near_observation_id': 'observation_id'}) %}
+        {%- do weakness.append('record_id') %}
+    {%- endif %}
+    select {{ keys | join(', ') }}, min_by({{ onefold.struct_of(fields) }}, ({{ weakness | join(', ') }})) as link
     from {{ links }}
     where {{ condition }}
-    qualify row_number() over (
-        partition by {{ keys | join(', ') }}
-        order by score desc nulls first, weight_bits desc nulls last, other_record_id, record_id, matcher
-    ) = 1
+    group by {{ keys | join(', ') }}
 {% endmacro %}

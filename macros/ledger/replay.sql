@@ -1,5 +1,4 @@
-{#- Queries that read the state from the ledger alone. Each event names the one that it
-    supersedes, so a replay is a join and needs no sorting. -#}
+{#- Queries that read the state from the ledger alone. None needs to sort it. -#}
 
 {#- A row for each time that a record was in an entity. -#}
 {% macro stays(ledger) %}
@@ -20,17 +19,38 @@
 {% endmacro %}
 
 
-{#- A row for each id ever given, with its last state. -#}
+{#- What an event adds to its entity's number of records. -#}
+{% macro membership_change() -%}
+    case event_type when 'MEMBERSHIP_ACCEPTED' then 1 when 'MEMBERSHIP_ENDED' then -1 else 0 end
+{%- endmacro %}
+
+
+{#- An aggregate that is equal for equal sets of records. A record that occurs twice, as it
+    joins and as it leaves, cancels out. So a ledger gives it without pairing its events. -#}
+{% macro members_hash() -%}
+    bit_xor(case when record_id is not null then {{ onefold.quick_hash('record_id') }} end)
+{%- endmacro %}
+
+
+{#- A row for each id ever given, with its last state and its members. -#}
 {% macro entity_states(ledger) %}
-    {%- set changes = '(select * from ' ~ onefold.committed_events(ledger) ~ ' where entity_state is not null)' %}
     select
-        changes.entity_type,
-        changes.entity_id,
-        changes.entity_state as state,
-        changes.related_entity_id as successor_id,
-        changes.seq
-    from {{ changes }} as changes
-    where not exists (select 1 from {{ changes }} as later where later.supersedes_seq = changes.seq)
+        latest.entity_type,
+        totals.*,
+        latest.entity_state as state,
+        latest.related_entity_id as successor_id
+    from (
+        select
+            entity_id,
+            max(case when entity_state is not null then seq end) as seq,
+            min(seq) as created_seq,
+            max(case when event_type in ('ENTITY_MERGED', 'ENTITY_RETIRED') then seq end) as retired_seq,
+            cast(sum({{ onefold.membership_change() }}) as bigint) as record_count,
+            {{ onefold.members_hash() }} as members_hash
+        from {{ onefold.committed_events(ledger) }}
+        group by entity_id
+    ) as totals
+    inner join {{ ledger }} as latest on totals.seq = latest.seq and latest.entity_state is not null
 {% endmacro %}
 
 
@@ -45,27 +65,16 @@
 {% endmacro %}
 
 
-{#- The rows of onefold__entities. -#}
-{% macro replayed_entities(ledger) %}
-    with states as ({{ onefold.entity_states(ledger) }}),
+{#- The rows of onefold__entities. "states" names a CTE of entity_states(). -#}
+{% macro replayed_entities(states) %}
+    select entity_type, entity_id, state, entity_id as current_entity_id, record_count
+    from {{ states }}
+    where state != 'retired'
 
-    sizes as (
-        select entity_id, count(*) as record_count
-        from ({{ onefold.stays(ledger) }})
-        where valid_to_seq is null
-        group by entity_id
-    )
+    union all
 
-    select
-        states.entity_type,
-        states.entity_id,
-        states.state,
-        case
-            when states.state != 'retired' then states.entity_id
-            when successors.state != 'retired' then successors.entity_id
-        end as current_entity_id,
-        coalesce(sizes.record_count, 0) as record_count
-    from states
-    left join states as successors on states.successor_id = successors.entity_id
-    left join sizes on states.entity_id = sizes.entity_id
+    select retired.entity_type, retired.entity_id, retired.state, successors.entity_id, retired.record_count
+    from {{ states }} as retired
+    left join {{ states }} as successors on retired.successor_id = successors.entity_id and successors.state != 'retired'
+    where retired.state = 'retired'
 {% endmacro %}

@@ -10,7 +10,7 @@
 
     {% set query %}
         select
-            (select count(*) from ({{ onefold.stays(ledger) }}) where valid_to_seq is null and not is_event) as existing,
+            (select coalesce(sum({{ onefold.membership_change() }}), 0) from {{ onefold.committed_events(ledger) }} where not is_event) as existing,
             count(related_entity_id) as regrouped,
             count(*) - count(related_entity_id) as gone
         from {{ events }}

@@ -32,6 +32,7 @@ models:
       - name: identifier_value_a
         data_type: string
         description: "{{ doc('onefold_identifier_value') }}"
+        data_tests: [not_null]
       - name: unique_connections
         data_type: bigint
         description: >
@@ -46,15 +47,9 @@ models:
           (5)".
       - name: severity
         data_type: string
-        description: The highest threshold that the connections are strictly above.
-        data_tests:
-          - accepted_values:
-              name: accepted_values_edge_distributions_severity
-              arguments:
-                values: [CRITICAL, ERROR, WARNING, OK]
-              config: &sample
-                # Counting every identifier's edges would be a third of the build.
-                where: hash(identifier_value_a) % 64 = 0
+        description: >
+          `CRITICAL`, `ERROR` or `WARNING`, the highest threshold that the connections
+          are strictly above, or else `OK`.
       - name: is_allowed
         data_type: boolean
         description: >
@@ -87,9 +82,7 @@ models:
       - name: identifier_value_b
         data_type: string
         description: The neighbour's cleaned value, or the record key.
-        data_tests:
-          - not_null:
-              config: *sample
+        data_tests: [not_null]
       - name: source_name
         data_type: string
         description: The source in which the edge was seen.

@@ -46,10 +46,35 @@ models:
       - name: decision
         data_type: string
         description: >
-          Why it happened, as JSON, with a copy of the score or judgement that decided it.
+          Why it happened, as JSON. The `link_` columns copy the score or judgement
+          that decided it.
       - name: recorded_at
         data_type: timestamp
         description: When the dbt command started, in UTC.
+      - name: link_record_id
+        data_type: string
+        description: The record at the far end of the cited link.
+      - name: link_observation_id
+        data_type: string
+        description: That record's observation at the time.
+      - name: link_matcher
+        data_type: string
+        description: The matcher that scored the link. Null for a judgement.
+      - name: link_score
+        data_type: double
+        description: The link's score.
+      - name: link_least_score
+        data_type: double
+        description: The least score that the resolver took from that matcher.
+      - name: link_weight_bits
+        data_type: double
+        description: For the learned matcher, the link's log2 odds.
+      - name: link_decision
+        data_type: string
+        description: The learned matcher's decision, or `JUDGED_SAME`.
+      - name: link_levels
+        data_type: string
+        description: For the learned matcher, each attribute's comparison.
       - name: entity_state
         data_type: string
         description: The entity's state from here on, if the event sets it.
@@ -66,7 +91,8 @@ models:
       - name: checksum
         data_type: string
         description: >
-          On a closing row, a hash of the commit's rows and of the checksum before it.
+          On a closing row, a hash of that row, whose `decision` has the checksum of
+          the events, and of the checksum before it.
 
   - name: onefold__entities
     description: A row for each entity id that was ever given out.

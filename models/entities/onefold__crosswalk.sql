@@ -3,7 +3,7 @@
 {%- set observations = ref('onefold__observations') -%}
 
 -- Rebuilt when this changes: {{ onefold.ledger_version(ledger) }}
--- or this: {{ onefold.records_version(observations) }}
+-- or this: {{ onefold.version_of({observations: ['record_id']}) }}
 
 with observations as (
     select * from {{ observations }}

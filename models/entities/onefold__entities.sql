@@ -2,4 +2,8 @@
 
 -- Rebuilt when this changes: {{ onefold.ledger_version(ledger) }}
 
-{{ onefold.replayed_entities(ledger) }}
+with states as (
+    {{ onefold.entity_states(ledger) }}
+)
+
+{{ onefold.replayed_entities('states') }}

@@ -1,7 +1,7 @@
 {{ config(post_hook="{{ onefold.store_fit() }}") }}
 
 -- The events that lead from the ledger's state to today's clusters and
--- relationships.
+-- relationships. The first commit takes a shorter way, in first_commit.sql.
 
 -- The distinction test is a gate only for models downstream of this one.
 -- depends_on: {{ ref('onefold__distinction_anomalies') }}
@@ -9,80 +9,76 @@
 {%- do onefold.require_append_only() %}
 {%- do onefold.require_current_stages() %}
 
-with observations as (
-    select * from {{ ref('onefold__observations') }}
-),
+{%- set observations = ref('onefold__observations') %}
+{%- set final_clusters = onefold.final_clusters() %}
 
-final_clusters as (
-    select * from {{ ref('onefold__clusters') }}
-    where is_final
-),
-
-judgements as (
+with judgements as (
     select * from {{ ref('onefold__judgements') }}
 ),
 
-placements as (
-    select
-        final_clusters.record_id,
-        final_clusters.cluster_id,
-        observations.observation_id,
-        {{ onefold.is_event('observations') }} as is_event
-    from final_clusters
-    inner join observations
-        on final_clusters.record_id = observations.record_id
+all_clusters as (
+    {{ onefold.cluster_states(final_clusters) }}
 ),
 
-all_stays as (
-    {{ onefold.stays(this) }}
+all_entities as (
+    {{ onefold.entity_states(this) }}
+),
+
+pairings as (
+    {{ onefold.pairings('all_clusters', 'all_entities') }}
+),
+
+disputed_ids as (
+    {{ onefold.ids_in_question(this, final_clusters, 'pairings') }}
+),
+
+scope as (
+    {{ onefold.pairings_in_question(
+        this, final_clusters, 'pairings', 'disputed_ids', 'judgements'
+    ) }}
+),
+
+ids as (
+    select entity_id from disputed_ids
+    union distinct
+    select entity_id from scope
+),
+
+entities as (
+    select * from all_entities
+    where
+        entity_id in (select ids.entity_id from ids)
+        or successor_id in (select ids.entity_id from ids)
 ),
 
 stays as (
     select
         all_stays.*,
-        all_stays.valid_from_seq in (
-            select max(own.valid_from_seq) from all_stays as own
-            group by own.record_id
+        all_stays.valid_from_seq = max(all_stays.valid_from_seq) over (
+            partition by all_stays.record_id
         ) as is_latest
-    from all_stays
+    from ({{ onefold.stays(this) }}) as all_stays
+    semi join ids
+        on all_stays.entity_id = ids.entity_id
 ),
 
-lifetimes as (
+placements as (
     select
-        entity_id,
-        min(seq) as created_seq,
-        max(seq) filter (where event_type != 'ENTITY_REDIRECTED') as retired_seq
-    from {{ onefold.committed_events(this) }}
-    where entity_state is not null
-    group by entity_id
-),
-
-entities as (
-    select
-        states.*,
-        lifetimes.created_seq,
-        lifetimes.retired_seq
-    from ({{ onefold.entity_states(this) }}) as states
-    inner join lifetimes
-        on states.entity_id = lifetimes.entity_id
+        members.record_id,
+        members.cluster_id,
+        observations.observation_id,
+        {{ onefold.is_event('observations') }} as is_event
+    from {{ final_clusters }} as members
+    semi join scope
+        on members.cluster_id = scope.cluster_id
+    inner join {{ observations }} as observations
+        on members.record_id = observations.record_id
 ),
 
 successions as (
     {{ onefold.successions('placements', 'stays', 'entities') }}
 ),
 
-cluster_states as (
-    select
-        entity_type,
-        resolver,
-        cluster_id,
-        case when is_provisional then 'provisional' else 'active' end as state,
-        count(*) as member_count
-    from final_clusters
-    group by entity_type, resolver, cluster_id, is_provisional
-),
-
--- The ledger's length goes into a new id, so that none is ever given twice.
 history as (
     select coalesce(max(seq), 0) as last_seq
     from {{ onefold.closing_rows(this) }}
@@ -90,17 +86,21 @@ history as (
 
 clusters as (
     select
-        cluster_states.*,
+        all_clusters.*,
         coalesce(
             successions.entity_id,
-            md5(concat(cluster_states.cluster_id, '@', history.last_seq))
+            {{ onefold.new_entity_id(
+                'all_clusters.cluster_id', 'history.last_seq'
+            ) }}
         ) as entity_id,
         successions.record_count as kept_record_count
-    from cluster_states
+    from all_clusters
+    semi join scope
+        on all_clusters.cluster_id = scope.cluster_id
     cross join history
     left join successions
         on
-            cluster_states.cluster_id = successions.cluster_id
+            all_clusters.cluster_id = successions.cluster_id
             and successions.survives
 ),
 
@@ -191,9 +191,7 @@ moves as (
 ),
 
 links as (
-    {{ onefold.links_of(
-        'moves', 'positions', ref('onefold__scores'), 'judgements'
-    ) }}
+    {{ onefold.links_among('positions', ['old_entity_id', 'new_entity_id']) }}
 ),
 
 members as (
@@ -221,28 +219,8 @@ events as (
     {{ onefold.relationship_events('relationship_changes') }}
 )
 
-select
-    (select coalesce(max(written.seq), 0) from {{ this }} as written)
-    + row_number() over (
-        order by
-            events.step,
-            events.entity_id,
-            events.record_id,
-            events.related_entity_id
-    ) as seq,
-    '{{ invocation_id }}' as commit_id,
-    events.event_type,
-    events.entity_type,
-    events.entity_id,
-    events.related_entity_id,
-    events.record_id,
-    events.observation_id,
-    events.decision,
-    cast('{{ run_started_at.strftime("%Y-%m-%d %H:%M:%S") }}' as timestamp)
-        as recorded_at,
-    events.entity_state,
-    events.is_event,
-    events.supersedes_seq,
-    {{ onefold.ledger_format_version() }} as format_version,
-    cast(null as string) as checksum
-from events
+{{ onefold.ledger_rows(
+    this,
+    'events',
+    'row_number() over (order by step, entity_id, record_id, related_entity_id)'
+) }}

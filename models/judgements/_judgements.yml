@@ -46,7 +46,8 @@ models:
         description: The `record_id` of the other.
       - name: is_applied
         data_type: boolean
-        description: False if either record does not exist.
+        description: >
+          False if either record does not exist, or is an event with no identifier.
       - name: description
         data_type: string
         description: The judgement in one line, as messages show it.

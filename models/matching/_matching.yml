@@ -216,7 +216,7 @@ models:
           - not_null:
               config:
                 # Unpacking every pair is what this view exists to avoid.
-                where: hash(left_id) % 64 = 0
+                where: left_id < '01'
       - name: direction
         data_type: string
         description: >

@@ -6,7 +6,7 @@ models:
       A row for each pair of entities that the resolver could not settle, shown by its
       strongest pair of records. A judgement between the two entities closes it.
     config:
-      materialized: onefold_table
+      materialized: onefold_published
       contract: {enforced: true}
     columns:
       - name: review_rank
@@ -50,7 +50,7 @@ models:
   - name: onefold__relationships
     description: A row for each pair of entities that are related, or look it.
     config:
-      materialized: onefold_table
+      materialized: onefold_published
       contract: {enforced: true}
     columns:
       - name: entity_type

@@ -1,4 +1,7 @@
+{%- do onefold.require_current_stages() -%}
 {%- set crosswalk = ref('onefold__crosswalk') -%}
+
+-- Rebuilt when this changes: {{ onefold.scored_entities_version() }}
 
 with look_related as (
     select
@@ -33,13 +36,11 @@ union all
 
 select
     possible.entity_type,
-    least(possible.left_entity_id, possible.right_entity_id) as entity_id,
-    greatest(possible.left_entity_id, possible.right_entity_id)
-        as related_entity_id,
+    possible.first_entity_id as entity_id,
+    possible.second_entity_id as related_entity_id,
     'related_to' as relation,
     'possible' as status,
     min(possible.levels) as reason
 from possible
-anti join judged
-    on possible.entity_pair = judged.entity_pair
+anti join judged using (first_entity_id, second_entity_id)
 group by all

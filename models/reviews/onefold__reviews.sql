@@ -1,4 +1,8 @@
+{%- do onefold.require_current_stages() -%}
 {%- set crosswalk = ref('onefold__crosswalk') -%}
+{%- set entities = ref('onefold__entities') -%}
+
+-- Rebuilt when this changes: {{ onefold.scored_entities_version() }}
 
 with scores as (
     select * from {{ ref('int_onefold__scores') }}
@@ -40,11 +44,10 @@ answered as (
 strongest as (
     select unsettled.*
     from unsettled
-    anti join answered
-        on unsettled.entity_pair = answered.entity_pair
+    anti join answered using (first_entity_id, second_entity_id)
     qualify
         row_number() over (
-            partition by unsettled.entity_pair
+            partition by unsettled.first_entity_id, unsettled.second_entity_id
             order by
                 unsettled.score desc,
                 unsettled.weight_bits desc,
@@ -54,25 +57,12 @@ strongest as (
         ) = 1
 ),
 
-records as (
-    select
-        record_id,
-        source_name,
-        record_key,
-        count(*) over (partition by entity_id) as entity_size
-    from {{ crosswalk }}
-    where
-        entity_id in (
-            select unnest([s.left_entity_id, s.right_entity_id])
-            from strongest as s
-        )
-),
-
 reviews as (
     select
         strongest.entity_type,
-        md5(strongest.entity_pair) as review_id,
-        lefts.entity_size * rights.entity_size as impact,
+        md5(strongest.first_entity_id || strongest.second_entity_id)
+            as review_id,
+        firsts.record_count * seconds.record_count as impact,
         strongest.left_entity_id,
         strongest.right_entity_id,
         lefts.source_name as left_source,
@@ -92,10 +82,14 @@ reviews as (
             '.'
         ) as reason
     from strongest
-    inner join records as lefts
+    inner join {{ crosswalk }} as lefts
         on strongest.left_id = lefts.record_id
-    inner join records as rights
+    inner join {{ crosswalk }} as rights
         on strongest.right_id = rights.record_id
+    inner join {{ entities }} as firsts
+        on strongest.first_entity_id = firsts.entity_id
+    inner join {{ entities }} as seconds
+        on strongest.second_entity_id = seconds.entity_id
 )
 
 select

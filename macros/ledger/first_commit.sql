@@ -1,0 +1,76 @@
+{#- Queries for the rows of a ledger's first commit, to append in turn.
+
+    It has every record and no id to inherit. So it skips the id rules, and takes the
+    memberships a quarter at a time, which needs a quarter of the memory. -#}
+{% macro first_commit(ledger) %}
+    {% set entity_id = onefold.new_entity_id('cluster_id', 0) %}
+    {% set members = '(select *, ' ~ entity_id ~ ' as entity_id from ' ~ onefold.final_clusters() ~ ')' %}
+    {% set parts = [onefold._first_entities(entity_id)] %}
+    {% for digits in ('03', '47', '8b', 'cf') %}
+        {% do parts.append(onefold._first_memberships(entity_id, digits[0], digits[1])) %}
+    {% endfor %}
+    {% set queries = [] %}
+    {% for events in parts %}
+        {% do queries.append(onefold.ledger_rows(ledger, '(' ~ events ~ ')', 'step')) %}
+    {% endfor %}
+
+    {% if onefold.settings().judgements %}
+        {% set changes = onefold.relationship_changes(ledger, ref('onefold__judgements'), members) %}
+        {% do queries.append(onefold.ledger_rows(
+            ledger,
+            '(' ~ onefold.relationship_events('(' ~ changes ~ ')') ~ ')',
+            'row_number() over (order by entity_id, related_entity_id, decision)',
+        )) %}
+    {% endif %}
+    {{ return(queries) }}
+{% endmacro %}
+
+
+{% macro _first_entities(entity_id) %}
+    select
+        {{ onefold.event_columns(
+            'row_number() over (order by entity_id)',
+            "'ENTITY_CREATED'",
+            {'resolver': 'resolver', 'member_count': 'record_count'},
+            entity_type='entity_type',
+            entity_id='entity_id',
+            entity_state='state',
+        ) }}
+    from (select *, {{ entity_id }} as entity_id from ({{ onefold.cluster_states(onefold.final_clusters()) }}))
+{% endmacro %}
+
+
+{#- Those of the clusters whose id ends in a digit of the range. -#}
+{% macro _first_memberships(entity_id, first_digit, last_digit) %}
+    with members as (
+        select
+            members.entity_type,
+            members.cluster_id,
+            members.record_id,
+            observations.observation_id,
+            {{ onefold.is_event('observations') }} as is_event,
+            row_number() over (order by members.cluster_id, members.record_id) as place
+        from {{ ref('onefold__observations') }} as observations
+        inner join {{ onefold.final_clusters() }} as members on observations.record_id = members.record_id
+        where right(members.cluster_id, 1) between '{{ first_digit }}' and '{{ last_digit }}'
+    ),
+
+    links as ({{ onefold.links_among('members', ['cluster_id']) }})
+
+    select
+        {{ onefold.event_columns(
+            'members.place',
+            "'MEMBERSHIP_ACCEPTED'",
+            {'reason': "'new'"},
+            link='best.link',
+            entity_type='members.entity_type',
+            entity_id=entity_id,
+            record_id='members.record_id',
+            observation_id='members.observation_id',
+            is_event='members.is_event',
+        ) }}
+    from members
+    left join (
+        {{ onefold.strongest_links('links', ['record_id'], 'cluster_id = other_cluster_id') }}
+    ) as best on members.record_id = best.record_id
+{% endmacro %}
