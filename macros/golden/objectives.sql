@@ -1,8 +1,13 @@
 {#- What each objective takes an entity to be. It needs an attribute for each entry of
-    "needs", of one of the listed types. The learned matcher gets the types in "compares". -#}
+    "needs", of one of the listed types. The learned matcher gets the types in "compares",
+    and the first of those in "one_of" that there is.
+
+    Where little but a place is compared, a postcode and a town together would teach
+    the matcher that neighbours are one entity. -#}
 {% macro objectives() %}
     {% set names = ['person_name', 'given_name', 'family_name'] %}
-    {% set places = ['address', 'postcode', 'locality', 'coordinates'] %}
+    {% set areas = ['postcode', 'locality', 'coordinates'] %}
+    {% set places = ['address'] + areas %}
     {% set given_name, family_name = ['person_name', 'given_name'], ['person_name', 'family_name'] %}
     {{ return({
         'person_name': {
@@ -23,11 +28,13 @@
         },
         'household': {
             'needs': [['family_name'], ['address']],
-            'compares': ['family_name'] + places,
+            'compares': ['family_name', 'address'],
+            'one_of': areas,
         },
         'family': {
             'needs': [['family_name'], ['address', 'phone']],
-            'compares': ['family_name', 'phone'] + places,
+            'compares': ['family_name', 'address', 'phone'],
+            'one_of': areas,
         },
         'organization': {
             'needs': [['organization_name']],
@@ -35,11 +42,13 @@
         },
         'division': {
             'needs': [['organization_name'], ['address']],
-            'compares': ['organization_name', 'phone'] + places,
+            'compares': ['organization_name', 'address', 'phone'],
+            'one_of': areas,
         },
         'address': {
             'needs': [['address']],
-            'compares': places,
+            'compares': ['address'],
+            'one_of': areas,
         },
         'fields': {
             'needs': [],
@@ -51,23 +60,30 @@
 
 {#- The attributes of a learned matcher that lists none. -#}
 {% macro objective_attributes(entity_type) %}
-    {% set compared = onefold.objectives()[entity_type.objective].compares %}
+    {% set objective = onefold.objectives()[entity_type.objective] %}
+    {% set present = onefold._sourced_types(entity_type) %}
+    {% set types = objective.compares + (objective.get('one_of', []) | select('in', present) | list)[:1] %}
+    {{ return(onefold._comparable_attributes(entity_type) | selectattr('type', 'in', types) | map(attribute='name') | list) }}
+{% endmacro %}
+
+
+{% macro _comparable_attributes(entity_type) %}
     {{ return(entity_type.attributes.values()
         | selectattr('match')
-        | selectattr('type', 'in', compared)
-        | map(attribute='name')
-        | reject('in', [entity_type.distinction_field, entity_type.group_key])
+        | rejectattr('name', 'in', [entity_type.distinction_field, entity_type.group_key])
         | list) }}
 {% endmacro %}
 
 
-{% macro check_objective(entity_type, path) %}
+{#- The types of the comparable attributes that some source has. -#}
+{% macro _sourced_types(entity_type) %}
     {% set sourced = entity_type.sources.values() | sum(attribute='attributes', start=[]) %}
-    {% set present = [] %}
-    {% for name in onefold.objective_attributes(entity_type) if name in sourced %}
-        {% do present.append(entity_type.attributes[name].type) %}
-    {% endfor %}
+    {{ return(onefold._comparable_attributes(entity_type) | selectattr('name', 'in', sourced) | map(attribute='type') | list) }}
+{% endmacro %}
 
+
+{% macro check_objective(entity_type, path) %}
+    {% set present = onefold._sourced_types(entity_type) %}
     {% set missing = [] %}
     {% for types in onefold.objectives()[entity_type.objective].needs if not types | select('in', present) | list %}
         {% do missing.append('an attribute of type ' ~ types | join(' or ')) %}
