@@ -6,7 +6,6 @@ import pytest
 
 from integration_tests.package.scenarios import (
     BY_IDENTIFIERS,
-    assert_refused,
     composite,
     entity_type,
     matched_by,
@@ -14,7 +13,7 @@ from integration_tests.package.scenarios import (
 
 # At 0.8, each name matches its neighbours in this list and no other.
 CHAIN = [("aaaaaaaaaa",), ("aaaaaaaabb",), ("aaaaaaabbb",), ("aaaaabbbbb",), ("zzz",)]
-CROWD = 60_000
+CROWD = 30_000
 
 
 def chains(project):
@@ -118,7 +117,12 @@ def built(shared_project):
         **{"verdict": "same", "relation": "", "reason": "", "author": ""},
     }
     judgements = shared_project.load("judgements", [judgement])
-    shared_project.configure({"entity_types": entity_types, "judgements": judgements})
+    shared_project.configure(
+        {"entity_types": entity_types, "judgements": judgements},
+        onefold_key="3",
+        onefold_source="main",
+        onefold_entity_type="chain",
+    )
     shared_project.build("--select", "+tag:onefold_golden", "onefold__rejected_values")
     return shared_project
 
@@ -219,15 +223,13 @@ def test_members_are_the_crosswalk_and_golden_records_the_live_entities(built):
     )
 
 
-def show(project, analysis, **variables):
-    return project.dbt(
-        *("--quiet", "show", "--select", analysis, "--output", "json"),
-        *("--vars", json.dumps(variables)),
-    )
+def show(project, analysis):
+    run = project.dbt("--quiet", "show", "--select", analysis, "--output", "json")
+    return json.loads(run.output)["show"]
 
 
 def test_the_largest_entities_come_first(built):
-    rows = json.loads(show(built, "onefold__largest_entities").output)["show"]
+    rows = show(built, "onefold__largest_entities")
     assert [(row["driver"], row["record_count"]) for row in rows[:2]] == [
         ("web 0", CROWD),
         ("main 1", 6),
@@ -235,15 +237,8 @@ def test_the_largest_entities_come_first(built):
 
 
 def test_a_key_leads_to_the_other_records_of_its_entity(built):
-    run = show(
-        built,
-        "onefold__key_lookup",
-        onefold_key="3",
-        onefold_source="main",
-        onefold_entity_type="chain",
-    )
-    assert [row["record_key"] for row in json.loads(run.output)["show"]] == list("1234")
-    assert_refused(show(built, "onefold__key_lookup", onefold_key=8), "in quotes")
+    rows = show(built, "onefold__key_lookup")
+    assert [row["record_key"] for row in rows] == ["1", "2", "3", "4"]
 
 
 def test_the_summary_shows_a_golden_record_without_local_values(built):

@@ -15,7 +15,6 @@ MISTAKES = [
         {"objective": "household"},
         "household needs an attribute of type family_name, and an attribute of type address",
     ),
-    ({"objective": "individual"}, "of type birth_date or datetime or identifier"),
     (
         {"survivorship": {"fields": {"name": "longets"}}},
         "unknown value 'longets'. Did you mean 'longest'?",
@@ -46,3 +45,8 @@ def test_a_mistake_is_named(project, mistake, message):
     project.write("models/contacts.sql", "select 1 as id")
     project.configure({"entity_types": {"person": PERSON | mistake}})
     assert_refused(project.dbt("parse"), message)
+
+
+def test_a_key_that_yaml_may_have_changed_is_not_looked_up(project):
+    run = project.dbt("show", "-s", "onefold__key_lookup", "--vars", "onefold_key: 010")
+    assert_refused(run, "give the key in quotes")

@@ -50,6 +50,9 @@
     They are read from the table, which --empty and --sample leave as it was even when
     the settings have changed. -#}
 {% macro published_attributes(survivors) %}
+    {% if not execute %}
+        {{ return({}) }}
+    {% endif %}
     {% set columns = onefold.describe(survivors) if onefold.is_building() else {}.fromkeys(onefold.settings().attribute_types, 'string') %}
     {% set attributes = {} %}
     {% for name, type in columns.items() if name not in ('entity_type', 'entity_id', '_onefold_origins', '_onefold_survivor') %}

@@ -1,9 +1,10 @@
 {%- do onefold.require_current_stages() -%}
-
--- Rebuilt by every command: {{ invocation_id }}
-
-{{ onefold.survivors(onefold.settings(), {
+{%- set inputs = {
     'members': ref('int_onefold__numbered_members'),
     'observations': ref('onefold__observations').render(),
     'cleaned_records': ref('int_onefold__cleaned_records'),
-}) }}
+} -%}
+
+-- Rebuilt by every command: {{ invocation_id }}
+
+{{ onefold.survivors(onefold.settings(), inputs) if execute }}
