@@ -1,10 +1,16 @@
-"""Resolve the generated people with a tuned Splink model, for comparison."""
+"""Resolve the generated people with a tuned Splink model, for comparison.
+
+As a program, it reads one Parquet file and writes the clusters to another.
+"""
 
 import logging
+import sys
 from collections.abc import Sequence
 
 import duckdb
 import pyarrow as pa
+import pyarrow.dataset as ds
+import pyarrow.parquet as pq
 import splink.comparison_level_library as levels
 import splink.comparison_library as comparisons
 from nicknames import NickNamer
@@ -29,6 +35,7 @@ _NEAR_CERTAIN_KEYS = (
 _NEAR_CERTAIN_RECALL = 0.8
 # Housemates rarely agree on these keys, so EM learns people and not families.
 _TRAINING_KEYS = (("first_name", "surname"), ("dob", "city"))
+_BEST_THRESHOLD = 0.999
 _RANDOM_PAIR_COUNT = 10_000_000
 
 _CLEAN_RECORDS = """
@@ -60,7 +67,7 @@ _DAY_AND_MONTH_SWAPPED = (
 
 
 def resolve_with_splink(
-    records: pa.Table, thresholds: Sequence[float]
+    records: pa.Table | ds.Dataset, thresholds: Sequence[float]
 ) -> dict[float, pa.Table]:
     """Return a table of `record_id` and `cluster_id` for each match probability."""
     with duckdb.connect() as connection:
@@ -190,3 +197,9 @@ def _home_comparison() -> comparisons.CustomComparison:
             levels.ElseLevel(),
         ],
     )
+
+
+if __name__ == "__main__":
+    source, target = sys.argv[1:]
+    (clusters,) = resolve_with_splink(ds.dataset(source), [_BEST_THRESHOLD]).values()
+    pq.write_table(clusters, target)

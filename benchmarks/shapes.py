@@ -1,0 +1,198 @@
+"""The cost of a whole build on other shapes of data, as a multiple of that on people.
+
+Each shape is a query on the generated people, so it has their duplicates and mistakes.
+"""
+
+import argparse
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks import processes
+from benchmarks.harness import scratch_project
+from benchmarks.people import PEOPLE_ATTRIBUTES
+from benchmarks.processes import aside
+
+PLAIN = {name: name for name in PEOPLE_ATTRIBUTES}
+LATIN = "abcdefghijklmnopqrstuvwxyz"
+CYRILLIC, HAN = (
+    "абцдефгхийклмнопярстувшжыз",
+    "王李张刘陈杨黄赵周吴徐孙马朱胡郭何林高罗郑梁谢宋唐许",
+)
+TRADES = [
+    "Marine",
+    "Dental",
+    "Logistics",
+    "Foods",
+    "Capital",
+    "Motors",
+    "Labs",
+    "Textiles",
+    "Energy",
+    "Media",
+]
+
+
+@dataclass(frozen=True)
+class Shape:
+    attributes: dict[str, object]
+    columns: dict[str, str]
+    source_count: int = 1
+
+    def query(self, people: Path) -> str:
+        columns = ", ".join(f"{sql} as {name}" for name, sql in self.columns.items())
+        return f"select record_id, {columns} from '{people}'"
+
+
+def trait(salt: object, variety: int) -> str:
+    """A number that is the entity's own, but wrong on one record in twenty."""
+    owner = f"if(hash(record_id || '/{salt}') % 20 = 0, record_id || '!', true_entity)"
+    return f"(hash({owner} || '#{salt}') % {variety})::bigint"
+
+
+def phone(salt: str) -> str:
+    digits = f"(2012000000 + {trait(salt, 700)} * 10000000 + {trait(salt + '.', 7_000_000)})::text"
+    spellings = [r"(\1) \2-\3", r"\1-\2-\3", r"+1 \1 \2 \3", r"1-\1-\2-\3"]
+    chosen = (
+        "["
+        + ", ".join(f"'{each}'" for each in spellings)
+        + "][1 + (hash(record_id) % 4)::int]"
+    )
+    return f"regexp_replace({digits}, '(...)(...)(....)', {chosen})"
+
+
+def in_other_script(column: str) -> str:
+    han, cyrillic = (
+        f"translate(lower({column}), '{LATIN}', '{each}')" for each in (HAN, CYRILLIC)
+    )
+    return f"if(hash(true_entity) % 2 = 0, {cyrillic}, left({han}, 4))"
+
+
+def description(word_count: int) -> str:
+    """Words of six letters, a few of them common and most of them rare."""
+    lot = "hash(if(hash(record_id || '/' || n) % 10 = 0, record_id || '!', true_entity) || '#' || n)"
+    rank = f"floor(pow(50000, {lot} % 1000000 / 1e6))"
+    word = f"translate(left(md5({rank}::text), 6), '0123456789', 'ilmnoprstu')"
+    return f"array_to_string([{word} for n in range({word_count})], ' ')"
+
+
+EXTRA = {
+    f"{kind}_{number}": (kind, sql.format(trait(f"{kind}{number}", variety)))
+    for kind, count, variety, sql in [
+        ("category", 12, 12, "'c' || {}"),
+        ("number", 5, 100_000, "{} / 100"),
+        ("identifier", 3, 10**9, "'K' || {}"),
+        ("datetime", 3, 10**8, "make_timestamp((1500000000 + {}) * 1000000)"),
+    ]
+    for number in range(count)
+}
+US_PHONE = {"type": "phone", "region": "US"}
+IS_HUGE = "hash(true_entity) % 10 = 0"
+HUGE = {
+    "first_name": "Bram",
+    "surname": "Odel",
+    "dob": "1958-04-29",
+    "email": "bram@odel.example",
+}
+
+SHAPES = {
+    "people": Shape(PEOPLE_ATTRIBUTES, PLAIN),
+    "companies": Shape(
+        {
+            "name": "organization_name",
+            "website": "domain",
+            "address": "address",
+            "city": "locality",
+        },
+        {
+            "name": f"concat_ws(' ', surname, first_name, {TRADES}[1 + {trait('trade', 10)}],"
+            " ['Ltd', 'Limited', null][1 + (hash(record_id) % 3)::int])",
+            "website": "'https://www.' || regexp_replace(email, '[._]|@.*', '', 'g') || '.com'",
+            "address": "address",
+            "city": "city",
+        },
+    ),
+    "long text": Shape(
+        {"description": "text", "price": "number"},
+        {"description": description(50), "price": f"{trait('price', 100_000)} / 100"},
+    ),
+    "30 attributes": Shape(
+        PEOPLE_ATTRIBUTES | {name: kind for name, (kind, _) in EXTRA.items()},
+        PLAIN | {name: sql for name, (_, sql) in EXTRA.items()},
+    ),
+    "20 sources": Shape(PEOPLE_ATTRIBUTES, PLAIN, source_count=20),
+    "arrays": Shape(
+        PEOPLE_ATTRIBUTES | {"phone": US_PHONE},
+        PLAIN
+        | {
+            "email": f"[email, 'u' || {trait('mail', 10**9)} || '@work.example']",
+            "phone": f"[{', '.join(map(phone, 'abc'))}][:(hash(record_id || 'n') % 4)::int]",
+        },
+    ),
+    "non-Latin names": Shape(
+        PEOPLE_ATTRIBUTES,
+        PLAIN
+        | {name: in_other_script(name) for name in ("first_name", "surname", "city")},
+    ),
+    "phones and addresses": Shape(
+        {"phone": US_PHONE, "address": "address", "postcode": "postcode"},
+        {"phone": phone("a"), "address": "address", "postcode": "postcode"},
+    ),
+    "one huge entity": Shape(
+        PEOPLE_ATTRIBUTES,
+        PLAIN
+        | {name: f"if({IS_HUGE}, '{value}', {name})" for name, value in HUGE.items()},
+    ),
+    "one huge block": Shape(
+        PEOPLE_ATTRIBUTES, PLAIN | {"postcode": "'71356'", "city": "'Zahlton'"}
+    ),
+}
+
+
+def measure(shape: Shape, people: Path) -> tuple[processes.Cost, float]:
+    with scratch_project() as project:
+        relation = aside(project.load, "records", shape.query(people))
+        sources = {
+            f"source_{number}": {
+                "relation": relation,
+                "key": "record_id",
+                "filter": f"hash(record_id) % {shape.source_count} = {number}",
+            }
+            for number in range(shape.source_count)
+        }
+        project.configure(
+            {
+                "entity_types": {
+                    "thing": {"attributes": shape.attributes, "sources": sources}
+                }
+            }
+        )
+        return processes.build(project), aside(processes.f1_of_build, project, people)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--records", type=int, nargs="+", default=[10_000, 1_000_000])
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=SHAPES)
+    parser.add_argument(
+        "--keep", type=Path, help="a folder to keep the generated people in"
+    )
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for count in arguments.records:
+            people, seconds = (
+                processes.people_file(arguments.keep or Path(scratch), count),
+                {},
+            )
+            for name in dict.fromkeys(["people", *arguments.shapes]):
+                cost, f1 = measure(SHAPES[name], people)
+                seconds[name] = cost.seconds
+                times = cost.seconds / seconds["people"]
+                print(
+                    f"{count:,} of {name}: {cost}, {times:.1f} times, F1 {f1:.3f}",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()
