@@ -87,13 +87,6 @@ EXTRA = {
     for number in range(count)
 }
 US_PHONE = {"type": "phone", "region": "US"}
-IS_HUGE = "hash(true_entity) % 10 = 0"
-HUGE = {
-    "first_name": "Bram",
-    "surname": "Odel",
-    "dob": "1958-04-29",
-    "email": "bram@odel.example",
-}
 
 SHAPES = {
     "people": Shape(PEOPLE_ATTRIBUTES, PLAIN),
@@ -139,9 +132,8 @@ SHAPES = {
         {"phone": phone("a"), "address": "address", "postcode": "postcode"},
     ),
     "one huge entity": Shape(
-        PEOPLE_ATTRIBUTES,
-        PLAIN
-        | {name: f"if({IS_HUGE}, '{value}', {name})" for name, value in HUGE.items()},
+        PEOPLE_ATTRIBUTES | {"account": {"type": "identifier", "unique": True}},
+        PLAIN | {"account": "if(hash(true_entity) % 10 = 0, 'A1', null)"},
     ),
     "one huge block": Shape(
         PEOPLE_ATTRIBUTES, PLAIN | {"postcode": "'71356'", "city": "'Zahlton'"}
@@ -149,7 +141,7 @@ SHAPES = {
 }
 
 
-def measure(shape: Shape, people: Path) -> tuple[processes.Cost, float]:
+def measure(shape: Shape, people: Path) -> processes.Cost:
     with scratch_project() as project:
         relation = aside(project.load, "records", shape.query(people))
         sources = {
@@ -167,7 +159,7 @@ def measure(shape: Shape, people: Path) -> tuple[processes.Cost, float]:
                 }
             }
         )
-        return processes.build(project), aside(processes.f1_of_build, project, people)
+        return processes.build(project)
 
 
 def main() -> None:
@@ -185,11 +177,11 @@ def main() -> None:
                 {},
             )
             for name in dict.fromkeys(["people", *arguments.shapes]):
-                cost, f1 = measure(SHAPES[name], people)
+                cost = measure(SHAPES[name], people)
                 seconds[name] = cost.seconds
                 times = cost.seconds / seconds["people"]
                 print(
-                    f"{count:,} of {name}: {cost}, {times:.1f} times, F1 {f1:.3f}",
+                    f"{count:,} of {name}: {cost}, {times:.1f} times",
                     flush=True,
                 )
 

@@ -1,11 +1,12 @@
 """How often things occur, by their hashes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from onefold import hashes
 from onefold.arrays import Ints, distinct, run_starts
+from onefold.hashes import Index
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,11 @@ class Counts:
 
     def __getitem__(self, wanted: Ints) -> Ints:
         """Each hash's count, or 0."""
-        return np.append(self.counts, 0)[hashes.Index(self.hashes).positions(wanted)]
+        return np.append(self.counts, 0)[self._index.positions(wanted)]
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.hashes)
 
     def above(self, least: int) -> "Counts":
         is_kept = self.counts > least
