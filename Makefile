@@ -26,6 +26,7 @@ lint: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --requirement benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks.composite
+	$(BIN)/python -m benchmarks.standalone
 	$(BIN)/python -m benchmarks.identifiers
 	$(BIN)/python -m benchmarks.households
 	$(BIN)/python -m benchmarks.ledger

@@ -100,7 +100,10 @@ SCENARIOS = {
     ),
     "theirs": (by_external(), "a1,a2,b1 b3,b4"),
     "theirs_strict": (by_external(threshold=0.85), "a2,b1"),
-    "theirs_in_b": (by_external(sources="b"), "b3,b4"),
+    "theirs_in_b": (
+        by_external(sources="b") | {"distinction_field": "number"},
+        "b3,b4",
+    ),
     "theirs_by_city": (by_external() | {"group_key": "city"}, "a2,b1"),
 }
 JUDGEMENTS = [

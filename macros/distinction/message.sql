@@ -17,6 +17,8 @@
         {{ return('shared identifiers: ' ~ matcher.attributes | join(', ')) }}
     {% elif matcher.kind == 'learned' %}
         {{ return('learned from ' ~ matcher.attributes | join(', ')) }}
+    {% elif matcher.kind == 'external' %}
+        {{ return('scores from ' ~ matcher.relation.name ~ ', threshold ' ~ (matcher.threshold if least is none else least) | float) }}
     {% endif %}
 
     {% set exact, weighted = [], [] %}

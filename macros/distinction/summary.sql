@@ -16,6 +16,7 @@
             {%- endif %}
         {%- endfor %}
         {%- do fields.extend(matcher.get('attributes', [])) %}
+        {%- do fields.append('record_id') if matcher.kind == 'external' %}
         {%- do comparable.append(conditions | join(' and ')) %}
         {%- do descriptions.append(onefold.describe_matcher(matcher, least)) %}
     {%- endfor %}

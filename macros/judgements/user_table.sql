@@ -11,10 +11,10 @@
     from (
         select
             {%- for name in names %}
-            {%- set text = onefold.seed_text(sheet.columns[name]) if seed else 'cast(' ~ name ~ ' as string)' %}
+            {%- set text = onefold.seed_text(sheet.columns[name]) if seed else 'cast(given.' ~ name ~ ' as string)' %}
             nullif({{ text }}, '') as {{ name }}{{ ',' if not loop.last }}
             {%- endfor %}
-        from {{ relation }}
+        from (select * from {{ relation }}) as given
         {{ 'where ' ~ sheet.is_data if seed }}
     )
     where coalesce({{ names | join(', ') }}) is not null

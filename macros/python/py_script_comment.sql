@@ -1,7 +1,7 @@
 {#- dbt appends this macro's text to the package's own Python models, and to no others.
     It is their only way to get vars, which keeps the settings from ever being stale. -#}
 {% macro py_script_comment() %}
-{%- set version = '0.1.0' %}
+{%- set version = onefold.version() %}
 def onefold_settings():
     """Check that the library suits the package, and hand it the settings."""
     import importlib.util

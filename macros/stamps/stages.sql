@@ -38,7 +38,11 @@
     {% endfor %}
     {% set resolving = local_md5(tojson(entity_types, sort_keys=true)) %}
     {% for entity_type in entity_types.values() %}
-        {% do entity_type.resolvers.pop(entity_type.final_resolver) %}
+        {% set upstream = entity_type.matchers.values() | map(attribute='through') | list %}
+        {% for name in entity_type.resolvers | reject('in', upstream) | list %}
+            {% do entity_type.resolvers.pop(name) %}
+        {% endfor %}
+        {% do entity_type.pop('final_resolver') %}
     {% endfor %}
     {{ return({'resolving_digest': resolving, 'scoring_digest': local_md5(tojson(entity_types, sort_keys=true))}) }}
 {% endmacro %}
