@@ -33,6 +33,7 @@ from onefold.sets import Sets
 from onefold.strings import (
     PythonStrings,
     Strings,
+    as_python,
     matches,
     only_where,
     pairwise,
@@ -142,6 +143,9 @@ class OrganizationNames(Texts):
             qualifier_added=is_family & (fewer == 1) & (more < LONG_NAME),
             qualifier_differs=self._has_other_word(
                 left, right, is_family & (shared == more - 1) & (fewer == more)
+            )
+            | self._has_other_ending(
+                left, right, is_family & (shared == 1) & (more == LONG_NAME - 1)
             ),
             brand_differs=self._has_other_brand(
                 left, right, (fewer == 2) & (shared == 1)
@@ -164,6 +168,16 @@ class OrganizationNames(Texts):
         is_other[is_other] = _are_other_words(
             brands[left[is_other]], brands[right[is_other]]
         )
+        return is_other
+
+    def _has_other_ending(self, left: Ints, right: Ints, shares_brand: Mask) -> Mask:
+        """As in "Norvik Marine Supply" and "Norvik Dental Care"."""
+        ours, theirs = (
+            as_python(replace(self.text.take(side[shares_brand]), r"^\S+ ?"))
+            for side in (left, right)
+        )
+        is_other = shares_brand.copy()
+        is_other[shares_brand] = _are_other_words(ours, theirs)
         return is_other
 
     def _has_other_word(self, left: Ints, right: Ints, has_one_each: Mask) -> Mask:

@@ -11,7 +11,7 @@ from onefold.resolvers.claims import Claims
 from onefold.resolvers.votes import Votes
 
 # A contested chain often has cores of strong links that hold together on their own.
-CORE_MARGINS = (4, 8, 16)
+CORE_MARGINS = (4, 8, 16, 64)
 STAR_NEIGHBOURS = 8
 
 
@@ -27,7 +27,8 @@ def resolve(size: int, votes: Votes, claims: Claims) -> Ints:
 
     groups, is_loose = np.where(is_contested, np.arange(size), chains), is_contested
     for least_margin in CORE_MARGINS:
-        cores, is_divided = _chains(size, votes, claims, least_margin)
+        loose = votes[is_loose[votes.left] & is_loose[votes.right]]
+        cores, is_divided = _chains(size, loose, claims, least_margin)
         groups = np.where(is_loose & ~is_divided, cores, groups)
         is_loose = is_loose & is_divided
     left, right = contest.merges(chains, groups, votes, claims)

@@ -35,6 +35,7 @@ TIED_AGREEMENT, TIED_BITS = 0.05, 0.25
 RIVALS_CHECKED = 64
 # Components are independent, and a graph of this many edges stays in the cache.
 EDGES_AT_ONCE = 500
+POP_COST = 16
 
 Entry = tuple[float, float, bool, int, int]
 
@@ -69,7 +70,7 @@ class Contest:
         self._graph, self._slots, self._sizes = graph, slots, sizes
 
     def merges(self) -> list[tuple[int, int]]:
-        graph, merged = self._graph, []
+        graph, merged, outdated_count = self._graph, [], 0
         queue = [
             entry
             for left, neighbours in graph.items()
@@ -81,6 +82,16 @@ class Contest:
             entry = heapq.heappop(queue)
             *_, left, right = entry
             if left not in graph or right not in graph:
+                outdated_count += 1
+                # Sweeping out the outdated entries is far cheaper than popping each.
+                if outdated_count * POP_COST > len(queue):
+                    queue = [
+                        each
+                        for each in queue
+                        if each[-2] in graph and each[-1] in graph
+                    ]
+                    heapq.heapify(queue)
+                    outdated_count = 0
                 continue
             current = self._entry(left, right, graph[left][right])
             if current != entry:
