@@ -49,6 +49,12 @@ def feature_of(type, values):
             "Norvik Growth Fund III",
             "number_differs",
         ),
+        (
+            "organization_name",
+            "Norvik Marine Supply",
+            "Norvik Dental Care",
+            "qualifier_differs",
+        ),
         ("organization_name", "Norvik Fund A", "Norvik Fund B", "number_differs"),
         ("organization_name", "Norvik Europe", "Odel Europe", "brand_differs"),
         ("text", "Item 12", "Item 4078", "number_differs"),

@@ -9,10 +9,10 @@ from onefold.arrays import Floats, Mask, pair_count
 from onefold.attributes.base import Topic
 from onefold.comparing.comparison import Meaning
 from onefold.matchers.learned.cases import Context, case_of_equal, holders_in
-from onefold.matchers.learned.features import MOST_SHARED_PERSONAL, Feature
+from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.fit import Weights
 from onefold.matchers.learned.population import Population
-from onefold.matchers.learned.priors import BANDS
+from onefold.matchers.learned.priors import BANDS, MOST_SHARED_PERSONAL, is_personal
 from onefold.matchers.learned.weighing import band_of
 
 # A prior weighs as much as this many pairs.
@@ -88,7 +88,7 @@ class Estimator:
             matches[:] = matches.sum(axis=0)
         prior_pairs = PRIOR_PAIRS + prior_share * matches.sum(axis=1, keepdims=True)
         matches += prior_pairs * self.prior.m
-        if feature.is_personal:
+        if is_personal(self.prior):
             most = MOST_PERSONAL_DRIFT * self.prior.m[:, -1] * matches.sum(axis=1)
             matches[:, -1] = np.minimum(matches[:, -1], most)
         return np.asarray(matches / matches.sum(axis=1, keepdims=True))
@@ -146,7 +146,7 @@ class Estimator:
         relatives = ratios / ratios.sum(axis=0) * classes.fair_relatives
         kinship = relatives[:, self.feature.cases.is_present].sum(axis=1)
         kinship += PRIOR_PAIRS * self.prior.kinship
-        if self.feature.is_personal:
+        if is_personal(self.prior):
             kinship[0] = min(kinship[0], MOST_SHARED_PERSONAL * kinship.sum())
         alike = self._tally(relatives[1]).sum(axis=0) + PRIOR_PAIRS * self.prior.alike
         return kinship / kinship.sum(), alike / alike.sum()

@@ -36,8 +36,6 @@ from onefold.settings import Attribute
 ELEMENTS_COMPARED = 4
 # Pairs that meet less than this share of the values prepare only those.
 FEW_VALUES = 0.1
-# Twins and namesakes are rare, however the data could be read.
-MOST_SHARED_PERSONAL = 0.03
 
 
 def comparison_of(attribute: Attribute) -> type[Comparison]:
@@ -86,11 +84,6 @@ class Feature:
     def is_wording(self) -> bool:
         """Whether the levels are a scale of text similarity."""
         return SIMILARITY_LEVELS[0] in self.levels
-
-    @property
-    def is_personal(self) -> bool:
-        """Whether it tells the members of a household apart."""
-        return self.kind.shared_by_relatives < MOST_SHARED_PERSONAL
 
     @property
     def is_person_name(self) -> bool:

@@ -20,6 +20,8 @@ BANDS = 40
 LARGE_ENTITY = 20
 # A match whose home differs is this much less likely to agree on another place.
 MOVE_FACTOR = 8
+# Twins and namesakes are rare, however the data could be read.
+MOST_SHARED_PERSONAL = 0.03
 
 
 def prior_model(population: Population) -> Model:
@@ -34,6 +36,11 @@ def prior_model(population: Population) -> Model:
         decision_bits=0,
         is_fitted=False,
     )
+
+
+def is_personal(prior: Weights) -> bool:
+    """Whether an attribute tells relatives apart, as a given name or a firm's name does."""
+    return bool(prior.kinship[0] < MOST_SHARED_PERSONAL)
 
 
 def _distinguishing_name(population: Population) -> Feature | None:

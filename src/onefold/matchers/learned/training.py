@@ -18,7 +18,7 @@ from onefold.matchers.learned.estimates import Classes, Estimator
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.fit import Model
 from onefold.matchers.learned.population import MIXED_POOL, Population
-from onefold.matchers.learned.priors import MATCH_ODDS, prior_model
+from onefold.matchers.learned.priors import MATCH_ODDS, is_personal, prior_model
 from onefold.matchers.learned.rivals import Rivals
 from onefold.matchers.learned.sample import Sample
 from onefold.matchers.learned.weighing import Scale, Weighing
@@ -56,14 +56,15 @@ def _decision_bits(matches: Floats, pairs: Floats) -> float:
     return bits_of(half_f1.max(initial=LEAST_DECISION_PROBABILITY))
 
 
-def _could_be_one_person(features: list[Feature], cases: CaseRows) -> Mask:
+def _could_be_one(features: list[Feature], prior: Model, cases: CaseRows) -> Mask:
     """False where every personal attribute that both have differs.
 
-    Such pairs must not shape the matches, which would otherwise become households.
+    Such pairs must not shape the matches, which would otherwise become households,
+    or the firms in one building.
     """
     agrees, is_compared = np.zeros((2, len(cases)), np.bool_)
-    for feature, column in zip(features, cases.T, strict=True):
-        if feature.is_personal:
+    for feature, weights, column in zip(features, prior.weights, cases.T, strict=True):
+        if is_personal(weights):
             agrees |= feature.cases.agrees[column]
             is_compared |= feature.cases.is_present[column]
     return np.asarray(agrees | ~is_compared)
@@ -87,7 +88,7 @@ class Trainer:
         self._rivals = Rivals(population, candidates.left, candidates.right)
         # A random pair has no rivals here, so it cannot match where rivals decide.
         self._can_match = sample.is_candidate | (self._pool_pairs == MIXED_POOL)
-        self._can_teach = _could_be_one_person(features, self._cases) | (
+        self._can_teach = _could_be_one(features, prior, self._cases) | (
             not prior.related_odds
         )
         self._trusted = np.minimum(sample.counts, MOST_TRUSTED_COUNT)
