@@ -16,6 +16,7 @@ from onefold.workbench.judgements.seed import JudgementsSeed
 
 HEADER = ",".join(COLUMNS)
 ROW = "person,main,'007,main,2,same,,checked,steward"
+SEED = f"{HEADER}\n{ROW}\n"
 TEXTS = [
     *(
         "007",
@@ -31,7 +32,7 @@ TEXTS = [
     *("=1+1", "+1", "-1", "@a", "'", "'t Hart", " a ", "\ta", "#a", "a\\", "李明"),
     *('a, "b"', "a\n=b\n", "a\r\nb", "a;=b;'c", "{{ 7 }}"),
 ]
-SELECTED = "--select", "answers", "onefold__judgements"
+SELECTED = "--select", "answers", "onefold__judgements", "test_judgements_file_loads"
 
 
 @pytest.fixture(scope="module")
@@ -88,10 +89,11 @@ def test_a_seed_that_a_spreadsheet_saved_builds(shared_project, seed, content):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (f"{HEADER}\n{ROW}\n".replace(",", ";"), "Save it with commas"),
-        (f"{HEADER}\n{ROW}\n".replace("verdict", "answer"), "has no column verdict"),
+        (SEED.replace(",", ";").replace("ed;", "ed, twice;"), "another separator"),
+        (SEED.replace("verdict", "answer"), "has no column verdict"),
+        (f"Our answers\n{SEED}", "has a title above its header"),
     ],
-    ids=["semicolons", "header"],
+    ids=["semicolons", "header", "title"],
 )
 def test_a_seed_that_dbt_misreads_is_named(shared_project, seed, content, cause):
     seed.file.path.write_text(content)

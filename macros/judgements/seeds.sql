@@ -25,12 +25,9 @@
                 'is_data': 'true' if loop.last else marker ~ ' != ' ~ onefold.literal(names[1]),
             }) %}
         {% elif loop.last and not layouts %}
-            {% set is_unsplit = header | length == 1 and names[0] in header[0] | lower %}
             {% do exceptions.raise_compiler_error(
-                'Onefold: ' ~ seed.original_file_path ~ (
-                    ' has one column, so its separator is not the one that dbt expects. Save it with commas'
-                    if is_unsplit else ' has no column ' ~ missing | join(', ') ~ '. Give it the header ' ~ names | join(',')
-                ) ~ ', and run dbt build --full-refresh.'
+                'Onefold: ' ~ seed.original_file_path ~ ' has no column ' ~ missing | join(', ')
+                ~ '. Save it with commas and the header ' ~ names | join(',') ~ ', and run dbt build --full-refresh.'
             ) %}
         {% endif %}
     {% endfor %}
