@@ -162,6 +162,12 @@ def test_a_new_relation_displaces_the_pairs_old_one():
     assert displaced(earlier, [judgement(2, 1, "related", "parent_of")]) == earlier[:1]
 
 
+def test_only_an_answer_about_the_pair_itself_takes_its_relation_back():
+    earlier, apart = [judgement(1, 2, "related", "kin")], judgement(1, 2, "different")
+    assert displaced(earlier, [apart]) == earlier
+    assert displaced(earlier, [apart, judgement(2, 3)]) == []
+
+
 def agree(judgements):
     graph = nx.Graph([(each.left, each.right) for each in judgements if each.is_same])
     graph.add_nodes_from(name for each in judgements for name in each.pair)

@@ -1,6 +1,7 @@
 import re
-import subprocess
+import shutil
 
+import duckdb
 import pytest
 
 from integration_tests.package.scenarios import (
@@ -9,7 +10,10 @@ from integration_tests.package.scenarios import (
     field,
     matched_by,
 )
-from integration_tests.workbench.site import COMMAND, records, running
+from integration_tests.workbench.site import records, running
+from onefold.errors import OnefoldError
+from onefold.project import find_project
+from onefold.workbench import serve
 from onefold.workbench.judgements.judgement import COLUMNS
 
 HEADER = ",".join(COLUMNS)
@@ -106,7 +110,7 @@ def answer(site, verdict, *keys, entity_type="person", **fields):
     )
 
 
-def test_every_linked_page_opens_with_its_data_escaped(site):
+def test_every_linked_page_opens_with_its_data_escaped(built, site):
     answer(site, "related", "1", "2", relation=MARKUP, reason=MARKUP, author=MARKUP)
     seen, waiting = set(), {"/"}
     while waiting:
@@ -130,6 +134,11 @@ def test_every_linked_page_opens_with_its_data_escaped(site):
     }
     assert MARKUP in site.get("/answers").text
 
+    # No page has kept the file, or this could not open it.
+    with duckdb.connect(built.database):
+        reply = site.get("/")
+    assert (reply.status, "warehouse is busy" in reply.text) == (503, True)
+
 
 def test_the_overview_counts_each_type(site):
     assert "Records7" in site.get("/").text
@@ -145,10 +154,10 @@ def test_the_overview_counts_each_type(site):
 @pytest.mark.parametrize(
     ("query", "found"),
     [
-        ("MULLER zoe", "1 entity"),
-        ("z29@x", "1 entity"),
-        ("+1 617-555-0101", "3 entities"),
-        ("عبد", "1 entity"),
+        ("MULLER zoe", "1 found"),
+        ("z29@x", "1 found"),
+        ("+1 617-555-0101", "3 found"),
+        ("عبد", "1 found"),
         ("odel main:2", "Bram Odel Jr"),
         ("%", "Nothing has"),
         ("') or ('' = ' $onefold__ledger", "Nothing has"),
@@ -261,7 +270,14 @@ def test_a_troubled_seed_is_named_on_every_page(site, seed):
 
 
 def test_a_port_in_use_is_named(built, site):
-    arguments = [*COMMAND, "--no-browser", "--port", str(site.port)]
-    second = subprocess.run(arguments, cwd=built.folder, capture_output=True, text=True)
-    assert second.returncode == 2
-    assert second.stderr.startswith(f"Error: Port {site.port} cannot be used")
+    with pytest.raises(OnefoldError, match=f"Port {site.port} cannot be used"):
+        serve(find_project(built.folder, built.folder), site.port, open_browser=False)
+
+
+def test_a_project_with_no_entity_types_is_told_how_to_begin(built, project):
+    shutil.copy(built.database, project.database)
+    with running(project) as site:
+        assert "No entity types yet" in site.get("/").text
+        assert "Nothing has" in site.get("/search", q="ann").text
+        assert site.get("/reviews").status == 404
+        assert "first answer creates the file" in site.get("/answers").text

@@ -1,5 +1,7 @@
 """The routes, and the pages for what can go wrong."""
 
+from http import HTTPStatus
+
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -49,11 +51,8 @@ def create_app(project: Project) -> Starlette:
 
 def _problem(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        status, title, message = (
-            error.status_code,
-            "There is no such page",
-            error.detail,
-        )
+        status, message = error.status_code, error.detail
+        title = HTTPStatus(status).phrase.capitalize()
     else:
         status, title = PROBLEMS.get(type(error), (500, "This page cannot be shown"))
         message = str(error)

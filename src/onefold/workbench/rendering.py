@@ -18,6 +18,7 @@ from onefold.project import Project
 from onefold.reading.records import Record
 from onefold.settings import EntityType
 from onefold.warehouse import Warehouse
+from onefold.wording import counted
 from onefold.workbench.desk import Desk
 from onefold.workbench.drawing import differences
 from onefold.workbench.drawing.scale import Scale
@@ -90,7 +91,8 @@ def render(
         "request": request,
         "here": request.url.path + (f"?{request.url.query}" * bool(request.url.query)),
         "desk": desk,
-        "notice": desk.take_notice(),
+        # A page that stands in for another leaves the notice for it.
+        "notice": desk.take_notice() if status == 200 else desk.notice,
     }
     return HTMLResponse(
         TEMPLATES.get_template(template).render(frame | context), status
@@ -100,10 +102,6 @@ def render(
 def url(path: str, **parameters: object) -> str:
     query = urlencode({name: value for name, value in parameters.items() if value})
     return f"{path}?{query}" if query else path
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def _read_sheet(desk: Desk) -> tuple[Sheet | None, str | None]:

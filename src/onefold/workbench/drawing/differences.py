@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from rapidfuzz import process
@@ -11,7 +12,10 @@ from rapidfuzz.distance import Indel
 from onefold.reading.records import Value
 
 # The same word with a typo, and not another word.
-LEAST_LIKENESS = 0.7
+LEAST_LIKENESS = 0.65
+MOST_CHARACTERS = 2000
+# Latin, Greek and Cyrillic. Other scripts join their letters, and are marked by the word.
+_SEPARATE_LETTERS = re.compile(r"[!-\u024f\u0370-\u04ff]+")
 _SEPARATOR = re.compile(r"([\s.,;:@/()_+-]+)")
 
 
@@ -22,8 +26,11 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True)
 class Marked:
+    """`left_out` counts the characters after the last piece."""
+
     value: Value
     pieces: Sequence[Piece]
+    left_out: int
 
 
 def agreement(
@@ -42,31 +49,42 @@ def marked(values: Sequence[Value], others: Sequence[Value]) -> list[Marked]:
         word.lower()
         for other in others
         if other.cleaned
-        for word in _SEPARATOR.split(other.text)[::2]
+        for word in _SEPARATOR.split(other.text[:MOST_CHARACTERS])[::2]
     }
     return [
-        Marked(value, _pieces(value.text, words))
-        if known and value.cleaned and value.cleaned not in known
-        else Marked(value, [Piece(value.text, False)])
+        Marked(
+            value,
+            _pieces(shown, words) if differs else [Piece(shown, False)],
+            len(value.text) - len(shown),
+        )
         for value in values
+        for shown in [value.text[:MOST_CHARACTERS]]
+        for differs in [known and value.cleaned and value.cleaned not in known]
     ]
 
 
 def _pieces(text: str, others: set[str]) -> list[Piece]:
-    pieces = []
-    for position, part in enumerate(_SEPARATOR.split(text)):
-        if position % 2 or not part or part.lower() in others:
-            pieces.append(Piece(part, False))
-        else:
-            pieces.extend(_letters(part, others))
-    return pieces
+    """A mark runs on over what separates two marked words."""
+    parts, candidates = _SEPARATOR.split(text), sorted(others)
+    first, *words = (
+        [Piece(word, False)]
+        if not word or word.lower() in others
+        else _letters(word, candidates)
+        for word in parts[::2]
+    )
+    pieces = first
+    for separator, word in zip(parts[1::2], words, strict=True):
+        pieces += [Piece(separator, pieces[-1].is_marked and word[0].is_marked), *word]
+    return [
+        Piece("".join(piece.text for piece in run), is_marked)
+        for is_marked, run in groupby(pieces, lambda piece: piece.is_marked)
+    ]
 
 
-def _letters(word: str, others: set[str]) -> list[Piece]:
-    """Only ASCII is marked by the letter: other scripts join theirs."""
-    closest = word.isascii() and process.extractOne(
+def _letters(word: str, others: list[str]) -> list[Piece]:
+    closest = _SEPARATE_LETTERS.fullmatch(word) and process.extractOne(
         word.lower(),
-        sorted(others),
+        others,
         scorer=Indel.normalized_similarity,
         score_cutoff=LEAST_LIKENESS,
     )

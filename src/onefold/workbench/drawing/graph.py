@@ -34,7 +34,10 @@ def lay_out(nodes: Sequence[str], edges: Iterable[tuple[str, str]]) -> Layout:
         turns = (np.arange(len(nodes)) + 0.5) / len(nodes)
         points = np.column_stack([-np.sin(math.tau * turns), np.cos(math.tau * turns)])
     else:
-        found = nx.spring_layout(graph, seed=1)
+        steps = dict(nx.shortest_path_length(graph))
+        far = max(max(row.values()) for row in steps.values()) + 1
+        distances = {a: {b: steps[a].get(b, far) for b in nodes} for a in nodes}
+        found = nx.kamada_kawai_layout(graph, distances)
         points = np.array([found[node] for node in nodes])
 
     points = (points - (points.max(0) + points.min(0)) / 2).round(6)

@@ -28,14 +28,17 @@ class Histogram:
     marks: Mapping[str, float]
 
 
-def histogram(bins: Sequence[Row], marks: Mapping[str, float]) -> Histogram:
+def histogram(
+    bins: Sequence[Row], marks: Mapping[str, float], top: int | None
+) -> Histogram:
+    """`top` is where the scale ends, if it does."""
     heights: Counter[int] = Counter()
     totals: Counter[str] = Counter()
     for row in bins:
         heights[row["bin"]] += row["count"]
         totals[row["decision"]] += row["count"]
     ends = [*heights, *marks.values()]
-    across = Scale(min(ends) - 1, max(ends) + 2)
+    across = Scale(min(ends) - 1, top or max(ends) + 2)
     up = Scale(0, max(heights.values()))
 
     blocks = []

@@ -7,8 +7,9 @@ from itertools import accumulate
 from onefold.reading.links import Link, Term
 from onefold.workbench.drawing.scale import Scale, Span
 
-# A veto counts hundreds of bits, and would flatten every other step.
-MOST_BITS_DRAWN = 40
+# A veto would flatten every other step, so it comes last and runs off the scale.
+VETO_BITS = -100
+BITS_SHOWN_OF_A_VETO = 20
 
 
 @dataclass(frozen=True)
@@ -39,15 +40,15 @@ def waterfall(link: Link, terms: Sequence[Term], threshold: float | None) -> Wat
         total, ends = link.weight_bits, [0.0]
         terms = sorted(
             (term for term in terms if term.attribute or abs(term.bits or 0) >= 0.05),
-            key=lambda term: term.attribute is not None or term.level != "prior",
+            key=lambda term: (_is_veto(term), term.level != "prior"),
         )
         amounts = [term.bits for term in terms]
 
     places = [0.0, *accumulate(amount or 0 for amount in amounts)]
-    drawn = accumulate(
-        max(-MOST_BITS_DRAWN, min(amount or 0, MOST_BITS_DRAWN)) for amount in amounts
-    )
-    ends += [*drawn, threshold or 0]
+    vetoes = sum(map(_is_veto, terms))
+    ends += [*places[: len(places) - vetoes], threshold or 0]
+    if vetoes:
+        ends.append(min(ends) - BITS_SHOWN_OF_A_VETO)
     margin = (max(ends) - min(ends)) * 0.03
     scale = Scale(min(ends) - margin, max(ends) + margin)
     steps = [
@@ -55,6 +56,10 @@ def waterfall(link: Link, terms: Sequence[Term], threshold: float | None) -> Wat
         for number, (term, amount) in enumerate(zip(terms, amounts, strict=True))
     ]
     return Waterfall(link, steps, total, scale.span(0, total), threshold, scale)
+
+
+def _is_veto(term: Term) -> bool:
+    return (term.bits or 0) < VETO_BITS
 
 
 def _shares(link: Link, terms: Sequence[Term]) -> list[float | None]:

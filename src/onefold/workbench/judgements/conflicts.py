@@ -46,7 +46,8 @@ def displaced(
 
     A contradiction that was there without the answer is not the answer's to settle.
     """
-    relations = {each.pair: each for each in answer if each.verdict == "related"}
+    # A regrouping keeps records apart without saying whether they are related.
+    relations = {each.pair: each for each in answer if len(answer) == 1}
     reworded = {
         each
         for each in earlier

@@ -81,8 +81,7 @@ class JudgementsSeed:
         if self._is_typed or path.exists() or self._description() is not None:
             return None
         indented = "".join(f"    {line}\n" for line in CONFIG.splitlines())
-        with path.open("x", encoding="utf-8") as stream:
-            stream.write(f"seeds:\n  - name: {self.name}\n{indented}")
+        path.write_text(f"seeds:\n  - name: {self.name}\n{indented}", "utf-8")
         return self.shown_path.with_name(path.name)
 
     @property

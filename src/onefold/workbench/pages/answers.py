@@ -16,11 +16,12 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from onefold.errors import OnefoldError
+from onefold.wording import counted
 from onefold.workbench.answering import Answer, accepting, require_one_group
 from onefold.workbench.desk import Desk, Receipt
 from onefold.workbench.judgements.file import Change, ConflictError
 from onefold.workbench.judgements.judgement import RecordName
-from onefold.workbench.rendering import Context, Visit, counted, page, render
+from onefold.workbench.rendering import Context, Visit, page, render
 
 PAGE_SIZE = 100
 RECORD_NAME = TypeAdapter(RecordName)
@@ -82,9 +83,14 @@ def answers(visit: Visit) -> Context:
     ]
     standings.sort(key=lambda each: each.status == "built")
     number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 9 else 1
+    shown = standings[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
     return {
         "query": query,
-        "standings": standings[(number - 1) * PAGE_SIZE : number * PAGE_SIZE],
+        "standings": shown,
+        "summaries": visit.summaries(
+            *(each.left_entity_id for each in shown),
+            *(each.right_entity_id for each in shown),
+        ),
         "number": number,
         "has_more": len(standings) > number * PAGE_SIZE,
     }

@@ -3,13 +3,16 @@
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from onefold.reading.entity import read_entity
-from onefold.reading.links import Link
-from onefold.reading.records import read_records
+from onefold.reading.entity import Entity, read_entity
+from onefold.reading.links import Link, read_links
+from onefold.reading.records import Record, read_records
+from onefold.settings import EntityType
 from onefold.workbench.drawing.graph import lay_out
+from onefold.workbench.judgements.judgement import RecordName
 from onefold.workbench.queries.evidence import read_waterfall
 from onefold.workbench.queries.members import read_first_members
-from onefold.workbench.queries.search import find_records
+from onefold.workbench.queries.progress import locate
+from onefold.workbench.queries.search import search_records
 from onefold.workbench.rendering import Context, Visit, page
 
 MOST_MEMBERS = 40
@@ -23,17 +26,17 @@ def entity(visit: Visit, entity_id: str) -> Context:
         visit.warehouse, visit.project.settings, entity_id, MOST_MEMBERS
     )
     entity_type = visit.entity_type(found.entity_type)
-    records = {member.record.record_id: member.record for member in found.members}
+    records, scored = _graph_of(visit, entity_type, found)
     bonds = [
         each
         for each in found.judgements
         if each.left_id in records and each.right_id in records
     ]
-    links = {_name_of(link): link for link in found.links}
+    links = {_name_of(link): link for link in scored}
     # The weakest link that holds is the likeliest to be wrong.
-    weakest = next((link for link in found.links[::-1] if link.is_match), None)
-    link = links.get(visit.parameter("link"), weakest or next(iter(found.links), None))
-    edges = [(each.left_id, each.right_id) for each in found.links if each.is_match]
+    weakest = next((link for link in scored[::-1] if link.is_match), None)
+    link = links.get(visit.parameter("link"), weakest or next(iter(scored), None))
+    edges = [(each.left_id, each.right_id) for each in scored if each.is_match]
     edges += [(each.left_id, each.right_id) for each in bonds]
     relationships, reviews = found.relationships, found.reviews
     return {
@@ -62,7 +65,7 @@ def split(visit: Visit, entity_id: str) -> Context | Response:
     if summary is None or summary.record_count < 2:
         return RedirectResponse(visit.request.url_for("entity", entity_id=entity_id))
     query, entity_type = visit.parameter("q"), visit.entity_type(summary.entity_type)
-    hits = find_records(
+    hits = search_records(
         visit.warehouse,
         visit.project.settings,
         query,
@@ -80,6 +83,23 @@ def split(visit: Visit, entity_id: str) -> Context | Response:
         "found": found,
         "records": [records[each] for each in ids if each in records],
     }
+
+
+def _graph_of(
+    visit: Visit, entity_type: EntityType, entity: Entity
+) -> tuple[dict[str, Record], list[Link]]:
+    """The members shown, and those that their best links lead to."""
+    records = {member.record.record_id: member.record for member in entity.members}
+    if len(records) == entity.record_count:
+        return records, entity.links
+    names = {
+        RecordName(entity_type.name, member.link_source, member.link_key)
+        for member in entity.members
+        if member.link_source and member.link_key
+    }
+    ids = [place.record_id for place in locate(visit.warehouse, names).values()]
+    records |= read_records(visit.warehouse, entity_type, ids)
+    return records, read_links(visit.warehouse, entity_type, records)
 
 
 def _name_of(link: Link) -> str:

@@ -1,5 +1,7 @@
 """The state of one entity type at a glance."""
 
+import math
+
 from starlette.routing import Route
 
 from onefold.settings import EntityType
@@ -57,11 +59,11 @@ def _histogram(
     own = weights[0]["decision_bits"] if weights else matcher.least_score
     marks = {"match": own * per_bin}
     taken = read_threshold(visit.warehouse, entity_type, name)
-    if taken is not None and taken != own:
+    if taken is not None and not math.isclose(taken, own, abs_tol=1e-6):
         marks["resolver"] = taken * per_bin
     if possible := [row for row in bins if row["decision"] == "POSSIBLE_MATCH"]:
         marks["possible"] = possible[0]["least_bits"]
-    return histogram(bins, marks)
+    return histogram(bins, marks, None if matcher.kind == "learned" else per_bin)
 
 
 ROUTES = [Route("/", overview)]

@@ -6,8 +6,8 @@ from onefold.reading.entity import NotFoundError
 from onefold.workbench.queries.search import (
     Hit,
     find_entities_by_id,
-    find_records,
     largest_entities,
+    search_records,
 )
 from onefold.workbench.rendering import Context, Visit, page
 
@@ -26,7 +26,7 @@ def search(visit: Visit) -> Context:
             raise NotFoundError(f"No entity has the id {entity_id}.")
         entity_type = merging.entity_type
 
-    hits = find_records(warehouse, settings, query, MOST_RECORDS, entity_type)
+    hits = search_records(warehouse, settings, query, MOST_RECORDS, entity_type)
     best: dict[str, Hit] = {}
     for hit in hits:
         best.setdefault(hit.entity_id, hit)

@@ -9,6 +9,8 @@ from onefold.settings import Settings
 from onefold.warehouse import Warehouse
 
 MOST_WORDS = 8
+# The scan stops here, so that a common word costs less than a rare one.
+MOST_RANKED = 20_000
 PHONE_NUMBER = re.compile(r"\+?[ ().-]*(\d[ ().-]*){7,}", re.ASCII)
 # So that a number is found with or without its country's or trunk's prefix.
 PHONE_DIGITS = 9
@@ -22,7 +24,7 @@ class Hit:
     record_key: str
 
 
-def find_records(
+def search_records(
     warehouse: Warehouse,
     settings: Settings,
     query: str,
@@ -55,11 +57,8 @@ def find_records(
     text = f"concat_ws(' ', {', '.join(['source_name', 'record_key', *types])})"
     rows = warehouse.rows(
         f"""
-        with found as materialized (
-            select
-                record_id,
-                record_key != $last as _is_inexact,
-                not contains(_text || ' ', ' ' || {_folded("$phrase")} || ' ') as _is_loose
+        with matching as not materialized (
+            select record_id, record_key, _text
             from (select *, {_folded(text)} as _text from $onefold__observations)
             where
                 ({" or ".join(conditions)})
@@ -67,13 +66,20 @@ def find_records(
                 and ($id is null or record_id in (
                     select record_id from $onefold__crosswalk where entity_id = $id
                 ))
-            order by _is_inexact, _is_loose, record_id
+        ),
+        best as (
+            select
+                record_id,
+                record_key = $last as is_key,
+                contains(_text || ' ', ' ' || {_folded("$phrase")} || ' ') as is_phrase
+            from ((from matching limit {MOST_RANKED}) union (from matching where record_key = $last))
+            order by is_key desc, is_phrase desc, record_id
             limit $most
         )
-        select entity_id, record_id, source_name, record_key
-        from found inner join $onefold__crosswalk using (record_id)
+        select entity_id, source_name, record_key, record_id
+        from best inner join $onefold__crosswalk using (record_id)
         where entity_id is not null
-        order by _is_inexact, _is_loose, source_name, record_key
+        order by is_key desc, is_phrase desc, source_name, record_key
         """,
         **parameters,
         last=words[-1],

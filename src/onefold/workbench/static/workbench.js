@@ -1,6 +1,7 @@
 // Shortcuts and small comforts. Every page also works without them.
 
 const POLL_MILLISECONDS = 1000;
+const IN_PLACE = { preventScroll: true };
 const answer = document.querySelector("form.answer");
 
 // Replaces one part of this page with the same part of another.
@@ -22,7 +23,7 @@ async function awaitPending() {
 // After a verdict, the cursor goes to whatever is asked next.
 function lead(verdict) {
   if (verdict === "regroup") answer.querySelector(".groups :checked").focus();
-  else answer.elements[verdict === "related" ? "relation" : "reason"].focus();
+  else answer.elements[verdict === "related" ? "relation" : "reason"].focus(IN_PLACE);
 }
 
 document.addEventListener("keydown", (event) => {
@@ -33,7 +34,7 @@ document.addEventListener("keydown", (event) => {
     if (event.key === field.dataset.key && !field.value) event.preventDefault();
     if (event.key === "Enter" && !event.shiftKey && field.form === answer) {
       event.preventDefault();
-      if (field.name === "relation") answer.elements.reason.focus();
+      if (field.name === "relation") answer.elements.reason.focus(IN_PLACE);
       else if (!event.repeat) answer.querySelector("button.primary").click();
     }
     return;
@@ -53,7 +54,7 @@ document.addEventListener("click", async (event) => {
   const address = link.getAttribute("href");
   await swap(link.dataset.swap, address);
   history.replaceState(null, "", address);
-  document.getElementById(link.id)?.focus({ preventScroll: true });
+  document.getElementById(link.id)?.focus(IN_PLACE);
 });
 
 answer?.addEventListener("click", (event) => {
