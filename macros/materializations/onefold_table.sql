@@ -1,4 +1,5 @@
-{#- A table that takes fewer statements than dbt's own, and leaves its hashes uncompressed. -#}
+{#- A table that takes fewer statements than dbt's own, and leaves its hashes uncompressed.
+    A SQL model cannot read its own last table, which is replaced before the query runs. -#}
 {% materialization onefold_table, adapter='duckdb', supported_languages=['sql', 'python'] %}
     {% set table = this.incorporate(type='table') %}
     {% do onefold.begin_build() %}

@@ -1,10 +1,7 @@
-{#- The user's settings: checked, with every default filled in.
-
-    A build asks for them fifty times. They are kept in "graph", the one mapping that
-    lasts from node to node, and as text, so that each caller gets its own copy. -#}
+{#- The user's settings: checked, with every default filled in. They are remembered as text,
+    so that each caller gets its own copy, and by package, since vars are scoped by it. -#}
 {% macro settings() %}
-    {% set kept = graph.setdefault('onefold_settings', {}) if execute else {} %}
-    {% set key = invocation_id ~ model.package_name %}
+    {% set kept, key = onefold.command_memory('settings'), model.package_name %}
     {% if key not in kept %}
         {% do kept.update({key: tojson(onefold._completed_settings())}) %}
     {% endif %}

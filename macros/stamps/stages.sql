@@ -13,14 +13,16 @@
 
 {#- The stages that a stage reads, directly or through others. -#}
 {% macro stages_before(stage) %}
-    {% set found = [stage] %}
-    {% for each in found %}
-        {% for parent in onefold.stage_node(each).depends_on.nodes if parent.startswith('model.onefold.') %}
+    {% set known = onefold.command_memory('stages_before') %}
+    {% if stage not in known %}
+        {% set found = [] %}
+        {% for parent in onefold.stage_node(stage).depends_on.nodes if parent.startswith('model.onefold.') %}
             {% set name = graph.nodes[parent].name %}
-            {% do found.append(name) if name not in found %}
+            {% do found.extend([name] + onefold.stages_before(name)) %}
         {% endfor %}
-    {% endfor %}
-    {{ return(found[1:]) }}
+        {% do known.update({stage: found | unique | list}) %}
+    {% endif %}
+    {{ return(known[stage] | list) }}
 {% endmacro %}
 
 

@@ -1,6 +1,6 @@
 {%- set identifiers = ref('stg_onefold__identifiers') -%}
 
-with edges as not materialized (
+with edges as (
     {{ onefold.edges(identifiers, identifiers) }}
 ),
 
@@ -12,35 +12,24 @@ limits as (
     {{ onefold.edge_limits() }}
 ),
 
+-- Each edge under its sources, and under a null that stands for them all.
 sightings as (
     select
         *,
-        unnest(reported_by) as source_name
+        unnest(array_append(reported_by, null)) as source_name
     from edges
 ),
 
-by_source as (
+counts as (
     select
         entity_type_a,
         identifier_type_a,
         identifier_value_a,
         source_name,
-        {{ onefold.connection_count() }} as neighbour_count
+        {{ onefold.connection_count() }} as neighbour_count,
+        list(identifier_type_b) as neighbour_types
     from sightings
     group by entity_type_a, identifier_type_a, identifier_value_a, source_name
-),
-
-source_distributions as (
-    select
-        entity_type_a,
-        identifier_type_a,
-        identifier_value_a,
-        list(
-            source_name || ' (' || neighbour_count || ')'
-            order by neighbour_count desc, source_name asc
-        ) as labels
-    from by_source
-    group by entity_type_a, identifier_type_a, identifier_value_a
 ),
 
 connections as (
@@ -48,9 +37,13 @@ connections as (
         entity_type_a,
         identifier_type_a,
         identifier_value_a,
-        {{ onefold.connection_count() }} as unique_connections,
-        list(identifier_type_b) as neighbour_types
-    from edges
+        max(neighbour_count) as unique_connections,
+        flatten(list(neighbour_types)) as neighbour_types,
+        list(
+            source_name || ' (' || neighbour_count || ')'
+            order by neighbour_count desc, source_name asc
+        ) filter (where source_name is not null) as labels
+    from counts
     group by entity_type_a, identifier_type_a, identifier_value_a
 )
 
@@ -62,7 +55,7 @@ select
     array_to_string(
         list_sort(list_distinct(connections.neighbour_types)), ', '
     ) as connected_types,
-    array_to_string(source_distributions.labels, ', ') as source_distribution,
+    array_to_string(connections.labels, ', ') as source_distribution,
     case
         when connections.unique_connections > limits.critical_threshold
             then 'CRITICAL'
@@ -76,8 +69,6 @@ select
     coalesce(connections.unique_connections > limits.filter_threshold, false)
     and not is_allowed as is_filtered
 from connections
-left join source_distributions
-    using (entity_type_a, identifier_type_a, identifier_value_a)
 inner join limits
     on
         connections.entity_type_a = limits.entity_type
