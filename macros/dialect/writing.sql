@@ -58,12 +58,12 @@ def materialize(rows, connection):
 {% endmacro %}
 
 
-{#- Compressing a hash saves half of its size and takes six times as long as writing it.
+{#- Compressing a hash or a key saves half of its size and takes five times as long as writing it.
     DuckLake writes Parquet, and has no such option. -#}
 {% macro _column_options(table) %}
-    {% set hashes = [
-        'record_id', 'observation_id', 'fingerprint', 'left_id', 'right_id', 'cluster_id',
+    {% set names = [
+        'record_key', 'record_id', 'observation_id', 'fingerprint', 'left_id', 'right_id', 'cluster_id',
         'entity_id', 'current_entity_id', 'link_record_id', 'link_observation_id',
     ] %}
-    {{ return({} if adapter.is_ducklake(table) else {}.fromkeys(hashes, 'using compression uncompressed')) }}
+    {{ return({} if adapter.is_ducklake(table) else {}.fromkeys(names, 'using compression uncompressed')) }}
 {% endmacro %}
