@@ -1,10 +1,12 @@
 -- Each record's entity after the commit in the var onefold_commit, or the last.
 
 {%- set commit_id = var('onefold_commit', none) %}
+{%- set ledger = ref('onefold__ledger') %}
+{%- do onefold.require_commit(ledger, commit_id) if commit_id %}
 
 with chosen as (
     select max(seq) as seq
-    from {{ onefold.closing_rows(ref('onefold__ledger')) }}
+    from {{ onefold.closing_rows(ledger) }}
     {%- if commit_id %}
         where commit_id = {{ onefold.literal(commit_id | string) }}
     {%- endif %}

@@ -4,6 +4,7 @@ import pytest
 
 from integration_tests.identity import histories
 from integration_tests.identity.histories import RELATION, State, judgements, records
+from integration_tests.package.scenarios import assert_refused
 
 # For each build: the records, the ids that they must have, and any judgements. "A=1,2"
 # says that records 1 and 2 are entity A, and "B>A" that B is retired and leads to A. A
@@ -276,6 +277,8 @@ def test_the_analyses_show_a_past_state_and_the_last_changes(states, shared_proj
     assert sorted(row["entity_id"] for row in past) == sorted(
         each for ids in states[0].ids.values() for each in ids.values()
     )
+    unknown = ("--select", "onefold__state_at_commit", "--vars", "onefold_commit: x")
+    assert_refused(shared_project.dbt("show", *unknown), "has no commit 'x'")
     changes = shown(shared_project, "onefold__last_changes")
     assert {row["record_key"] for row in changes} == {
         None,

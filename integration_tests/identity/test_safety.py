@@ -95,6 +95,24 @@ def test_a_relationship_alone_is_committed_and_checked(project):
     assert "Got 2 results" in project.dbt(*LEDGER_TEST).output
 
 
+def test_a_project_may_index_a_table_and_store_a_view(project):
+    kind = "select table_type from information_schema.tables where table_name = 'onefold__memberships'"
+    entities = {
+        "onefold__memberships": {"+materialized": "table"},
+        "onefold__crosswalk": {"+indexes": [{"columns": ["entity_id"]}]},
+    }
+    extend(project, "dbt_project.yml", models={"onefold": {"entities": entities}})
+    project.build("--full-refresh", "--select", "tag:onefold_entities")
+    assert project.rows(kind) == [("BASE TABLE",)]
+    assert project.rows("select table_name from duckdb_indexes()") == [
+        ("onefold__crosswalk",)
+    ]
+
+    histories.configure(project)
+    project.build("--select", "onefold__memberships")
+    assert project.rows(kind) == [("VIEW",)]
+
+
 def test_another_materialization_is_refused(project):
     before = ledger(project)
     extend(project, "dbt_project.yml", models={"onefold": {"+materialized": "table"}})

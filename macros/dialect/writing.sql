@@ -32,6 +32,7 @@
             {{ query }}
         )
     {% endcall %}
+    {% do create_indexes(table) if config.get('indexes') %}
 {% endmacro %}
 
 

@@ -22,6 +22,16 @@
 {% endmacro %}
 
 
+{% macro require_commit(ledger, commit_id) %}
+    {% set query = 'select 1 from ' ~ onefold.closing_rows(ledger) ~ ' where commit_id = ' ~ onefold.literal(commit_id | string) %}
+    {% if execute and flags.WHICH == 'show' and not run_query(query) | length %}
+        {% do exceptions.raise_compiler_error(
+            'Onefold: ' ~ ledger ~ " has no commit '" ~ commit_id ~ "'. Take a commit_id from its COMMIT_CLOSED rows."
+        ) %}
+    {% endif %}
+{% endmacro %}
+
+
 {#- Closes the commit that the events belong to. Its summary gains their checksum and their hash. -#}
 {% macro close_commit(ledger, events, summary, last) %}
     {% set columns = onefold.ledger_columns() %}
