@@ -9,7 +9,7 @@ import pytest
 from integration_tests.command.conftest import ONEFOLD, held_by_another_process
 from onefold.cli import main
 from onefold.errors import OnefoldError
-from onefold.project import _require_local_duckdb, find_project
+from onefold.project import _database_files, find_project
 from onefold.warehouse import NotBuiltError
 
 
@@ -65,7 +65,7 @@ def test_a_target_that_was_never_built_stays_so(built):
 
 
 def test_a_database_in_memory_is_refused(built):
-    with pytest.raises(OnefoldError, match=r"in memory.*--target"):
+    with pytest.raises(OnefoldError, match=r"uses ':memory:'.*--target"):
         find_project(built.folder, built.folder, "memory")
 
 
@@ -73,8 +73,8 @@ def test_another_adapter_is_refused_with_the_alternative():
     config = SimpleNamespace(
         credentials=SimpleNamespace(type="spark"), target_name="prod"
     )
-    with pytest.raises(OnefoldError, match=r"uses spark.*dbt test"):
-        _require_local_duckdb(config)
+    with pytest.raises(OnefoldError, match=r"uses 'spark'.*dbt test"):
+        _database_files(config, set())
 
 
 def test_a_folder_with_no_project_gets_dbts_reason(tmp_path):

@@ -40,8 +40,6 @@ class Invocation:
                 "--log-level-file=none",
                 "--no-send-anonymous-usage-stats",
                 "--no-write-json",
-                # Our own folder, so that a build never reads a file that we are writing.
-                "--target-path=target/onefold",
             ]
         )
         if isinstance(outcome.exception, KeyboardInterrupt):

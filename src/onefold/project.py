@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from onefold import __version__
 from onefold.errors import OnefoldError
@@ -29,6 +29,7 @@ class Seed:
 class Project:
     """Where the results are, and the settings that the next build will use.
 
+    `relations` maps each model's name to its quoted name in the warehouse.
     `completed` has every setting, and `settings` those that the library reads.
     `judgements_seed` is None unless the `judgements` setting names a seed.
     """
@@ -87,22 +88,15 @@ def find_project(
     config = adapter.config
     folder = Path(config.project_root).resolve()
     package = _require_package(config)
-    _require_local_duckdb(config)
-
-    # dbt reads a relative path from where it is run: here, or else in the project.
-    file = Path(config.credentials.path).expanduser()
-    working_folder = Path.cwd() if file.exists() else folder
     models = [
         node
         for node in manifest.nodes.values()
         if node.package_name == PACKAGE and node.resource_type == "model"
     ]
-    databases = {model.database for model in models}
-    attached = {
-        each.alias or Path(each.path).stem: working_folder
-        / Path(each.path).expanduser()
-        for each in config.credentials.attach or []
-    }
+    file, attached = _database_files(config, {model.database for model in models})
+    # dbt reads a relative path from where it is run: here, or else in the project.
+    working_folder = Path.cwd() if file.exists() else folder
+    profiles_dir = Path(config.args.PROFILES_DIR).resolve()
     macro = partial(adapter.execute_macro, macro_resolver=manifest, project=PACKAGE)
     completed = macro("settings")
     relations = {model.name: model.relation_name for model in models}
@@ -111,15 +105,10 @@ def find_project(
         target=config.target_name,
         folder=folder,
         working_folder=working_folder,
-        dbt=Invocation(
-            folder,
-            Path(config.args.PROFILES_DIR).resolve(),
-            config.target_name,
-            variables,
-        ),
+        dbt=Invocation(folder, profiles_dir, target, variables),
         package_folder=Path(package.project_root).absolute(),
         database=working_folder / file,
-        attached={name: path for name, path in attached.items() if name in databases},
+        attached={name: working_folder / path for name, path in attached.items()},
         relations=relations | {"int_onefold__stamps": str(macro("stamps_table"))},
         settings=Settings.from_json(json.dumps(completed)),
         completed=completed,
@@ -143,19 +132,29 @@ def _require_package(config: Any) -> Any:
     return package
 
 
-def _require_local_duckdb(config: Any) -> None:
+def _database_files(config: Any, databases: set[str]) -> tuple[Path, dict[str, Path]]:
+    """The profile's own file, and by name the attached ones that hold our models."""
     credentials = config.credentials
     if credentials.type != "duckdb":
-        place = credentials.type
-    elif credentials.is_motherduck_database:
-        place = "MotherDuck"
-    elif credentials.path == ":memory:":
-        place = "a database in memory"
-    else:
-        return
+        _refuse(config, credentials.type)
+
+    def as_file(path: str) -> Path:
+        # Such as md: or :memory:, but not C:. What follows may be a secret.
+        if scheme := re.match(r":?\w{2,}:", path):
+            _refuse(config, scheme[0])
+        return Path(path).expanduser()
+
+    return as_file(credentials.path), {
+        name: as_file(each.path)
+        for each in credentials.attach or []
+        if (name := each.alias or Path(each.path).stem) in databases
+    }
+
+
+def _refuse(config: Any, place: str) -> NoReturn:
     raise OnefoldError(
         f"This command reads a DuckDB file, but target '{config.target_name}' uses "
-        f"{place}. Choose another with --target, or query onefold__members, "
+        f"'{place}'. Choose another with --target, or query onefold__members, "
         "onefold__evidence and onefold__reviews in the warehouse, and check the "
         "ledger with: dbt test --select test_ledger_rebuilds_state"
     )
