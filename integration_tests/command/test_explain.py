@@ -123,15 +123,17 @@ def test_scores_a_pair_that_the_build_did_not_keep(onefold):
     ]
 
 
-def test_a_match_with_no_stored_score_was_never_compared(onefold, found, restored):
-    with duckdb.connect(restored.database) as connection:
-        connection.execute(
-            f"""
-            delete from {found.relations["int_onefold__scores"]} where entity_type = 'person';
-            update {found.relations["onefold__crosswalk"]} set entity_id = record_id
-            where entity_type = 'person'
-            """
-        )
+def test_a_match_with_no_stored_score_was_never_compared(onefold, found, monkeypatch):
+    """Small data has every likely pair compared, so the build's result is hidden."""
+    scores, crosswalk = map(
+        found.relations.get, ("onefold__scores", "onefold__crosswalk")
+    )
+    unscored = {
+        "onefold__scores": f"(from {scores} limit 0)",
+        "onefold__crosswalk": f"(select * replace (record_id as entity_id) from {crosswalk})",
+    }
+    project = replace(found, relations=found.relations | unscored)
+    monkeypatch.setattr("onefold.project.find_project", lambda *_: project)
     (cause,) = explain(onefold, "people:ines", "people:ines2").json["causes"]
     assert cause["stage"] == "no_key_in_common"
 
