@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -14,8 +14,8 @@ from onefold.reading.lookup import find_entity_id
 from onefold.withholding import Withholder, read_local_values
 from onefold.wording import counted, printable
 
-# Characters that a member takes at the least, which bounds how many are worth reading.
-SHORTEST_MEMBER = 6
+# Characters that a fact takes at the least, which bounds how many are worth reading.
+SHORTEST_FACT = 6
 
 
 @dataclass(frozen=True)
@@ -121,42 +121,30 @@ class Dossier:
 def read_dossier(
     project: Project, name: str, entity_type: str | None, max_chars: int
 ) -> Dossier:
-    settings = project.settings
+    settings, most = project.settings, max_chars // SHORTEST_FACT
     with project.connect() as warehouse:
         requested_id, entity_id = find_entity_id(warehouse, settings, name, entity_type)
-        entity = read_entity(
-            warehouse, settings, entity_id, max_chars // SHORTEST_MEMBER
-        )
+        entity = read_entity(warehouse, settings, entity_id, most)
         own_type = settings.entity_types[entity.entity_type]
-        local_only = project.local_only(entity.entity_type)
+        local_only = project.local_only(own_type.name)
         local = read_local_values(warehouse, own_type, local_only, _circle(entity))
 
+    withhold = Withholder(chain.from_iterable(local.values()))
     facts = Facts(
-        entity,
-        own_type,
-        local_only,
-        project.locally_keyed(own_type.name),
-        Withholder(chain.from_iterable(local.values())),
+        entity, own_type, local_only, project.locally_keyed(own_type.name), withhold
     )
-    values = {name: facts.values(name) for name in facts.attributes}
-    others = {
-        "contradictions": list(facts.contradictions()),
-        "reviews": list(facts.reviews()),
-        "relationships": list(facts.relationships()),
-        "members": list(facts.members()),
-        "lineage": list(facts.lineage()),
-    }
+
+    def section(title: str, found: Iterable[Fact], total: int | None = None) -> Section:
+        listed = list(found)
+        return Section(title, False, listed, len(listed) if total is None else total)
+
     sections = [
-        Section(title, True, found, len(found)) for title, found in values.items()
-    ]
-    sections += [
-        Section(
-            title,
-            False,
-            found,
-            entity.record_count if title == "members" else len(found),
-        )
-        for title, found in others.items()
+        *(Section(each, True, *facts.values(each, most)) for each in facts.attributes),
+        section("contradictions", facts.contradictions()),
+        section("reviews", facts.reviews()),
+        section("relationships", facts.relationships()),
+        section("members", facts.members(), entity.record_count),
+        section("lineage", facts.lineage()),
     ]
     return Dossier(
         entity, requested_id if requested_id != entity_id else None, sections

@@ -41,16 +41,17 @@ class Facts:
             name for name in self.entity_type.attributes if name not in self.local_only
         ]
 
-    def values(self, name: str) -> list[Fact]:
-        """The golden value, then the others by their support."""
+    def values(self, name: str, most: int) -> tuple[list[Fact], int]:
+        """The golden value, then others by their support, and how many there are."""
         golden = self.entity.golden.get(name, GoldenValue((), None, None))
         supports = list(self.entity.support[name])
         held = {text for each in supports for text in each.spellings}
         if golden.source_name is None:
             averages = (text for text in golden.texts if text not in held)
             supports += [Support(text, (text,), 0, ()) for text in averages]
-        facts = [self._value(each, golden.texts) for each in supports]
-        return sorted(facts, key=lambda fact: not fact.fields["is_golden"])
+        supports.sort(key=lambda each: set(each.spellings).isdisjoint(golden.texts))
+        facts = [self._value(each, golden.texts) for each in supports[:most]]
+        return facts, len(supports)
 
     def contradictions(self) -> Iterator[Fact]:
         records = {each.record.record_id: each.record for each in self.entity.members}
