@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
-from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import openai
@@ -72,13 +71,7 @@ def connect(url: str, key: str | None, timeout: float) -> Iterator[Client]:
         # A proxy would carry a request for this machine off it.
         trust_env=urlsplit(url).hostname not in LOOPBACK,
     )
-    # The client takes keys, headers and an organisation from OPENAI_* variables.
-    others = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("OPENAI_")
-    }
-    with patch.dict(os.environ, others, clear=True):
+    with _without_the_clients_variables():
         client = openai.OpenAI(
             base_url=url,
             api_key=key or "none",
@@ -88,3 +81,14 @@ def connect(url: str, key: str | None, timeout: float) -> Iterator[Client]:
         )
     with client:
         yield Client(client, key)
+
+
+@contextmanager
+def _without_the_clients_variables() -> Iterator[None]:
+    """They hold keys, headers and an organisation that were meant for another endpoint."""
+    names = [name for name in os.environ if name.startswith("OPENAI_")]
+    hidden = {name: os.environ.pop(name) for name in names}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)

@@ -49,10 +49,12 @@ class Preview:
             yield from ("", f"Review {review_id}:", f"  {records}")
         if size:
             yield ""
-        yield (
-            f"Nothing was sent. A run would send {counted(len(self.requests), 'request')} "
-            f"of {size:,} characters in all to {self.endpoint or 'the --endpoint'}."
-        )
+            yield (
+                f"Nothing was sent. A run would send {counted(len(self.requests), 'request')} "
+                f"of {size:,} characters in all to {self.endpoint or 'the --endpoint'}."
+            )
+        else:
+            yield "No review is left to ask about."
         if self.already_answered:
             yield f"The model has already answered {counted(self.already_answered, 'review')}."
         if self.stopped_by:

@@ -103,6 +103,8 @@ class Session:
         self, reviews: Sequence[Review], call: Callable[[dict[str, Any]], str]
     ) -> Iterator[tuple[Review, Suggestion]]:
         """Yield each new suggestion once it is stored."""
+        # A file that cannot be written must fail before anything is paid.
+        self._when_free(lambda _: None, writes=True)
         outcome, failures_in_a_row = self.outcome, 0
         for question in self._open_questions(reviews):
             review_id = question.review.review_id
@@ -203,7 +205,8 @@ class Session:
         return None
 
     def _store(self, suggestion: Suggestion) -> bool:
-        if not self._when_free(lambda at: add_suggestion(at, suggestion), writes=True):
+        add = partial(add_suggestion, suggestion=suggestion)
+        if not self._when_free(add, writes=True, holds_answer=True):
             log.info("Review %s: a build removed its records.", suggestion.review_id)
             return False
         self.outcome.suggestions.append(suggestion)
@@ -212,16 +215,19 @@ class Session:
         return True
 
     def _when_free(
-        self, work: Callable[[Warehouse], Result], writes: bool = False
+        self,
+        work: Callable[[Warehouse], Result],
+        writes: bool = False,
+        holds_answer: bool = False,
     ) -> Result:
-        """Outwait a build, so that an answer in hand is not lost to it."""
+        """Outwait a build. With an answer in hand, even after a request to stop."""
         has_told = False
         while True:
             try:
                 with self.project.connect(writes=writes) as warehouse:
                     return work(warehouse)
             except BusyError:
-                if self.outcome.stopped_by and not writes:
+                if self.outcome.stopped_by and not holds_answer:
                     raise KeyboardInterrupt from None
                 if not has_told:
                     log.info("The warehouse is busy. Waiting until it is free.")

@@ -22,6 +22,7 @@ class Comparison:
 
     matcher: str
     kind: str
+    through: str | None
     score: float | None
     least_score: float | None
     weight_bits: float | None
@@ -56,6 +57,7 @@ def compare(
         hop: Comparison(
             matcher=row["matcher"],
             kind=entity_type.matchers[row["matcher"]].kind,
+            through=entity_type.matchers[row["matcher"]].through,
             score=row["score"],
             least_score=least_scores.get(row["matcher"]),
             weight_bits=row["weight_bits"],

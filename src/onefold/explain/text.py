@@ -47,6 +47,8 @@ def lines_of(found: Explanation) -> Iterator[str]:
         yield from aligned([["", left.label, right.label], *rows])
     for comparison in found.comparisons:
         title = f"Matcher '{comparison.matcher}' ({comparison.kind})"
+        if comparison.through:
+            title += f", on their clusters by '{comparison.through}'"
         yield from ("", f"{title}: {_verdict(comparison)}")
         yield from aligned(
             _term(term)
@@ -63,7 +65,8 @@ def _step(step: Step) -> list[str]:
             for term in comparison.evidence
             if term.attribute and term.level != "missing"
         )
-        row += [comparison.matcher, _strength(comparison), levels]
+        through = f" through {comparison.through}" if comparison.through else ""
+        row += [comparison.matcher + through, _strength(comparison), levels]
     if (judgement := step.judgement) is not None:
         author = f"by {judgement.author}" if judgement.author else ""
         row += ["judged same", author, judgement.reason or ""]
