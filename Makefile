@@ -30,6 +30,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.identifiers
 	$(BIN)/python -m benchmarks.households
 	$(BIN)/python -m benchmarks.ledger
+	$(BIN)/python -m benchmarks.command
 
 lock:
 	$(PYTHON) -m venv --clear .venv

@@ -1,4 +1,4 @@
-"""How long each command takes on generated people, from start to exit."""
+"""How long each command takes on the demo or on generated people, from start to exit."""
 
 import argparse
 import resource
@@ -6,8 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
+
 from benchmarks.harness import scratch_project, timed
 from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
+from integration_tests.project import REPOSITORY
 
 ONEFOLD = Path(sys.executable).with_name("onefold")
 RUNS = 3
@@ -33,7 +36,17 @@ def measure(folder: Path, *arguments: str) -> None:
     print(f"{cpu:5.1f} CPU s {wall:5.1f} s  onefold {' '.join(arguments)}", flush=True)
 
 
-def measure_all(folder: Path, one: str, same: str, other: str) -> None:
+def measure_all(database: Path) -> None:
+    """On records of the two largest entities of people."""
+    with duckdb.connect(database, read_only=True) as connection:
+        ([one, *_, same],), ([other, *_],) = connection.sql(
+            """
+            select list(record_id order by record_key) from onefold__crosswalk
+            where entity_type = 'person'
+            group by entity_id order by count(*) desc, 1 limit 2
+            """
+        ).fetchall()
+    folder = database.parent
     measure(folder, "--help")
     measure(folder, "dossier", one)
     measure(folder, "explain", one, same)
@@ -45,19 +58,18 @@ def measure_all(folder: Path, one: str, same: str, other: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=1_000_000)
-    people = generate_people(parser.parse_args().records, 7).drop_columns("true_entity")
+    parser.add_argument("--demo", action="store_true", help="after make demo")
+    arguments = parser.parse_args()
+    if arguments.demo:
+        measure_all(REPOSITORY / "demo.duckdb")
+        return
+    people = generate_people(arguments.records, 7).drop_columns("true_entity")
     with scratch_project() as project:
         source = {"relation": project.load("people", people), "key": "record_id"}
         person = {"attributes": PEOPLE_ATTRIBUTES, "sources": {"main": source}}
         project.configure({"entity_types": {"person": person}})
         project.build()
-        (largest,), (second,) = project.rows(
-            """
-            select list('main:' || record_key order by record_key) from onefold__crosswalk
-            group by entity_id order by count(*) desc, 1 limit 2
-            """
-        )
-        measure_all(project.folder, largest[0], largest[-1], second[0])
+        measure_all(project.database)
 
 
 if __name__ == "__main__":
