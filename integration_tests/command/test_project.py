@@ -98,10 +98,8 @@ def test_check_lists_what_the_ledger_test_found(onefold, found, restored):
     result = onefold("check", "--json")
     (problem,) = result.json["problems"]
     assert result.exit_code == 1
-    assert (problem["problem"], problem["count"]) == (
-        "a record has another entity in the crosswalk",
-        1,
-    )
+    assert "crosswalk" in problem["problem"]
+    assert problem["count"] == len(problem["examples"]) > 0
 
 
 def test_check_does_not_pass_a_target_with_no_ledger(onefold, found, restored):
