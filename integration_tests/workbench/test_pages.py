@@ -69,7 +69,7 @@ def built(shared_project):
         },
     }
     types = (
-        entity_type(project, "person", PERSON, PEOPLE)
+        entity_type(project, "person", PERSON, PEOPLE, distinction_field="born")
         | entity_type(project, "firm", firm, FIRMS, group_key="tenant", **by_name)
         | entity_type(project, "visitor", visitor, VISITS, {"events": True}, **by_ids)
         | entity_type(project, "shop", shop, SHOPS, **staged)
@@ -114,7 +114,8 @@ def test_every_linked_page_opens_with_its_data_escaped(built, site):
     answer(site, "related", "1", "2", relation=MARKUP, reason=MARKUP, author=MARKUP)
     seen, waiting = set(), {"/"}
     while waiting:
-        seen.add(path := waiting.pop())
+        seen.add(path := max(waiting))
+        waiting.remove(path)
         reply = site.get(path)
         assert reply.status == 200, path
         assert "<script>alert" not in reply.body
@@ -245,6 +246,12 @@ def test_an_answer_that_would_not_build_is_explained_and_not_written(
     reply = answer(site, verdict, *keys, **fields)
     assert (reply.status, seed.read_text()) == (409, HEADER)
     assert cause in reply.text
+
+
+def test_a_merge_that_would_fail_the_distinction_test_is_pointed_out(built, site):
+    senior, junior, undated = (entity_of(built, "person", key) for key in "123")
+    assert "These differ in born" in site.get(f"/merge/{senior}/{junior}").text
+    assert "distinction" not in site.get(f"/merge/{senior}/{undated}").text
 
 
 def test_a_judgement_is_withdrawn_by_its_content_and_not_its_line(built, site, seed):

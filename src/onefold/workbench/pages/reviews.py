@@ -4,10 +4,12 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from onefold.assist.store import RELATIONS, read_suggestions
+from onefold.project import Project
 from onefold.reading.entity import NotFoundError
 from onefold.reading.links import read_links
-from onefold.reading.records import read_records
+from onefold.reading.records import Record, read_records
 from onefold.reading.reviews import Review, read_reviews
+from onefold.settings import EntityType
 from onefold.warehouse import NotBuiltError
 from onefold.workbench.answering import group_obstacle
 from onefold.workbench.judgements.judgement import RecordName
@@ -122,11 +124,23 @@ def _comparison(
             if right.entity_id in (each.left_entity_id, each.right_entity_id)
         ],
         "obstacle": group_obstacle(entity_type, ordered),
+        "distinction": _split_distinction(visit.project, entity_type, ordered),
         "relations": sorted(
             {*RELATIONS, *(s.judgement.relation for s in visit.progress.standings)}
             - {""}
         ),
     }
+
+
+def _split_distinction(
+    project: Project, entity_type: EntityType, records: list[Record]
+) -> str | None:
+    """The distinction field, if as one entity the records would fail its test."""
+    name: str | None = project.completed["entity_types"][entity_type.name].get(
+        "distinction_field"
+    )
+    values = {value for record in records if name for value in record.cleaned(name)}
+    return name if len(values) > 1 else None
 
 
 ROUTES = [
