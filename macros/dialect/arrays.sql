@@ -44,3 +44,12 @@
 {% macro default__array_of(element) -%}
     [{{ element }}]
 {%- endmacro %}
+
+
+{% macro array_size(array) -%}
+    {{ return(adapter.dispatch('array_size', 'onefold')(array)) }}
+{%- endmacro %}
+
+{% macro default__array_size(array) -%}
+    len({{ array }})
+{%- endmacro %}

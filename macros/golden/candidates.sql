@@ -30,8 +30,8 @@
         {%- for field in fields %}
         {%- set cleaned = 'cleaned.' ~ onefold.cleaned(field.name) %}
         {%- set written = 'observations.' ~ onefold.quoted(field.name) %}
-        case when len({{ cleaned }}) > 0 then {{ onefold._accepted_elements(written, field) if field.type.is_array else written }} end as {{ field.value }},
-        case when len({{ cleaned }}) > 0 then {{ cleaned if field.type.is_array else onefold.array_first(cleaned) }} end as {{ field.cleaned }},
+        case when {{ onefold.array_size(cleaned) }} > 0 then {{ onefold._accepted_elements(written, field) if field.type.is_array else written }} end as {{ field.value }},
+        case when {{ onefold.array_size(cleaned) }} > 0 then {{ cleaned if field.type.is_array else onefold.array_first(cleaned) }} end as {{ field.cleaned }},
         {%- endfor %}
         observations.record_updated_at
     from {{ inputs.members }} as members
