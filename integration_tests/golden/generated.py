@@ -38,6 +38,7 @@ class Column:
         return None if self.is_array else rng.choice(values)
 
 
+# "order" is a keyword, and "element" a name in our own SQL.
 COLUMNS = {
     "Home town": Column(
         {"type": "locality", "exclude": ["Atlantis"]},
@@ -70,7 +71,7 @@ COLUMNS = {
         dict.fromkeys(["$1,200.50", "1200.5"], Decimal("1200.5"))
         | {"90": 90, "-4": -4, "ask": REJECTED},
     ),
-    "tags": Column(
+    "element": Column(
         {"type": "category"},
         pa.list_(pa.string()),
         {"vip": "vip", "VIP": "vip", "Lapsed": "lapsed", "n/a": REJECTED, "": REJECTED},

@@ -63,8 +63,8 @@
 {% macro _accepted_elements(array, field) -%}
     {%- set is_instant = field.type.family == 'instant' -%}
     {%- set rejected = onefold.array_map(
-        onefold.array_where('cleaned.rejections', 'element.attribute = ' ~ onefold.literal(field.name)),
-        'try_cast(element.value as ' ~ ('timestamp' if is_instant else field.type.name) ~ ')'
+        onefold.array_where('cleaned.rejections', "element['attribute'] = " ~ onefold.literal(field.name)),
+        "try_cast(element['value'] as " ~ ('timestamp' if is_instant else field.type.name) ~ ')'
     ) -%}
     {%- set element = onefold.as_utc('element', 'instant') if is_instant else 'element' -%}
     {{ onefold.array_where(array, 'element is not null and not array_contains(' ~ rejected ~ ', ' ~ element ~ ')') }}
