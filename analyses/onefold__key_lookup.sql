@@ -4,7 +4,10 @@
 {%- set wanted = onefold.wanted_record() %}
 
 with crosswalk as (
-    select * from {{ ref('onefold__crosswalk') }}
+    select
+        records.*,
+        {{ onefold.is_event('records') }} as is_event
+    from {{ ref('onefold__crosswalk') }} as records
 ),
 
 wanted as (
@@ -26,6 +29,6 @@ inner join crosswalk
 order by
     wanted.entity_type,
     wanted.source_name,
-    {{ onefold.is_event('crosswalk') }},
+    crosswalk.is_event,
     crosswalk.source_name,
     crosswalk.record_key
