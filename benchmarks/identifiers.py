@@ -10,7 +10,9 @@ import pyarrow as pa
 from benchmarks.harness import scratch_project, timed
 
 IDENTIFIERS = {"email": "email", "phone": "phone", "device": "identifier"}
-FROM_EDGES = "stg_onefold__identifiers+,+onefold__crosswalk edge_distributions onefold__identifier_edges"
+EDGES = "edge_distributions onefold__identifier_edges"
+FROM_SOURCES = f"+onefold__crosswalk {EDGES}"
+FROM_EDGES = f"stg_onefold__identifiers+,+onefold__crosswalk {EDGES}"
 
 
 def customers(count: int, hub_size: int = 0) -> pa.Table:
@@ -55,7 +57,7 @@ def count_with_onefold(
             {"entity_types": {"person": person}, "edge_quality": edge_quality}
         )
         # One thread, so that no model's time includes a neighbour's work.
-        first = project.dbt("run", "--threads", "1")
+        first = project.dbt("run", "--threads", "1", "--select", FROM_SOURCES)
         second = project.dbt("run", "--threads", "1", "--select", FROM_EDGES)
         ((count,),) = project.rows(
             "select count(distinct entity_id) from onefold__crosswalk"

@@ -36,8 +36,10 @@
 {#- The identifiers, allowed ones aside, with more connections than a column of edge_limits().
 
     Counting distinct neighbours needs a join. Adding up each record's identifiers does
-    not, and can only give more, so the join runs on the few that this leaves in doubt. -#}
+    not, and can only give more, so the join runs on the few that this leaves in doubt. The sums
+    are by hash, which is quicker, and where two identifiers collide gives only more again. -#}
 {% macro identifiers_above(threshold, identifiers, allowed) %}
+    {%- set hash = onefold.quick_hash('entity_type, identifier_type, identifier_value') %}
     with limits as (
         select entity_type, identifier_type, {{ threshold }} as threshold
         from ({{ onefold.edge_limits() }})
@@ -45,22 +47,22 @@
     ),
 
     in_doubt as (
-        select entity_type, identifier_type, identifier_value, limits.threshold
+        select {{ hash }} as identifier_hash
         from {{ identifiers }} as identifiers
         inner join limits using (entity_type, identifier_type)
         where not identifiers.is_key
-        group by entity_type, identifier_type, identifier_value, limits.threshold
-        having sum(identifiers.most_neighbours) > limits.threshold
+        group by identifier_hash
+        having sum(identifiers.most_neighbours) > min(limits.threshold)
     ),
 
     suspects as (
-        {{ onefold.identifiers_except('in_doubt', allowed) }}
+        select identifiers.*
+        from {{ identifiers }} as identifiers
+        semi join in_doubt on {{ hash }} = in_doubt.identifier_hash
     ),
 
     sightings as (
-        select identifiers.*
-        from {{ identifiers }} as identifiers
-        semi join suspects using (entity_type, identifier_type, identifier_value)
+        {{ onefold.identifiers_except('suspects', allowed) }}
     ),
 
     counts as (
@@ -73,8 +75,8 @@
         group by entity_type_a, identifier_type_a, identifier_value_a
     )
 
-    select counts.*, suspects.threshold
+    select counts.*, limits.threshold
     from counts
-    inner join suspects using (entity_type, identifier_type, identifier_value)
-    where counts.unique_connections > suspects.threshold
+    inner join limits using (entity_type, identifier_type)
+    where counts.unique_connections > limits.threshold
 {% endmacro %}

@@ -6,8 +6,8 @@
     {% set entity_id = onefold.new_entity_id('cluster_id', 0) %}
     {% set members = '(select *, ' ~ entity_id ~ ' as entity_id from ' ~ onefold.final_clusters() ~ ')' %}
     {% set parts = [onefold._first_entities(entity_id)] %}
-    {% for digits in ('03', '47', '8b', 'cf') %}
-        {% do parts.append(onefold._first_memberships(entity_id, digits[0], digits[1])) %}
+    {% for quarter in range(4) %}
+        {% do parts.append(onefold._first_memberships(entity_id, quarter)) %}
     {% endfor %}
     {% set queries = [] %}
     {% for events in parts %}
@@ -40,8 +40,7 @@
 {% endmacro %}
 
 
-{#- Those of the clusters whose id ends in a digit of the range. -#}
-{% macro _first_memberships(entity_id, first_digit, last_digit) %}
+{% macro _first_memberships(entity_id, quarter) %}
     with members as (
         select
             members.entity_type,
@@ -52,7 +51,7 @@
             row_number() over (order by members.cluster_id, members.record_id) as place
         from {{ ref('onefold__observations') }} as observations
         inner join {{ onefold.final_clusters() }} as members on observations.record_id = members.record_id
-        where right(members.cluster_id, 1) between '{{ first_digit }}' and '{{ last_digit }}'
+        where ({{ onefold.quick_hash('members.cluster_id') }} & 3) = {{ quarter }}
     ),
 
     links as ({{ onefold.links_among('members', ['cluster_id']) }})
