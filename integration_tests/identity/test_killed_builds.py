@@ -9,7 +9,7 @@ from integration_tests import warm_dbt
 from integration_tests.identity import histories
 from integration_tests.identity.histories import IDENTITY, State, records
 
-WHOLE, LEDGER_ON = IDENTITY, "onefold__ledger+"
+WHOLE, LEDGER_ON = IDENTITY, "tag:onefold_entities"
 MOMENTS = [(WHOLE, n / 6) for n in range(1, 6)] + [
     (LEDGER_ON, n / 16) for n in range(1, 16)
 ]
@@ -31,7 +31,11 @@ def run(project, selection, kill_at=None):
 def history(project):
     """The ledger without what differs between two commands."""
     return project.rows(
-        "select * exclude (commit_id, recorded_at, checksum) from onefold__ledger order by seq"
+        """
+        select * exclude (commit_id, recorded_at, checksum)
+        replace (if(event_type = 'COMMIT_CLOSED', null, decision) as decision)
+        from onefold__ledger order by seq
+        """
     )
 
 

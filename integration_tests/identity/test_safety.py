@@ -12,7 +12,7 @@ from integration_tests.package.scenarios import assert_refused
 
 THINGS = {str(key): [key // 2] for key in range(1000)}
 MORE_THINGS = THINGS | {"bridge": [1, 2]}
-LEDGER_ON = ("--select", "onefold__ledger+")
+LEDGER_ON = ("--select", "tag:onefold_entities")
 LEDGER_TEST = ("test", "--select", "test_ledger_rebuilds_state")
 
 
