@@ -1,9 +1,8 @@
 """A column in which each row holds a set of dictionary-encoded strings."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -21,15 +20,21 @@ from onefold.arrays import (
     run_starts,
     unpacked,
 )
-from onefold.sets import Sets
+from onefold.sets import Sets, arranged
 from onefold.strings import sort_order
 
 
-@dataclass(frozen=True)
 class Column(Sets):
     """The codes are places in `values`, and rise within each row."""
 
-    values: pa.Array
+    def __init__(
+        self, values: pa.Array, codes: Ints, offsets: Ints | None = None
+    ) -> None:
+        super().__init__(codes, offsets)
+        self.values = values
+
+    def _with(self, codes: Ints, offsets: Ints | None = None) -> Self:
+        return type(self)(self.values, codes, offsets)
 
     @classmethod
     def from_lists(cls, lists: pa.Array | pa.ChunkedArray) -> "Column":
@@ -45,8 +50,7 @@ class Column(Sets):
     def from_entries(
         cls, values: pa.Array, rows: Ints, codes: Ints, row_count: int
     ) -> "Column":
-        sets = Sets.of_entries(rows, codes, row_count)
-        return cls(sets.offsets, sets.codes, values)
+        return cls(values, *arranged(rows, codes, row_count))
 
     def sorted(self) -> "Column":
         """The same column, with codes that rise with their values."""
@@ -56,7 +60,7 @@ class Column(Sets):
         )
 
     def hashed(self) -> Sets:
-        return Sets(self.offsets, hashes.of_strings(self.values)[self.codes])
+        return self.mapped(hashes.of_strings(self.values))
 
     @cached_property
     def code_sums(self) -> Ints:

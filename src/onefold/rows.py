@@ -32,5 +32,7 @@ class PairRows:
         columns = (getattr(self, field.name) for field in fields(self))
         if isinstance(chosen, slice):
             return type(self)(*(column[chosen] for column in columns))
+        if chosen.dtype == np.bool_ and chosen.all():
+            return self
         rows = np.flatnonzero(chosen) if chosen.dtype == np.bool_ else chosen
         return type(self)(*(column.take(rows, axis=0) for column in columns))

@@ -60,7 +60,7 @@ def key_of(*variants: Strings) -> Sets:
     """A key that has each variant of a value, unless it is null or empty."""
     codes = np.stack([codes_of(variant) for variant in variants], axis=1).ravel()
     offsets = np.arange(len(codes) + 1, step=len(variants))
-    return Sets(offsets, codes).keep(codes != NONE)
+    return Sets(codes, offsets).keep(codes != NONE)
 
 
 def words_of(text: Strings) -> Column:
@@ -72,7 +72,7 @@ def rewrite_words(text: Strings, rewrite: Callable[[Strings], Strings]) -> Strin
     words = pc.split_pattern(text, " ")
     encoded = words.flatten().dictionary_encode()
     vocabulary, codes = rewrite(encoded.dictionary), as_ints(encoded.indices)
-    kept = Sets(as_ints(words.offsets), codes).keep((lengths(vocabulary) > 0)[codes])
+    kept = Sets(codes, as_ints(words.offsets)).keep((lengths(vocabulary) > 0)[codes])
     lists = pa.ListArray.from_arrays(
         kept.offsets.astype(np.int32), vocabulary.take(kept.codes)
     )

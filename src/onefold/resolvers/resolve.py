@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from onefold.arrays import Ints, Mask
+from onefold.arrays import Ints, Mask, packed
 from onefold.graph import closure
 from onefold.records import Records
 from onefold.resolvers import components, consensus
@@ -67,17 +67,10 @@ def _is_unsettled(
     """Whether a record's cluster lost a match that nobody has judged, or rests on a weak one."""
     size, matches = len(clusters), votes[votes.is_match]
 
-    def cluster_pairs(left: Ints, right: Ints) -> Ints:
-        low, high = np.sort([clusters[left], clusters[right]], axis=0)
-        return np.asarray(low * size + high)
-
     is_inside = clusters[matches.left] == clusters[matches.right]
     cut = matches[~is_inside]
-    cut = cut[
-        ~np.isin(
-            cluster_pairs(cut.left, cut.right), cluster_pairs(apart_left, apart_right)
-        )
-    ]
+    judged = packed(clusters[apart_left], clusters[apart_right])
+    cut = cut[~np.isin(packed(clusters[cut.left], clusters[cut.right]), judged)]
     firm = matches[is_inside & (matches.margin >= FIRM_MARGIN)]
     is_loose = closure(size, firm.left, firm.right) != clusters
     is_unsettled = np.zeros(size, np.bool_)

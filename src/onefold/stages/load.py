@@ -78,6 +78,7 @@ def load_records(
         return [column.take(order) for column in by_name.pop(name)]
 
     ordered = dict(zip(attributes, in_parallel(in_order, attributes), strict=True))
+    pa.default_memory_pool().release_unused()
     return Records(
         entity_type,
         ids.take(order),

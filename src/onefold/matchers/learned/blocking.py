@@ -42,7 +42,7 @@ class Blocks:
         entries = distinct((keys & ~low_bits) | members)
         starts = np.flatnonzero(run_starts(entries | low_bits))
         return cls(
-            population, Sets(np.append(starts, len(entries)), entries & low_bits), cap
+            population, Sets(entries & low_bits, np.append(starts, len(entries))), cap
         )
 
     @property
@@ -51,7 +51,7 @@ class Blocks:
 
     def reversed(self) -> "Blocks":
         offsets, codes = self.members.offsets, self.members.codes
-        return replace(self, members=Sets(len(codes) - offsets[::-1], codes[::-1]))
+        return replace(self, members=Sets(codes[::-1], len(codes) - offsets[::-1]))
 
     def pairs(self, is_chosen: Mask | None = None) -> Ints:
         """Each profile, or each chosen one, with those after it. The pairs are packed."""

@@ -94,7 +94,8 @@ class Feature:
         by_value = hashes.combined(
             hashes.of_strings(self.column.values), self.equal_cases
         )
-        return hashes.summed(by_value[self.column.codes], self.column.offsets)
+        by_profile = self.column.mapped(by_value)
+        return hashes.summed(by_profile.codes, by_profile.offsets)
 
     def compare(self, left: Ints, right: Ints) -> Ints:
         """Each pair's case, without a context, or NONE if a value is missing."""

@@ -58,4 +58,4 @@ class Frequencies:
 
 
 def _holders(comparison: Comparison, column: Column) -> Counts:
-    return Counts.of(comparison.forms[column.codes]).above(1)
+    return Counts.of(column.mapped(comparison.forms).codes).above(1)

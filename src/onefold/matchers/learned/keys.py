@@ -93,7 +93,7 @@ class Keys:
 
 def _parts_of(feature: Feature) -> list[Part]:
     column, comparison = feature.column, feature.comparison
-    exact = Sets(column.offsets, comparison.forms[column.codes])
+    exact = column.mapped(comparison.forms)
     looser = [
         Part(f"{name}({feature.name})", (feature,), column.through(key))
         for name, key in comparison.keys().items()
@@ -109,4 +109,4 @@ def _any_order(population: Population) -> list[Part]:
     has_both = (given != NONE) & (family != NONE)
     keys = np.where(has_both, hashes.of_numbers(given + family), NONE)
     name = f"any_order({', '.join(each.name for each in features)})"
-    return [Part(name, features, Sets.of_scalars(keys))]
+    return [Part(name, features, Sets(keys))]
