@@ -14,17 +14,19 @@ RESIDENTS = [
     ("Milo", "Verne", "2006-01-23", "903 Quarry Road", "78709"),
     ("Tomas", "Reyl", "1975-11-30", "61 Harbour Lane", "02906"),
     ("Mira", "Reyl", "1977-04-12", "61 Harbour Ln", "02906"),
+    ("Priya", "Okafor", "1992-06-08", "61 Harbour Lane", "02906"),
 ]
 RESIDENT_ATTRIBUTES = {
     name: PEOPLE_ATTRIBUTES[name]
     for name in ("first_name", "surname", "dob", "address", "postcode")
 }
 GROUPS = {
-    "person_name": "1,2 3 4,5 6 7",
-    "individual": "1,2 3 4,5 6 7",
-    "household": "1,2,3,4 5 6,7",
-    "family": "1,2,3,4 5 6,7",
-    "address": "1,2,3,4 5 6,7",
+    "person_name": "1,2 3 4,5 6 7 8",
+    "individual": "1,2 3 4,5 6 7 8",
+    "resident": "1,2 3 4 5 6 7 8",
+    "household": "1,2,3,4 5 6,7 8",
+    "family": "1,2,3,4 5 6,7 8",
+    "address": "1,2,3,4 5 6,7,8",
 }
 SITES = [
     ("Ines Okafor", "Halvard Packaging Ltd", "halvard.example", "2 Mill Road"),
@@ -40,6 +42,7 @@ SITE_ATTRIBUTES = {
     "address": "address",
 }
 SITE_GROUPS = {
+    "contact": "1,2 3 4 5",
     "division": "1,2,3 4 5",
     "organization": "1,2,3,4 5",
 }

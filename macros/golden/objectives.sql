@@ -1,6 +1,7 @@
 {#- What each objective takes an entity to be. It needs an attribute for each entry of
     "needs", of one of the listed types. The learned matcher gets the types in "compares",
-    and the first of those in "one_of" that there is.
+    and the first of those in "one_of" that there is. Two records that differ in a type
+    of "must_agree" are never one entity to it.
 
     Where little but a place is compared, a postcode and a town together would teach
     the matcher that neighbours are one entity. -#}
@@ -19,19 +20,23 @@
             'compares': names + ['birth_date', 'datetime', 'identifier', 'email', 'phone', 'category'] + places,
         },
         'contact': {
+            'must_agree': ['person_name', 'given_name', 'organization_name'],
             'needs': [given_name, family_name, ['organization_name'], ['address']],
             'compares': names + ['organization_name', 'domain', 'email', 'phone'] + places,
         },
         'resident': {
+            'must_agree': ['address'],
             'needs': [given_name, family_name, ['address']],
             'compares': names + places,
         },
         'household': {
+            'must_agree': ['family_name', 'address'],
             'needs': [['family_name'], ['address']],
             'compares': ['family_name', 'address'],
             'one_of': areas,
         },
         'family': {
+            'must_agree': ['family_name'],
             'needs': [['family_name'], ['address', 'phone']],
             'compares': ['family_name', 'address', 'phone'],
             'one_of': areas,
@@ -41,11 +46,13 @@
             'compares': ['organization_name', 'domain', 'identifier', 'email', 'phone'],
         },
         'division': {
+            'must_agree': ['organization_name', 'address'],
             'needs': [['organization_name'], ['address']],
             'compares': ['organization_name', 'address', 'phone'],
             'one_of': areas,
         },
         'address': {
+            'must_agree': ['address'],
             'needs': [['address']],
             'compares': ['address'],
             'one_of': areas,
@@ -82,10 +89,16 @@
 {% endmacro %}
 
 
-{% macro check_objective(entity_type, path) %}
+{#- Checks an entity type's objective, and adds "must_agree" to its attributes. -#}
+{% macro complete_objective(entity_type, path) %}
+    {% set objective = onefold.objectives()[entity_type.objective] %}
+    {% for attribute in entity_type.attributes.values() %}
+        {% do attribute.update({'must_agree': attribute.type in objective.get('must_agree', [])}) %}
+    {% endfor %}
+
     {% set present = onefold._sourced_types(entity_type) %}
     {% set missing = [] %}
-    {% for types in onefold.objectives()[entity_type.objective].needs if not types | select('in', present) | list %}
+    {% for types in objective.needs if not types | select('in', present) | list %}
         {% do missing.append('an attribute of type ' ~ types | join(' or ')) %}
     {% endfor %}
     {% if missing %}

@@ -16,7 +16,7 @@
         {% set path = 'vars.onefold.entity_types.' ~ entity_type.name %}
         {% do onefold.complete_attributes(entity_type, top.edge_quality, attribute_types, path) %}
         {% do onefold.complete_sources(entity_type, path) %}
-        {% do onefold.check_objective(entity_type, path) %}
+        {% do onefold.complete_objective(entity_type, path) %}
         {% do onefold.complete_survivorship(entity_type, path) %}
         {% do onefold.complete_matchers(entity_type, path) %}
         {% do onefold.complete_resolvers(entity_type, path) %}

@@ -21,6 +21,7 @@ class Attribute:
     region: str | None = None
     format: str | None = None
     decimal_mark: str | None = None
+    must_agree: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Named levels of agreement between two values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import ClassVar, Self
@@ -122,6 +122,17 @@ class Comparison:
     @classmethod
     def number_of(cls, name: str) -> int:
         return [level.name for level in cls.levels].index(name)
+
+    @classmethod
+    def strictly(cls) -> type["Comparison"]:
+        """The same comparison, where a difference that is no variant contradicts."""
+        levels = tuple(
+            replace(level, meaning=Meaning.CONTRADICTS)
+            if level.name.endswith("differs") and level.meaning != Meaning.CLOSE
+            else level
+            for level in cls.levels
+        )
+        return type(cls.__name__, (cls,), {"levels": levels})
 
     @classmethod
     def levels_meaning(cls, *meanings: Meaning) -> Mask:

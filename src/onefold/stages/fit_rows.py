@@ -41,6 +41,7 @@ def settings_digest(entity_type: EntityType, matcher: LearnedMatcher) -> str:
             (
                 (each.name, each.type, each.region, each.format, each.decimal_mark),
                 sorted(each.exclude),
+                each.must_agree,
                 [level.name for level in comparison_of(each).levels],
             )
             for each in attributes

@@ -39,7 +39,8 @@ FEW_VALUES = 0.1
 
 
 def comparison_of(attribute: Attribute) -> type[Comparison]:
-    return UniqueKeys if attribute.unique else type_of(attribute).comparison
+    comparison = UniqueKeys if attribute.unique else type_of(attribute).comparison
+    return comparison.strictly() if attribute.must_agree else comparison
 
 
 @dataclass(frozen=True)
