@@ -44,7 +44,7 @@ class AttributeType:
     comparison: ClassVar[type[Comparison]]
     topic: ClassVar[Topic | None] = None
     shared_by_relatives: ClassVar[float] = 0.1
-    """The prior chance that two members of a household have one value."""
+    """The prior chance that two relatives, colleagues or sister firms have one value."""
 
     def __init__(self, attribute: Attribute) -> None:
         self.attribute = attribute

@@ -82,6 +82,7 @@ class Domain(AttributeType):
 
     comparison = Domains
     topic = Topic.FROM_NAME
+    shared_by_relatives = 0.7
 
     def read(self, text: Strings) -> Strings:
         located = replace(fold_case(text), r"^([a-z]+:)?//")

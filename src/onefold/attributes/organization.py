@@ -199,6 +199,7 @@ class OrganizationName(AttributeType):
 
     comparison = OrganizationNames
     topic = Topic.NAME
+    shared_by_relatives = 0.7
 
     def read(self, text: Strings) -> Strings:
         return _plain_name(text)

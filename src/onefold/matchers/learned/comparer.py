@@ -91,13 +91,13 @@ class Comparer:
 
 def _name_parts(features: list[Feature]) -> list[tuple[Feature, Ints]]:
     """The given and family name, if there are both, with a hash for each profile."""
-    by_type = {type(each.comparison): each for each in reversed(features)}
-    if GivenNames not in by_type or FamilyNames not in by_type:
+    parts = [
+        next((each for each in features if isinstance(each.comparison, kind)), None)
+        for kind in (GivenNames, FamilyNames)
+    ]
+    if not all(parts):
         return []
     return [
-        (
-            part,
-            np.append(hashes.of_strings(part.comparison.text), NONE)[part.column.first],
-        )
-        for part in (by_type[GivenNames], by_type[FamilyNames])
+        (part, part.column.mapped(hashes.of_strings(part.comparison.text)).first)
+        for part in filter(None, parts)
     ]

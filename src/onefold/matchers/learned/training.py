@@ -13,9 +13,10 @@ from onefold.arrays import (
     offsets_of,
     rank_rows,
 )
+from onefold.attributes.address import Address
+from onefold.attributes.base import PLACES
 from onefold.matchers.learned.cases import CaseRows
 from onefold.matchers.learned.estimates import Classes, Estimator
-from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.fit import Model
 from onefold.matchers.learned.population import MIXED_POOL, Population
 from onefold.matchers.learned.priors import MATCH_ODDS, is_personal, prior_model
@@ -56,18 +57,29 @@ def _decision_bits(matches: Floats, pairs: Floats) -> float:
     return bits_of(half_f1.max(initial=LEAST_DECISION_PROBABILITY))
 
 
-def _could_be_one(features: list[Feature], prior: Model, cases: CaseRows) -> Mask:
-    """False where every personal attribute that both have differs.
+def _could_be_one(population: Population, prior: Model, cases: CaseRows) -> Mask:
+    """False where every telling attribute that both have differs.
 
     Such pairs must not shape the matches, which would otherwise become households,
-    or the firms in one building.
+    the firms in one building, or towns.
     """
     agrees, is_compared = np.zeros((2, len(cases)), np.bool_)
-    for feature, weights, column in zip(features, prior.weights, cases.T, strict=True):
-        if is_personal(weights):
-            agrees |= feature.cases.agrees[column]
-            is_compared |= feature.cases.is_present[column]
+    for number in _telling_attributes(population, prior):
+        own = population.features[number].cases
+        agrees |= own.agrees[cases[:, number]]
+        is_compared |= own.is_present[cases[:, number]]
     return np.asarray(agrees | ~is_compared)
+
+
+def _telling_attributes(population: Population, prior: Model) -> list[int]:
+    """Those that tell relatives apart, or failing that, neighbours."""
+    if prior.related_odds:
+        return [n for n, weights in enumerate(prior.weights) if is_personal(weights)]
+    kinds = [feature.kind for feature in population.features]
+    is_area = [kind.topic in PLACES and not isinstance(kind, Address) for kind in kinds]
+    if population.pool_count > 1 or not any(is_area):
+        return []
+    return [number for number, flag in enumerate(is_area) if not flag]
 
 
 class Trainer:
@@ -88,9 +100,7 @@ class Trainer:
         self._rivals = Rivals(population, candidates.left, candidates.right)
         # A random pair has no rivals here, so it cannot match where rivals decide.
         self._can_match = sample.is_candidate | (self._pool_pairs == MIXED_POOL)
-        self._can_teach = _could_be_one(features, prior, self._cases) | (
-            not prior.related_odds
-        )
+        self._can_teach = _could_be_one(population, prior, self._cases)
         self._trusted = np.minimum(sample.counts, MOST_TRUSTED_COUNT)
         _, self._ends = compacted(np.append(sample.left, sample.right), len(population))
 
