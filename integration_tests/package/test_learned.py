@@ -57,6 +57,12 @@ SCENARIOS = {
     "no_rows": (PERSON, [ANN], "", {"source": {"filter": "false"}}),
     "one_row": (PERSON, [ANN], "1", {}),
     "strangers": (PERSON, STRANGERS, "1 2 3 4 5 6 7 8", {}),
+    "colleagues": (
+        {"name": "person_name", "employer": "organization_name", "site": "domain"},
+        [(name, "Halvard Packaging", "halvard.example") for name, *_ in STRANGERS[:3]],
+        "1 2 3",
+        {},
+    ),
     "identical": (PERSON, [ANN] * 3, "1,2,3", {}),
     "empty_rows": (
         PERSON,

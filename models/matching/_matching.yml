@@ -17,8 +17,8 @@ models:
 
   - name: int_onefold__matching
     description: >
-      All that the matchers give: a row for each pair, and one for each learned
-      matcher's fit. The next build reads it to spare comparing the same pairs again.
+      All that the matchers give: a row for each pair, one for each learned matcher's
+      fit, and some that spare the next build comparing the same pairs again.
     config:
       materialized: onefold_table
       schema: onefold

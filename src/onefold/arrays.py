@@ -100,6 +100,14 @@ def least_by(groups: Ints, values: Ints, group_count: int) -> Ints:
     return np.where(least == unset, NONE, least)
 
 
+def first_greatest_by(groups: Ints, values: Floats) -> Ints:
+    """For each group from 0 up, the first position that has its greatest value."""
+    greatest = np.full(code_count(groups), -np.inf)
+    np.maximum.at(greatest, groups, values)
+    tops = np.flatnonzero(values == greatest[groups])
+    return least_by(groups[tops], tops, len(greatest))
+
+
 def first_of_each(codes: Ints) -> Ints:
     """The position at which each code first appears."""
     return least_by(codes, np.arange(len(codes)), code_count(codes))

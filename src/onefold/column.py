@@ -38,9 +38,10 @@ class Column(Sets):
 
     @classmethod
     def from_lists(cls, lists: pa.Array | pa.ChunkedArray) -> "Column":
-        encoded = pc.dictionary_encode(pc.list_flatten(lists))
-        if isinstance(encoded, pa.ChunkedArray):
-            encoded = encoded.combine_chunks()
+        values = pc.list_flatten(lists)
+        if isinstance(values, pa.ChunkedArray):
+            values = values.combine_chunks()
+        encoded = values.dictionary_encode()
         owners = as_ints(pc.list_parent_indices(lists))
         return cls.from_entries(
             encoded.dictionary, owners, as_ints(encoded.indices), len(lists)

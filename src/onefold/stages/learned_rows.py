@@ -1,4 +1,4 @@
-"""A learned matcher's pairs as table rows, and what the next build reads back of them."""
+"""A learned matcher's pairs as table rows."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,10 +9,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from onefold import engine
-from onefold.arrays import Ints, encode_rows, first_of_each, slices
+from onefold.arrays import encode_rows, first_of_each, slices
 from onefold.links import Links
 from onefold.matchers.learned.cases import STEPS
-from onefold.matchers.learned.known import Known
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.scored import DECISIONS, Scored
 from onefold.matchers.learned.scoring import Scorer
@@ -44,7 +43,6 @@ class LearnedRows:
             scored.bits,
             weighing.by_attribute(lambda scale: scale.bits),
         )
-        cells, steps = np.divmod(scored.cases, STEPS)
         return tables.scores_of(
             population.records,
             population.matcher,
@@ -62,36 +60,8 @@ class LearnedRows:
             prior_bits=weighing.prior,
             relatives_bits=weighing.relatives,
             rivals_bits=scored.rivals_bits,
-            cells=_as_lists(cells.astype(np.int8)),
-            steps=_as_lists(steps.astype(np.int8)),
-            pair_hash=population.hash_pairs(scored.left, scored.right),
+            cells=_as_lists((scored.cases // STEPS).astype(np.int8)),
         )
-
-
-def read_known(
-    matching: "engine.Relation | None", population: Population, basis: str
-) -> Known:
-    """What the last build found, if it had the same basis."""
-    name, width = population.records.entity_type.name, len(population.features)
-    if matching is None:
-        return Known.nothing(width)
-    own = engine.where(matching, matcher=population.matcher.name)
-    notes = engine.read(engine.where(own, basis=basis), name, ["dismissed"])
-    if not len(notes):
-        return Known.nothing(width)
-    pairs = engine.read(
-        engine.where_present(own, "pair_hash"), name, ["pair_hash", "cells", "steps"]
-    )
-    cells, steps = (
-        np.asarray(pc.list_flatten(pairs[column]), np.int16)
-        for column in ("cells", "steps")
-    )
-    dismissed: Ints = np.asarray(pc.list_flatten(notes["dismissed"]))
-    return Known(
-        np.asarray(pairs["pair_hash"]),
-        (cells * STEPS + steps).reshape(-1, width),
-        dismissed,
-    )
 
 
 def _levels_in_words(weighing: Weighing) -> Strings:

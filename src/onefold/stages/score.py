@@ -13,11 +13,10 @@ from onefold.matchers.learned.scoring import Scorer
 from onefold.progress import log
 from onefold.records import Records
 from onefold.settings import EntityType, LearnedMatcher, Matcher, Settings
-from onefold.stages import tables
+from onefold.stages import fit_rows, known_rows, tables
 from onefold.stages.earlier import Earlier, code_digest, digest
 from onefold.stages.fit import fit_matcher
-from onefold.stages.fit_rows import as_row
-from onefold.stages.learned_rows import LearnedRows, read_known
+from onefold.stages.learned_rows import LearnedRows
 from onefold.stages.load import load_external_scores, load_judgements, load_records
 from onefold.stages.pipeline import Pipeline
 
@@ -46,7 +45,7 @@ def match_records(
 def _match(
     entity_type: EntityType, inputs: MatcherInputs, earlier: Earlier
 ) -> list[Iterable[pa.Table]]:
-    notes: list[pa.Table] = []
+    notes: list[Iterable[pa.Table]] = []
 
     def score(pipeline: Pipeline, matcher: Matcher) -> Iterable[pa.Table]:
         seen = pipeline.seen_by(matcher)
@@ -71,22 +70,27 @@ def _match(
         [*entity_type.compared_attributes, *entity_type.unique_attributes],
     )
     pipeline = Pipeline(records, load_judgements(records, inputs.judgements), score)
-    return [*map(pipeline.scores, entity_type.matchers.values()), notes]
+    return [*map(pipeline.scores, entity_type.matchers.values()), *notes]
 
 
 def _match_learned(
     records: Records, matcher: LearnedMatcher, earlier: Earlier
-) -> tuple[LearnedRows, pa.Table]:
+) -> tuple[LearnedRows, Iterable[pa.Table]]:
+    """The scores, and the rows for the next build."""
     population, keys, stored = fit_matcher(records, matcher, earlier)
     candidates, counted_keys = find_candidates(population, keys, stored.fit)
     del keys
-    basis = digest(stored.fitted_at, code_digest())
-    known = read_known(earlier.result_with(tables.MATCHING), population, basis)
-    scorer = Scorer(population, stored.fit.model, known)
-    scored, dismissed = scorer.score(candidates)
-    log.info("%s compared %d new pairs.", population.title, scorer.compared_count)
-    stored = replace(stored, fit=replace(stored.fit, keys=counted_keys))
-    note = as_row(population, stored) | {"basis": basis, "dismissed": dismissed}
-    return LearnedRows(population, scorer, scored), pa.Table.from_pylist(
-        [note], tables.MATCHING
+    basis, previous = (
+        digest(stored.fitted_at, code_digest()),
+        earlier.result_with(tables.MATCHING),
     )
+    scorer = Scorer(
+        population, stored.fit.model, known_rows.read_known(previous, population, basis)
+    )
+    scored, known = scorer.score(candidates)
+    log.info("%s compared %d new pairs.", population.title, scorer.compared_count)
+
+    stored = replace(stored, fit=replace(stored.fit, keys=counted_keys))
+    fit_row = pa.Table.from_pylist([fit_rows.as_row(population, stored)], tables.FITS)
+    notes = chain([fit_row], known_rows.as_rows(known, population, basis))
+    return LearnedRows(population, scorer, scored), notes

@@ -109,15 +109,20 @@ SCORES = pa.schema(
         "prior_bits": pa.float64(),
         "relatives_bits": pa.float64(),
         "rivals_bits": pa.float64(),
-        "steps": pa.list_(pa.int8()),
-        "pair_hash": pa.int64(),
     }
 )
-# A model returns one table. So beside the scores, each learned matcher has a row with
-# its fit, and with what the next build needs in order to reuse its work.
-MATCHING = pa.unify_schemas(
-    [SCORES, FITS, pa.schema({"basis": pa.string(), "dismissed": INTEGERS})]
+KNOWN = pa.schema(
+    {
+        "entity_type": pa.string(),
+        "matcher": pa.string(),
+        "basis": pa.string(),
+        "kept": INTEGERS,
+        "cases": pa.list_(pa.int16()),
+        "dismissed": INTEGERS,
+    }
 )
+# A model returns one table, so this one has rows of three kinds.
+MATCHING = pa.unify_schemas([SCORES, FITS, KNOWN])
 TERM = pa.struct(
     {
         "attribute": pa.string(),

@@ -1,6 +1,7 @@
 """Candidate pairs: the profiles that have a key in common."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -45,27 +46,33 @@ class Blocks:
             population, Sets(entries & low_bits, np.append(starts, len(entries))), cap
         )
 
-    @property
+    @cached_property
     def is_capped(self) -> Mask:
         return self.members.counts > self.cap
 
-    def reversed(self) -> "Blocks":
-        offsets, codes = self.members.offsets, self.members.codes
-        return replace(self, members=Sets(codes[::-1], len(codes) - offsets[::-1]))
-
-    def pairs(self, is_chosen: Mask | None = None) -> Ints:
-        """Each profile, or each chosen one, with those after it. The pairs are packed."""
-        profiles, blocks = self.members.codes, self.members.owners
+    def pairs(self) -> Ints:
+        """Each profile with those after it. The pairs are packed."""
+        blocks = self.members.owners
         entries = np.flatnonzero(blocks[1:] == blocks[:-1])
-        if is_chosen is not None:
-            entries = entries[is_chosen[profiles[entries]]]
-        blocks = blocks[entries]
-        later = self.members.offsets[blocks + 1] - entries - 1
-        owners, gaps = spread(
-            np.where(self.is_capped[blocks], later.clip(max=NEIGHBOURS), later)
+        return self._pairs(entries, blocks[entries], earliest=entries + 1)
+
+    def pairs_of(self, entries: Ints) -> Ints:
+        """Some entries of `members`, each with those before and after it."""
+        blocks = self.holding(entries)
+        return self._pairs(entries, blocks, earliest=self.members.offsets[blocks])
+
+    def holding(self, entries: Ints) -> Ints:
+        return np.searchsorted(self.members.offsets, entries, "right") - 1
+
+    def _pairs(self, entries: Ints, blocks: Ints, earliest: Ints) -> Ints:
+        reach = np.where(self.is_capped[blocks], NEIGHBOURS, self.cap)
+        starts = np.maximum(earliest, entries - reach)
+        ends = np.minimum(self.members.offsets[blocks + 1], entries + reach + 1)
+        owners, ranks = spread(ends - starts)
+        profiles = self.members.codes
+        return self.population.pack(
+            profiles[entries[owners]], profiles[starts[owners] + ranks]
         )
-        earlier = entries[owners]
-        return self.population.pack(profiles[earlier], profiles[earlier + gaps + 1])
 
     def counted(self, key: Key, stands_for: Floats | float = 1) -> Key:
         """The key with the counts of these blocks, each standing for some like it."""

@@ -1,4 +1,7 @@
-"""What the last build found out with the same fit, by the hashes of the pairs."""
+"""What a build found out about pairs, by their hashes."""
+
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -7,16 +10,17 @@ from onefold.arrays import NONE, Ints, Mask, join_ints
 from onefold.matchers.learned.cases import CaseRows
 
 
+@dataclass(frozen=True)
 class Known:
-    """The cases of the pairs that were kept, and the candidates that were dismissed.
+    """The cases of the pairs that could matter, and the candidates that could not.
 
-    A pair's hash covers all that its cases depend on, so none of this can be stale.
+    A pair's hash covers all that its cases depend on under one fit, so none of this
+    can be stale.
     """
 
-    def __init__(self, kept: Ints, cases: CaseRows, dismissed: Ints) -> None:
-        order = hashes.order(kept)
-        self._kept, self._cases = hashes.Index(kept[order]), cases.take(order, axis=0)
-        self._dismissed = hashes.Index(np.sort(dismissed))
+    kept: Ints
+    cases: CaseRows
+    dismissed: Ints
 
     @classmethod
     def nothing(cls, feature_count: int) -> "Known":
@@ -24,8 +28,18 @@ class Known:
 
     def look_up(self, pair_hashes: Ints) -> tuple[Mask, CaseRows]:
         """Which of the pairs were kept, and the cases of those."""
-        places = self._kept.positions(pair_hashes)
-        return places != NONE, self._cases.take(places[places != NONE], axis=0)
+        index, order = self._kept_in_order
+        places = index.positions(pair_hashes)
+        return places != NONE, self.cases.take(order[places[places != NONE]], axis=0)
 
     def is_dismissed(self, pair_hashes: Ints) -> Mask:
         return np.asarray(self._dismissed.positions(pair_hashes) != NONE)
+
+    @cached_property
+    def _kept_in_order(self) -> tuple[hashes.Index, Ints]:
+        order = hashes.order(self.kept)
+        return hashes.Index(self.kept[order]), order
+
+    @cached_property
+    def _dismissed(self) -> hashes.Index:
+        return hashes.Index(np.sort(self.dismissed))

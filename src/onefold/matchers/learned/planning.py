@@ -98,34 +98,25 @@ class Planner:
         ]
 
     def _try(self, parts: Parts) -> Trial:
-        population, anchors = self._population, self._anchors
-        blocks = self._anchors_blocks(parts)
-        stands_for = 1 / (1 - (1 - anchors.share) ** blocks.members.counts)
+        anchors, blocks = self._anchors, self._anchors_blocks(parts)
+        entries = np.flatnonzero(anchors.is_anchor[blocks.members.codes])
+        held, stands_for = blocks.holding(entries), np.zeros(len(blocks.members))
+        stands_for[held] = 1 / (1 - (1 - anchors.share) ** blocks.members.counts[held])
         key = blocks.counted(Key(parts), stands_for)
+        reached = blocks.members.codes[entries[~blocks.is_capped[held]]]
         # A key's pairs are partly known from others, so one that is somewhat over may fit.
-        if (
-            key.pair_count > 2 * pair_budget(population)
-            and parts not in self._keys.required
-        ):
-            return Trial(key, join_ints([]), join_ints([]))
-        pairs = (each.pairs(anchors.is_anchor) for each in (blocks, blocks.reversed()))
-        whole = blocks.members.take(np.flatnonzero(~blocks.is_capped)).codes
-        return Trial(
-            key, distinct(join_ints(pairs)), distinct(whole[anchors.is_anchor[whole]])
-        )
+        may_fit = key.pair_count <= 2 * pair_budget(self._population)
+        if not may_fit and parts not in self._keys.required:
+            entries = entries[:0]
+        return Trial(key, distinct(blocks.pairs_of(entries)), distinct(reached))
 
     def _anchors_blocks(self, parts: Parts) -> Blocks:
-        """The blocks that hold an anchor. A sieve of their hashes spares sorting the rest."""
-        is_anchor = self._anchors.is_anchor
+        """The blocks that hold an anchor, and the few others that pass for such."""
         members, keys = self._keys.entries(parts)
         holes, sieve = keys >> (63 - SIEVE_BITS), np.zeros(1 << SIEVE_BITS, np.bool_)
-        sieve[holes[is_anchor[members]]] = True
+        sieve[holes[self._anchors.is_anchor[members]]] = True
         passed = np.flatnonzero(sieve[holes])
-        blocks = Blocks.of(self._population, members[passed], keys[passed], self.cap)
-        held = np.flatnonzero(
-            blocks.members.keep(is_anchor[blocks.members.codes]).is_present
-        )
-        return replace(blocks, members=blocks.members.take(held))
+        return Blocks.of(self._population, members[passed], keys[passed], self.cap)
 
     def _fill_budget(self) -> Ints:
         """Mark the keys as used while the budget lasts, and give the anchors' pairs.

@@ -7,7 +7,7 @@ belief propagation on a matching.
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, code_count, encode, least_by
+from onefold.arrays import Floats, Ints, code_count, encode, first_greatest_by
 from onefold.matchers.learned.population import MIXED_POOL, Population
 
 
@@ -38,10 +38,8 @@ class Rivals:
     def _sum_of_others(self, claims: Floats) -> Floats:
         """Each place's largest claim is kept apart, as it would swamp a subtraction."""
         places, size = self._places, code_count(self._places)
-        largest = np.zeros(size)
-        np.maximum.at(largest, places, claims)
-        tops = np.flatnonzero(claims == largest[places])
+        tops = first_greatest_by(places, claims)
         is_top = np.zeros(len(claims), np.bool_)
-        is_top[least_by(places[tops], tops, size)] = True
+        is_top[tops] = True
         rest = np.bincount(places, np.where(is_top, 0, claims), size)[places]
-        return np.where(is_top, rest, rest - claims + largest[places])
+        return np.where(is_top, rest, rest - claims + claims[tops][places])

@@ -63,6 +63,5 @@ class Scored(PairRows):
         is_torn = self.is_supported & is_open
         return np.select([bits >= decision_bits, is_torn, is_possible], [0, 1, 2], 3)
 
-    def is_notable(self, decision_bits: float) -> Mask:
-        is_rejected = self.decisions(decision_bits) == DECISIONS.index("NO_MATCH")
-        return np.asarray(~is_rejected | self.looks_related)
+    def is_rejected(self, decision_bits: float) -> Mask:
+        return np.asarray(self.decisions(decision_bits) == DECISIONS.index("NO_MATCH"))

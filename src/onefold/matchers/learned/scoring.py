@@ -8,9 +8,11 @@ from onefold.arrays import (
     Ints,
     Mask,
     distinct,
+    first_greatest_by,
     is_in_sorted,
     join_ints,
     packed,
+    rank_rows,
     unpacked,
 )
 from onefold.graph import closure
@@ -43,12 +45,11 @@ class Scorer:
         """The number of pairs so far that were not known."""
         return sum(self._compared_counts)
 
-    def score(self, candidates: Ints) -> tuple[Scored, Ints]:
-        """The pairs that matter, and the hashes of the candidates that never could.
+    def score(self, candidates: Ints) -> tuple[Scored, Known]:
+        """The pairs that matter, and all that is now known.
 
-        The likely and the related matter, and so do all inside a chain. A chain of
-        matches implies that its ends match too, and comparing them gives the resolver
-        the evidence against that it needs to cut a bad chain.
+        A chain of matches implies that its ends match too. Comparing them gives the
+        resolver the evidence against that it needs to cut a bad chain.
         """
         population = self._population
         first, dismissed = self._sift(np.append(candidates, population.loops))
@@ -62,13 +63,10 @@ class Scorer:
         second = self._score_all(implied[~is_scored])
         scored = self._with_rivals(Scored.concatenate([first, second]))
 
-        _, chains = self._chains(scored)
-        is_inside = (chains[scored.left] == chains[scored.right]) & (
-            scored.left != scored.right
+        pair_hashes = population.hash_pairs(scored.left, scored.right)
+        return scored[self._matters(scored)], Known(
+            pair_hashes, scored.cases, dismissed
         )
-        return scored[
-            scored.is_notable(self.model.decision_bits) | is_inside
-        ], dismissed
 
     def weigh(self, left: Ints, right: Ints, cases: CaseRows) -> Weighing:
         pool_pairs = self._population.pool_pairs(left, right)
@@ -109,7 +107,20 @@ class Scorer:
 
     def _could_matter(self, scored: Scored) -> Mask:
         is_rival = (scored.bits >= NEGLIGIBLE_BITS) & (self._population.pool_count > 1)
-        return np.asarray(scored.is_notable(self.model.decision_bits) | is_rival)
+        is_likely = ~scored.is_rejected(self.model.decision_bits)
+        return np.asarray(is_likely | scored.looks_related | is_rival)
+
+    def _matters(self, scored: Scored) -> Mask:
+        """The likely pairs, all inside a chain, and the likeliest of the related pairs
+        between two chains, since those all tell of one relationship."""
+        _, chains = self._chains(scored)
+        ours, theirs = chains[scored.left], chains[scored.right]
+        matters = ~scored.is_rejected(self.model.decision_bits)
+        matters |= (ours == theirs) & (scored.left != scored.right)
+        related = np.flatnonzero(scored.looks_related & ~matters)
+        relationships = rank_rows(*unpacked(packed(ours[related], theirs[related])))
+        matters[related[first_greatest_by(relationships, scored.bits[related])]] = True
+        return np.asarray(matters | (scored.looks_related & scored.is_contradicted))
 
     def _chains(self, scored: Scored) -> tuple[PairRows, Ints]:
         is_match = scored.bits >= self.model.decision_bits
