@@ -12,7 +12,7 @@
 {% endmacro %}
 
 
-{#- Makes the current model's table anew, from a query. -#}
+{#- Makes the current model's table anew, from a query that may read the old one. -#}
 {% macro replace_table(table, query) %}
     {% do adapter.dispatch('replace_table', 'onefold')(table, query) %}
 {% endmacro %}
@@ -25,12 +25,22 @@
         {% do get_assert_columns_equivalent(query) %}
     {% endif %}
     {% set columns = onefold.describe('(' ~ query ~ '\n)') %}
-    {% do onefold.drop_if_other_type(table) %}
+    {% set draft = make_intermediate_relation(table) %}
     {% call statement('main') %}
-        create or replace table {{ table }} ({{ onefold._column_definitions(table, columns) }});
-        insert into {{ table }} (
+        create or replace table {{ draft }} ({{ onefold._column_definitions(table, columns) }});
+        insert into {{ draft }} (
             {{ query }}
         )
+    {% endcall %}
+    {% do onefold.swap_in(draft, table) %}
+{% endmacro %}
+
+
+{% macro swap_in(draft, table) %}
+    {% do onefold.drop_if_other_type(table) %}
+    {% call statement('swap_in') %}
+        drop table if exists {{ table }};
+        alter table {{ draft }} rename to {{ onefold.quoted(table.identifier) }}
     {% endcall %}
     {% do create_indexes(table) if config.get('indexes') %}
 {% endmacro %}

@@ -6,8 +6,7 @@ models:
       A row for each answer that `onefold assist` got from a language model. None changes
       an entity. A build purges those that quote a row which was deleted or edited.
     config:
-      # The model reads its own last table, which onefold_table would empty first.
-      materialized: table
+      materialized: onefold_table
       tags: [onefold_assistant]
       contract: {enforced: true}
     columns:
