@@ -43,6 +43,10 @@ def where(relation: Relation, **values: str) -> Relation:
     return relation
 
 
+def where_present(relation: Relation, column: str) -> Relation:
+    return relation.filter(f"{_name(column)} is not null")
+
+
 def where_id_among(
     relation: Relation, columns: Iterable[str], ids: pa.Array
 ) -> Relation:
