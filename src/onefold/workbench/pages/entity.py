@@ -9,7 +9,7 @@ from onefold.reading.records import Record, read_records
 from onefold.settings import EntityType
 from onefold.workbench.drawing.graph import lay_out
 from onefold.workbench.judgements.judgement import RecordName
-from onefold.workbench.queries.evidence import read_waterfall
+from onefold.workbench.queries.evidence import read_waterfall, without_evidence
 from onefold.workbench.queries.members import read_first_members
 from onefold.workbench.queries.progress import locate
 from onefold.workbench.queries.search import search_records
@@ -23,7 +23,10 @@ MOST_LISTED = 25
 @page("entity.html")
 def entity(visit: Visit, entity_id: str) -> Context:
     found = read_entity(
-        visit.warehouse, visit.project.settings, entity_id, MOST_MEMBERS
+        without_evidence(visit.warehouse),
+        visit.project.settings,
+        entity_id,
+        MOST_MEMBERS,
     )
     entity_type = visit.entity_type(found.entity_type)
     records, scored = _graph_of(visit, entity_type, found)
@@ -99,7 +102,7 @@ def _graph_of(
     }
     ids = [place.record_id for place in locate(visit.warehouse, names).values()]
     records |= read_records(visit.warehouse, entity_type, ids)
-    return records, read_links(visit.warehouse, entity_type, records)
+    return records, read_links(without_evidence(visit.warehouse), entity_type, records)
 
 
 def _name_of(link: Link) -> str:

@@ -13,7 +13,7 @@ from onefold.settings import EntityType
 from onefold.warehouse import NotBuiltError
 from onefold.workbench.answering import group_obstacle
 from onefold.workbench.judgements.judgement import RecordName
-from onefold.workbench.queries.evidence import read_waterfall
+from onefold.workbench.queries.evidence import read_waterfall, without_evidence
 from onefold.workbench.queries.members import read_first_members
 from onefold.workbench.queries.progress import locate
 from onefold.workbench.queries.queue import next_open, reviews_around
@@ -91,7 +91,7 @@ def _comparison(
     records = read_records(warehouse, entity_type, {*pair, *ids})
     across = [
         link
-        for link in read_links(warehouse, entity_type, records)
+        for link in read_links(without_evidence(warehouse), entity_type, records)
         if records[link.left_id].entity_id != records[link.right_id].entity_id
     ]
     pair = pair or [

@@ -11,7 +11,7 @@ from onefold.errors import StaleStageError
 from onefold.explain.chain import Hop
 from onefold.explain.comparisons import compare
 from onefold.odds import bits_of
-from onefold.reading.links import Link, Term, read_least_scores
+from onefold.reading.links import Link, Term, read_least_scores, read_links
 from onefold.settings import EntityType, Matcher, Settings
 from onefold.warehouse import Warehouse
 from onefold.workbench.drawing.waterfall import Waterfall, waterfall
@@ -33,12 +33,24 @@ class _Narrowed(Warehouse):
         return whole.filter(is_kept) if "record_id" in whole.columns else whole
 
 
+def without_evidence(warehouse: Warehouse) -> Warehouse:
+    """For reading many links. Unpacking the evidence is most of their cost."""
+    none = f"(from {warehouse.relations['onefold__evidence']} limit 0)"
+    return replace(
+        warehouse, relations={**warehouse.relations, "onefold__evidence": none}
+    )
+
+
 def read_waterfall(
     warehouse: Warehouse, entity_type: EntityType, link: Link
 ) -> Waterfall:
     """Only the learned matcher stores its evidence. Others compare the pair again."""
-    matcher, terms = entity_type.matchers.get(link.matcher), link.evidence
-    if matcher and matcher.kind in ("composite", "identifiers"):
+    matcher = entity_type.matchers.get(link.matcher)
+    terms: Sequence[Term] = ()
+    if link.weight_bits is not None:
+        stored = read_links(warehouse, entity_type, [link.left_id, link.right_id])
+        terms = next(each.evidence for each in stored if each.matcher == link.matcher)
+    elif matcher and matcher.kind in ("composite", "identifiers"):
         # After a change of settings that is not built yet, only the total is known.
         with suppress(StaleStageError, BinderException):
             ids = _compared_records(warehouse, matcher, link)
