@@ -25,12 +25,16 @@ lint: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --requirement benchmarks/requirements.txt
+	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.shapes
 	$(BIN)/python -m benchmarks.composite
 	$(BIN)/python -m benchmarks.standalone
 	$(BIN)/python -m benchmarks.identifiers
 	$(BIN)/python -m benchmarks.households
 	$(BIN)/python -m benchmarks.ledger
+	$(BIN)/python -m benchmarks.golden
 	$(BIN)/python -m benchmarks.command
+	$(BIN)/python -m benchmarks.workbench
 
 lock:
 	$(PYTHON) -m venv --clear .venv
