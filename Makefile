@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
-.PHONY: demo workbench test lint bench lock
+.PHONY: demo workbench test lint lint-sql lint-python bench lock
 
 demo: $(INSTALLED)
 	$(BIN)/dbt build
@@ -18,10 +18,15 @@ test: lint
 	$(BIN)/pytest --numprocesses auto --dist loadfile
 
 lint: $(INSTALLED)
+	$(MAKE) --jobs 2 lint-sql lint-python
+
+lint-sql:
+	$(BIN)/sqlfluff lint models tests analyses
+
+lint-python:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/sqlfluff lint models tests analyses
 
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --requirement benchmarks/requirements.txt

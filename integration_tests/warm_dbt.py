@@ -4,6 +4,7 @@ That saves two seconds a command. As with any use of multiprocessing, a script t
 starts one needs an `if __name__ == "__main__"` guard.
 """
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -51,6 +52,8 @@ def _invoke(
 ) -> None:
     from dbt.cli.main import cli
 
+    # The process is short-lived, and collecting would only copy the parent's memory.
+    gc.disable()
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)

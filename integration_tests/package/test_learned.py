@@ -235,7 +235,7 @@ def test_evidence_adds_up_to_each_weight(built):
 def test_evidence_names_levels_and_directions(built):
     query = """
         select attribute, level, direction from onefold__evidence
-        where entity_type = 'household' and attribute in ('name', 'born')
+        where entity_type in ('household', 'generations') and attribute in ('name', 'born')
     """
     assert {
         ("name", "nickname", "supports"),

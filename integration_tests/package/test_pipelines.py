@@ -281,7 +281,7 @@ def test_the_ledger_cites_upstream_matchers(built):
     cited = built.rows(
         """
         select count(*) from onefold__ledger
-        where entity_type = 'staged' and decision like '%a_dupes%'
+        where entity_type = 'staged' and link_matcher = 'a_dupes'
         """
     )
     assert cited != [(0,)]

@@ -19,7 +19,7 @@
 {% endmacro %}
 
 
-{#- Starts a target that has no history from an exported ledger and fit:
+{#- Starts a target that has no history from an export, or from a Parquet copy of a ledger:
     dbt run-operation onefold.import_ledger --args '{path: ledger.parquet}' -#}
 {% macro import_ledger(path) %}
     {% set ledger, file = onefold.ledger_table(), onefold.parquet_file(path) %}
@@ -28,10 +28,8 @@
             'Onefold: ' ~ ledger ~ ' already has a history. To replace it, first run the operation onefold.reset_ledger.'
         ) %}
     {% endif %}
-    {% if 'fit' not in onefold.describe('(select * from ' ~ file ~ ')') %}
-        {% do exceptions.raise_compiler_error('Onefold: ' ~ path ~ ' was not written by onefold.export_ledger.') %}
-    {% endif %}
-    {% set events = '(select * from ' ~ file ~ ' where fit is null)' %}
+    {% set has_fit = 'fit' in onefold.describe('(select * from ' ~ file ~ ')') %}
+    {% set events = '(select * from ' ~ file ~ (' where fit is null)' if has_fit else ')') %}
     {% do onefold.require_known_format(events) %}
     {% do onefold.require_undamaged(events) %}
 
@@ -42,11 +40,11 @@
     {% call statement('import_ledger') %}
         insert into {{ ledger }} select {{ onefold.ledger_columns() | join(', ') }} from {{ events }}
     {% endcall %}
-    {% if run_query('select count(fit) from ' ~ file)[0][0] %}
+    {% if has_fit and run_query('select count(fit) from ' ~ file)[0][0] %}
         {% do onefold.replace_stored_fit('select fit.* from ' ~ file ~ ' where fit is not null') %}
     {% endif %}
     {% do adapter.commit() %}
-    {% do log('Onefold: read ' ~ path ~ ' into ' ~ ledger ~ '. The next build continues from its ids and its fit.', info=true) %}
+    {% do log('Onefold: read ' ~ path ~ ' into ' ~ ledger ~ '. The next build continues from there.', info=true) %}
 {% endmacro %}
 
 
