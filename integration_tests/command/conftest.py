@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from integration_tests.command import world
 from integration_tests.project import Project
 from onefold.cli import main
-from onefold.project import find_project
+from onefold.inspection.project import find_project
 
 ONEFOLD = Path(sys.executable).with_name("onefold")
 
@@ -44,7 +44,7 @@ def restored(built, tmp_path):
 @pytest.fixture
 def onefold(found, monkeypatch):
     """Runs the command in this process, with the project parsed only once."""
-    monkeypatch.setattr("onefold.project.find_project", lambda *_: found)
+    monkeypatch.setattr("onefold.inspection.project.find_project", lambda *_: found)
 
     def run(*arguments):
         result = CliRunner().invoke(main, arguments, catch_exceptions=False)

@@ -11,9 +11,9 @@ import pytest
 from integration_tests.command.conftest import ONEFOLD, held_by_another_process
 from integration_tests.command.server import ANSWER, completion, serving
 from integration_tests.command.world import INJECTION, PAIR_COUNT, PATIENT_SECRETS
-from onefold.assist.answers import read_answer
-from onefold.assist.store import read_suggestions
-from onefold.reading.reviews import read_reviews
+from onefold.inspection.assist.answers import read_answer
+from onefold.inspection.assist.store import read_suggestions
+from onefold.inspection.reading.reviews import read_reviews
 
 KEY = "secret-key-for-this-endpoint"
 

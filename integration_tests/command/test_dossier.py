@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from integration_tests.command.world import PATIENT_SECRETS
-from onefold.dossier.dossier import Dossier, read_dossier
-from onefold.withholding import Withholder
+from onefold.inspection.dossier.dossier import Dossier, read_dossier
+from onefold.inspection.withholding import Withholder
 
 
 def test_gives_values_with_their_support(onefold):

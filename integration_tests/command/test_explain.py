@@ -133,7 +133,7 @@ def test_a_match_with_no_stored_score_was_never_compared(onefold, found, monkeyp
         "onefold__crosswalk": f"(select * replace (record_id as entity_id) from {crosswalk})",
     }
     project = replace(found, relations=found.relations | unscored)
-    monkeypatch.setattr("onefold.project.find_project", lambda *_: project)
+    monkeypatch.setattr("onefold.inspection.project.find_project", lambda *_: project)
     (cause,) = explain(onefold, "people:ines", "people:ines2").json["causes"]
     assert cause["stage"] == "no_key_in_common"
 
@@ -153,7 +153,7 @@ def test_explains_a_grouping_that_a_gate_stopped(onefold, found, restored):
 
 def test_refuses_settings_that_the_build_did_not_have(onefold, found, monkeypatch):
     changed = replace(found, settings_digest="other")
-    monkeypatch.setattr("onefold.project.find_project", lambda *_: changed)
+    monkeypatch.setattr("onefold.inspection.project.find_project", lambda *_: changed)
     result = explain(onefold, "crm:bridge", "crm:end")
     assert (result.exit_code, result.json["error"]) == (4, "not_built")
 

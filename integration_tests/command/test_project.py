@@ -9,8 +9,8 @@ import pytest
 from integration_tests.command.conftest import ONEFOLD, held_by_another_process
 from onefold.cli import main
 from onefold.errors import OnefoldError
-from onefold.project import _database_files, find_project
-from onefold.warehouse import NotBuiltError
+from onefold.inspection.project import _database_files, find_project
+from onefold.inspection.warehouse import NotBuiltError
 
 
 def test_finds_everything_under_the_projects_own_names(found, built):
@@ -85,7 +85,9 @@ def test_a_folder_with_no_project_gets_dbts_reason(tmp_path):
 def test_a_missing_extra_names_the_install_command(onefold, built, monkeypatch):
     monkeypatch.chdir(built.folder)
     monkeypatch.setitem(sys.modules, "openai", None)
-    monkeypatch.delitem(sys.modules, "onefold.assist.endpoint", raising=False)
+    monkeypatch.delitem(
+        sys.modules, "onefold.inspection.assist.endpoint", raising=False
+    )
     result = onefold("assist", "--endpoint", "http://127.0.0.1/v1", "--model", "m")
     assert 'pip install "./dbt_packages/onefold[assist]"' in result.stderr
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
-from onefold.arrays import NONE
-from onefold.column import Column
+from onefold.primitives.arrays import NONE
+from onefold.primitives.column import Column
 from onefold.records import Records
 from onefold.resolvers.claims import Claims
 from onefold.resolvers.votes import Votes

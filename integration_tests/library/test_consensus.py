@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from integration_tests.library.builders import as_groups, claims_of, votes_of
-from onefold.graph import closure
+from onefold.primitives.graph import closure
 from onefold.resolvers import consensus
 
 SIZE = 12

@@ -5,8 +5,8 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from onefold import hashes, strings
-from onefold.arrays import NONE, rank_rows
+from onefold.primitives import hashes, strings
+from onefold.primitives.arrays import NONE, rank_rows
 
 texts = st.lists(st.text("ab .\0é李", max_size=20))
 numbers = st.lists(st.sampled_from([0, 1, 2, 2**63 - 1]) | st.integers(0, 2**63 - 1))

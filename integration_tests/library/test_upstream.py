@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from integration_tests.library import builders
-from onefold.graph import closure
+from onefold.primitives.graph import closure
 from onefold.resolvers.judgements import Judgements
 from onefold.resolvers.resolve import resolve
 from onefold.resolvers.votes import Ballot

@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from integration_tests.package.scenarios import groups
 from integration_tests.workbench.site import running
-from onefold.assist.store import Suggestion
+from onefold.inspection.assist.store import Suggestion
 
 QUIET = ["--disable-background-networking", "--disable-component-update"]
 REASON = '=HYPERLINK("x"), said "Ann"\n-2; @home'

@@ -3,8 +3,8 @@ from math import dist
 
 import pytest
 
-from onefold.reading.links import Link, Term
-from onefold.reading.records import Value
+from onefold.inspection.reading.links import Link, Term
+from onefold.inspection.reading.records import Value
 from onefold.workbench.drawing.differences import marked
 from onefold.workbench.drawing.graph import lay_out
 from onefold.workbench.drawing.waterfall import waterfall

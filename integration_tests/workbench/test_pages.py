@@ -12,7 +12,7 @@ from integration_tests.package.scenarios import (
 )
 from integration_tests.workbench.site import records, running
 from onefold.errors import OnefoldError
-from onefold.project import find_project
+from onefold.inspection.project import find_project
 from onefold.workbench import serve
 from onefold.workbench.judgements.judgement import COLUMNS
 

@@ -9,7 +9,7 @@ from integration_tests.package.scenarios import (
     assert_refused,
     entity_type,
 )
-from onefold.project import find_project
+from onefold.inspection.project import find_project
 from onefold.workbench.judgements.file import Change
 from onefold.workbench.judgements.judgement import COLUMNS, Judgement, RecordName
 from onefold.workbench.judgements.seed import JudgementsSeed

@@ -8,10 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold.arrays import Mask, as_mask
 from onefold.attributes import type_of
-from onefold.settings import Attribute
-from onefold.strings import (
+from onefold.primitives.arrays import Mask, as_mask
+from onefold.primitives.strings import (
     Strings,
     fold_case,
     is_among,
@@ -20,6 +19,7 @@ from onefold.strings import (
     only_where,
     tidy,
 )
+from onefold.settings import Attribute
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from onefold.arrays import Ints, Mask, encode_rows, pair_count
+from onefold.primitives.arrays import Ints, Mask, encode_rows, pair_count
 
 
 @dataclass(frozen=True)

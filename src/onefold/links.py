@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from onefold.arrays import NONE, Floats, Ints, code_count
-from onefold.rows import PairRows
+from onefold.primitives.arrays import NONE, Floats, Ints, code_count
+from onefold.primitives.rows import PairRows
 
 # Scores within this of a threshold are on it, whatever floating point does.
 TOLERANCE = 1e-9

@@ -9,9 +9,9 @@ import binascii
 import numpy as np
 import pyarrow.compute as pc
 
-from onefold import hashes
-from onefold.arrays import Ints, as_ints
-from onefold.strings import Strings, bytes_of
+from onefold.primitives import hashes
+from onefold.primitives.arrays import Ints, as_ints
+from onefold.primitives.strings import Strings, bytes_of
 
 
 def sort_order(ids: Strings) -> Ints:

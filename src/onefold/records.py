@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from onefold import record_ids
-from onefold.arrays import NONE, Ints, Mask, Pairs
-from onefold.column import Column
-from onefold.parallel import in_parallel
+from onefold.primitives.arrays import NONE, Ints, Mask, Pairs
+from onefold.primitives.column import Column
+from onefold.primitives.parallel import in_parallel
 from onefold.settings import EntityType
 
 

@@ -10,7 +10,9 @@ import pyarrow.compute as pc
 from pydantic import TypeAdapter
 
 from onefold import cleaning
-from onefold.arrays import (
+from onefold.errors import OnefoldError
+from onefold.matchers import composite
+from onefold.primitives.arrays import (
     NONE,
     Ints,
     as_ints,
@@ -20,11 +22,9 @@ from onefold.arrays import (
     encode_rows,
     first_of_each,
 )
-from onefold.column import Column
-from onefold.errors import OnefoldError
-from onefold.graph import closure
-from onefold.matchers import composite
-from onefold.parallel import in_parallel
+from onefold.primitives.column import Column
+from onefold.primitives.graph import closure
+from onefold.primitives.parallel import in_parallel
 from onefold.records import Records
 from onefold.settings import (
     Attribute,

@@ -5,7 +5,6 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from onefold.arrays import Floats, Ints, as_ints
 from onefold.attributes.base import AttributeType, Topic, plain_words
 from onefold.comparing.comparison import (
     Comparison,
@@ -25,8 +24,9 @@ from onefold.comparing.words import (
     or_else,
     rewrite_words,
 )
-from onefold.sets import Sets
-from onefold.strings import Strings, replace
+from onefold.primitives.arrays import Floats, Ints, as_ints
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import Strings, replace
 
 ORDINALS = [
     "first",

@@ -3,10 +3,16 @@
 from enum import Enum, auto
 from typing import ClassVar
 
-from onefold.arrays import Mask
 from onefold.comparing.comparison import Comparison
+from onefold.primitives.arrays import Mask
+from onefold.primitives.strings import (
+    Strings,
+    fold_case,
+    matches,
+    replace_where,
+    squeeze,
+)
 from onefold.settings import Attribute
-from onefold.strings import Strings, fold_case, matches, replace_where, squeeze
 
 PLACEHOLDERS = frozenset(
     {

@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType, Topic
 from onefold.comparing.comparison import (
     Comparison,
@@ -15,8 +14,9 @@ from onefold.comparing.comparison import (
     graded,
 )
 from onefold.comparing.words import key_of
-from onefold.sets import Sets
-from onefold.strings import Strings, is_among, only_where
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import Strings, is_among, only_where
 
 EARTH_DIAMETER_KM = 12_742
 DEGREES = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?"

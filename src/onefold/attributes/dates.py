@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 from dateutil import parser
 from numpy.typing import NDArray
 
-from onefold.arrays import Floats, Ints, Mask, as_ints, as_mask
 from onefold.attributes.base import AttributeType
 from onefold.comparing.comparison import (
     Comparison,
@@ -23,8 +22,9 @@ from onefold.comparing.comparison import (
     graded,
 )
 from onefold.comparing.words import key_of
-from onefold.sets import Sets
-from onefold.strings import Strings, matches, only_where, patch, replace
+from onefold.primitives.arrays import Floats, Ints, Mask, as_ints, as_mask
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import Strings, matches, only_where, patch, replace
 
 # What databases, spreadsheets and forms store when there is no date.
 PLACEHOLDER = (

@@ -4,8 +4,6 @@ from functools import cached_property
 
 from tldextract import TLDExtract
 
-from onefold import hashes
-from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType, Topic
 from onefold.comparing.comparison import (
     Comparison,
@@ -15,8 +13,17 @@ from onefold.comparing.comparison import (
     exact,
 )
 from onefold.comparing.words import key_of
-from onefold.sets import Sets
-from onefold.strings import Strings, each, fold_case, matches, only_where, replace
+from onefold.primitives import hashes
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import (
+    Strings,
+    each,
+    fold_case,
+    matches,
+    only_where,
+    replace,
+)
 
 FREE_MAIL = (
     r"^((yahoo|hotmail|outlook|live|aol|gmx|yandex)\.(com|net|[a-z]{2}|com?\.[a-z]{2})"

@@ -7,8 +7,6 @@ import numpy as np
 import pyarrow.compute as pc
 from rapidfuzz.distance import OSA
 
-from onefold import hashes
-from onefold.arrays import Floats, Ints, Mask, as_mask
 from onefold.attributes.base import AttributeType, Topic
 from onefold.comparing.comparison import (
     Comparison,
@@ -19,8 +17,10 @@ from onefold.comparing.comparison import (
     exact,
 )
 from onefold.comparing.words import key_of
-from onefold.sets import Sets
-from onefold.strings import (
+from onefold.primitives import hashes
+from onefold.primitives.arrays import Floats, Ints, Mask, as_mask
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import (
     Strings,
     as_python,
     contains,

@@ -6,8 +6,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold import hashes
-from onefold.arrays import Floats, Ints, Mask, as_ints
 from onefold.attributes.name_parts import GENERATION_DIFFERS, GivenNames, Name, Names
 from onefold.comparing.comparison import (
     Level,
@@ -24,8 +22,10 @@ from onefold.comparing.words import (
     sorted_words,
     sounds,
 )
-from onefold.sets import Sets
-from onefold.strings import Strings, replace
+from onefold.primitives import hashes
+from onefold.primitives.arrays import Floats, Ints, Mask, as_ints
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import Strings, replace
 
 
 class FullNames(Names):

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType
 from onefold.comparing.comparison import (
     Comparison,
@@ -13,7 +12,8 @@ from onefold.comparing.comparison import (
     exact,
 )
 from onefold.comparing.words import codes_of
-from onefold.strings import Strings, matches, replace
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.strings import Strings, matches, replace
 
 
 class Identifiers(Comparison):

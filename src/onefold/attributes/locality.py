@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints
 from onefold.attributes.base import PLACEHOLDERS, AttributeType, Topic, plain_words
 from onefold.attributes.text import Texts
 from onefold.comparing.comparison import Level, differs, exact
 from onefold.comparing.words import rarest
-from onefold.sets import Sets
-from onefold.strings import Strings
+from onefold.primitives.arrays import Floats, Ints
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import Strings
 
 
 class Localities(Texts):

@@ -6,10 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from nicknames import NickNamer
 
-from onefold import hashes
-from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import PLACEHOLDERS, AttributeType, Topic, plain_words
-from onefold.column import Column
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -29,8 +26,11 @@ from onefold.comparing.words import (
     substitute,
     words_of,
 )
-from onefold.sets import Sets
-from onefold.strings import Strings, replace, without
+from onefold.primitives import hashes
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.column import Column
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import Strings, replace, without
 
 TITLES = r"^((mr|mrs|ms|miss|mx|dr|prof|rev|sir|dame) )+|( (phd|md|esq))+$"
 GENERATIONS = "jr|sr|ii|iii|iv"

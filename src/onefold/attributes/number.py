@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType
 from onefold.comparing.comparison import (
     Comparison,
@@ -15,7 +14,8 @@ from onefold.comparing.comparison import (
     exact,
     graded,
 )
-from onefold.strings import Strings, matches, patch, replace
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.strings import Strings, matches, patch, replace
 
 CANONICAL = r"^(0|-?([1-9]\d*|(0|[1-9]\d*)\.\d*[1-9]))$"
 # "1,234" is above a thousand to some and below two to others.

@@ -7,8 +7,6 @@ import pyarrow as pa
 from cleanco.termdata import terms_by_type
 from rapidfuzz.distance import JaroWinkler
 
-from onefold import hashes
-from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType, Topic, plain_words
 from onefold.attributes.text import SIMILARITY_LEVELS, Texts
 from onefold.comparing.comparison import (
@@ -29,8 +27,10 @@ from onefold.comparing.words import (
     sorted_words,
     substitute,
 )
-from onefold.sets import Sets
-from onefold.strings import (
+from onefold.primitives import hashes
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import (
     PythonStrings,
     Strings,
     as_python,

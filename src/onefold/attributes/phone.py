@@ -5,7 +5,6 @@ from functools import cached_property
 import phonenumbers
 import pyarrow.compute as pc
 
-from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType
 from onefold.comparing.comparison import (
     Comparison,
@@ -18,8 +17,9 @@ from onefold.comparing.comparison import (
 )
 from onefold.comparing.words import codes_of, extract, key_of
 from onefold.errors import OnefoldError
-from onefold.sets import Sets
-from onefold.strings import (
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import (
     Strings,
     fold_case,
     matches,

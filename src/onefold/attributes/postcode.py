@@ -4,8 +4,6 @@ from functools import cached_property
 
 import pyarrow.compute as pc
 
-from onefold import hashes
-from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType, Topic
 from onefold.comparing.comparison import (
     Comparison,
@@ -15,7 +13,9 @@ from onefold.comparing.comparison import (
     equal,
     exact,
 )
-from onefold.strings import Strings, fold_case, matches, replace
+from onefold.primitives import hashes
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.strings import Strings, fold_case, matches, replace
 
 
 class Postcodes(Comparison):

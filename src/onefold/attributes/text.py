@@ -5,10 +5,7 @@ from string import digits
 
 import numpy as np
 
-from onefold import hashes
-from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.base import AttributeType, plain_words
-from onefold.column import Column
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -25,8 +22,17 @@ from onefold.comparing.words import (
     rarest,
     words_of,
 )
-from onefold.sets import Sets
-from onefold.strings import Strings, is_beyond_ascii, replace, replace_where, without
+from onefold.primitives import hashes
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.column import Column
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import (
+    Strings,
+    is_beyond_ascii,
+    replace,
+    replace_where,
+    without,
+)
 
 KEY_WORDS = 6
 SIMILARITY_LEVELS = graded(

@@ -18,8 +18,8 @@ from onefold.cli.common import (
 from onefold.errors import OnefoldError
 
 if TYPE_CHECKING:
-    from onefold.project import Project
-    from onefold.reading.reviews import Review
+    from onefold.inspection.project import Project
+    from onefold.inspection.reading.reviews import Review
 
 
 def _checked_url(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
@@ -116,8 +116,8 @@ def assist(
     Reviews are taken by impact, and none is asked twice. Suggestions are stored in
     onefold__suggestions, and change nothing until a person accepts one in the workbench.
     """
-    from onefold.assist import report
-    from onefold.assist.session import Model, Session
+    from onefold.inspection.assist import report
+    from onefold.inspection.assist.session import Model, Session
 
     if not dry_run and not (endpoint and model):
         raise OnefoldError(
@@ -133,7 +133,7 @@ def assist(
         return Exit.YES
 
     with needing_extra("assist", project):
-        from onefold.assist.endpoint import connect
+        from onefold.inspection.assist.endpoint import connect
 
     key = _key(api_key_env)
     with connect(asked.endpoint, key, timeout) as call, _interruptible(session.stop):
@@ -150,9 +150,9 @@ def assist(
 def _chosen_reviews(
     project: "Project", entity_type: str | None, review_ids: tuple[str, ...]
 ) -> list["Review"]:
-    from onefold.reading.entity import NotFoundError
-    from onefold.reading.lookup import require_entity_type
-    from onefold.reading.reviews import read_reviews
+    from onefold.inspection.reading.entity import NotFoundError
+    from onefold.inspection.reading.lookup import require_entity_type
+    from onefold.inspection.reading.reviews import read_reviews
 
     require_entity_type(project.settings, entity_type)
     with project.connect() as warehouse:

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 import click
 
 from onefold.cli.common import Exit, project_command, show
-from onefold.wording import counted
+from onefold.inspection.phrases import counted
 
 if TYPE_CHECKING:
-    from onefold.check import Check
-    from onefold.project import Project
+    from onefold.inspection.check import Check
+    from onefold.inspection.project import Project
 
 
 @click.command()
@@ -18,7 +18,7 @@ def check(project: "Project", as_json: bool) -> Exit:
 
     This runs dbt's test_ledger_rebuilds_state, and lists what it found.
     """
-    from onefold.check import check_ledger
+    from onefold.inspection.check import check_ledger
 
     found = check_ledger(project)
     show(found, _lines(found), as_json)

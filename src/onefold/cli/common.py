@@ -15,10 +15,10 @@ import click
 
 from onefold import progress
 from onefold.errors import OnefoldError, StaleStageError
-from onefold.wording import printable
+from onefold.inspection.phrases import printable
 
 if TYPE_CHECKING:
-    from onefold.project import Project
+    from onefold.inspection.project import Project
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -72,7 +72,7 @@ def project_command(
         ) -> None:
             progress.forward_to(tell)
             with _exiting_on_errors(as_json):
-                from onefold.project import find_project
+                from onefold.inspection.project import find_project
 
                 project = find_project(project_dir, profiles_dir, target, variables)
                 raise SystemExit(run(project, as_json=as_json, **arguments))
@@ -112,8 +112,8 @@ def needing_extra(name: str, project: "Project") -> Iterator[None]:
 
 
 def _code_of(error: OnefoldError) -> Exit:
-    from onefold.reading.entity import NotFoundError
-    from onefold.warehouse import BusyError, NotBuiltError
+    from onefold.inspection.reading.entity import NotFoundError
+    from onefold.inspection.warehouse import BusyError, NotBuiltError
 
     codes = {
         NotFoundError: Exit.NOT_FOUND,

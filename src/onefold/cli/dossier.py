@@ -5,7 +5,7 @@ import click
 from onefold.cli.common import Exit, entity_type_option, project_command
 
 if TYPE_CHECKING:
-    from onefold.project import Project
+    from onefold.inspection.project import Project
 
 
 @click.command()
@@ -34,7 +34,7 @@ def dossier(
     ID is an entity_id, or one of the entity's records as source:key. A retired id
     leads to the entity that has its records now.
     """
-    from onefold.dossier.dossier import Dossier, read_dossier
+    from onefold.inspection.dossier.dossier import Dossier, read_dossier
 
     found = read_dossier(project, name, entity_type, max_chars)
     render = Dossier.as_json if as_json else Dossier.as_text

@@ -5,7 +5,7 @@ import click
 from onefold.cli.common import Exit, entity_type_option, project_command, show
 
 if TYPE_CHECKING:
-    from onefold.project import Project
+    from onefold.inspection.project import Project
 
 
 @click.command()
@@ -20,7 +20,7 @@ def explain(
 
     Name each record as source:key, such as crm:1042, or by its record_id.
     """
-    from onefold.explain import explanation, text
+    from onefold.inspection.explain import explanation, text
 
     found = explanation.explain(project, left, right, entity_type)
     show(found, text.lines_of(found), as_json)

@@ -7,7 +7,7 @@ import click
 from onefold.cli.common import Exit, needing_extra, project_command
 
 if TYPE_CHECKING:
-    from onefold.project import Project
+    from onefold.inspection.project import Project
 
 
 @click.command()

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
-from onefold import hashes
-from onefold.arrays import Floats, Ints, Mask
 from onefold.comparing.wording import NO_RARITY, Rarity, Wording
-from onefold.sets import Sets
-from onefold.strings import (
+from onefold.primitives import hashes
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import (
     PythonStrings,
     Strings,
     as_python,

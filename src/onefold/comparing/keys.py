@@ -1,7 +1,7 @@
 """The comparison for an attribute of any type that is `unique`."""
 
-from onefold.arrays import Floats, Ints
 from onefold.comparing.comparison import Comparison, Level, Meaning
+from onefold.primitives.arrays import Floats, Ints
 
 
 class UniqueKeys(Comparison):

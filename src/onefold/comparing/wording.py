@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from onefold import hashes
-from onefold.arrays import (
+from onefold.primitives import hashes
+from onefold.primitives.arrays import (
     PAIR_BITS,
     Floats,
     Ints,
@@ -16,8 +16,14 @@ from onefold.arrays import (
     slices_by_cost,
     unpacked,
 )
-from onefold.counts import Counts
-from onefold.strings import Strings, as_python, is_beyond_ascii, lengths, replace_where
+from onefold.primitives.counts import Counts
+from onefold.primitives.strings import (
+    Strings,
+    as_python,
+    is_beyond_ascii,
+    lengths,
+    replace_where,
+)
 
 CODE_POINT_BITS = 21
 # A trigram's column is the leading bits of its hash. So a sum over a row has one order,

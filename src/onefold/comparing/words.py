@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from anyascii import anyascii
 
-from onefold import hashes
-from onefold.arrays import NONE, Ints, as_ints, rank_rows
-from onefold.column import Column
-from onefold.sets import Sets
-from onefold.strings import (
+from onefold.primitives import hashes
+from onefold.primitives.arrays import NONE, Ints, as_ints, rank_rows
+from onefold.primitives.column import Column
+from onefold.primitives.sets import Sets
+from onefold.primitives.strings import (
     Strings,
     is_beyond_ascii,
     lengths,

@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold.arrays import NONE, Floats, Ints, Mask, run_starts
 from onefold.links import TOLERANCE, Links
 from onefold.matchers.findings import Findings
 from onefold.matchers.scope import Scope
+from onefold.primitives.arrays import NONE, Floats, Ints, Mask, run_starts
 from onefold.records import Records
 from onefold.settings import ExternalMatcher
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from onefold.arrays import Floats, Ints, Mask
-from onefold.column import Column
-from onefold.strings import Strings
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.column import Column
+from onefold.primitives.strings import Strings
 
 
 @dataclass(frozen=True)

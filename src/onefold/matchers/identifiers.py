@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from onefold.arrays import NONE, Ints, encode_rows
-from onefold.column import Column
 from onefold.links import Links
 from onefold.matchers.findings import Findings, overlap
 from onefold.matchers.scope import Scope
+from onefold.primitives.arrays import NONE, Ints, encode_rows
+from onefold.primitives.column import Column
 from onefold.records import Records
 from onefold.settings import IdentifiersMatcher
 

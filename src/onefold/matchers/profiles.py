@@ -6,7 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from onefold.arrays import (
+from onefold.links import Links
+from onefold.matchers.scope import BOTH, Scope, crossings
+from onefold.primitives.arrays import (
     NONE,
     Ints,
     Mask,
@@ -15,8 +17,6 @@ from onefold.arrays import (
     order_by,
     rank_rows,
 )
-from onefold.links import Links
-from onefold.matchers.scope import BOTH, Scope, crossings
 
 
 @dataclass(frozen=True)

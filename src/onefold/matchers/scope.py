@@ -6,7 +6,8 @@ from itertools import combinations
 import numpy as np
 import pyarrow as pa
 
-from onefold.arrays import (
+from onefold.links import Links
+from onefold.primitives.arrays import (
     NONE,
     Ints,
     Mask,
@@ -16,8 +17,7 @@ from onefold.arrays import (
     least_by,
     spread,
 )
-from onefold.column import Column
-from onefold.links import Links
+from onefold.primitives.column import Column
 from onefold.records import Records
 from onefold.settings import BaseMatcher
 

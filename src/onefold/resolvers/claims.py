@@ -5,9 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from onefold.arrays import NONE, Ints, Mask, encode_rows, first_of_each, join_ints
+from onefold.primitives.arrays import (
+    NONE,
+    Ints,
+    Mask,
+    encode_rows,
+    first_of_each,
+    join_ints,
+)
+from onefold.primitives.sets import Sets
 from onefold.records import Records
-from onefold.sets import Sets
 
 Slots = dict[int, int]
 

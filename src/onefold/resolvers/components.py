@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from onefold.arrays import NONE, Ints
-from onefold.graph import closure
+from onefold.primitives.arrays import NONE, Ints
+from onefold.primitives.graph import closure
 from onefold.resolvers.claims import Claims, clash
 from onefold.resolvers.votes import Votes
 

@@ -4,8 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from onefold.arrays import NONE, Ints, Mask, encode_rows, first_of_each, order_by
-from onefold.graph import closure
+from onefold.primitives.arrays import (
+    NONE,
+    Ints,
+    Mask,
+    encode_rows,
+    first_of_each,
+    order_by,
+)
+from onefold.primitives.graph import closure
 from onefold.resolvers import contest
 from onefold.resolvers.claims import Claims
 from onefold.resolvers.votes import Votes

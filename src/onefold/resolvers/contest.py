@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from onefold.arrays import (
+from onefold.primitives.arrays import (
     NONE,
     Ints,
     Pairs,

@@ -4,13 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from onefold.arrays import NONE, Ints, Mask, code_count, encode_rows, first_of_each
 from onefold.errors import OnefoldError
-from onefold.graph import closure
+from onefold.primitives.arrays import (
+    NONE,
+    Ints,
+    Mask,
+    code_count,
+    encode_rows,
+    first_of_each,
+)
+from onefold.primitives.graph import closure
+from onefold.primitives.rows import PairRows
+from onefold.primitives.strings import PythonStrings
 from onefold.records import Records
 from onefold.resolvers.claims import Claims
-from onefold.rows import PairRows
-from onefold.strings import PythonStrings
 
 MOST_NAMED = 10
 

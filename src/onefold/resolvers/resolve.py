@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from onefold.arrays import Ints, Mask, packed
-from onefold.graph import closure
+from onefold.primitives.arrays import Ints, Mask, packed
+from onefold.primitives.graph import closure
 from onefold.records import Records
 from onefold.resolvers import components, consensus
 from onefold.resolvers.claims import Claims

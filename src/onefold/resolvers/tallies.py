@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, Mask, first_of_each, rank_rows
+from onefold.primitives.arrays import Floats, Ints, Mask, first_of_each, rank_rows
+from onefold.primitives.rows import PairRows
 from onefold.resolvers.votes import BINDING_MARGIN, Votes
-from onefold.rows import PairRows
 
 # Groups that agree less than this are in conflict.
 CONFLICT_AGREEMENT = 0.1

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, Mask
 from onefold.links import TOLERANCE, Links
-from onefold.odds import bits_of, probability
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.odds import bits_of, probability
 
 # A link with this margin or more yields only to a contradiction.
 BINDING_MARGIN = 10_000.0

@@ -8,13 +8,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold import cleaning, engine
-from onefold.arrays import Ints, as_ints, as_mask, join_ints, offsets_of, order_by
-from onefold.parallel import in_parallel
+from onefold.primitives.arrays import (
+    Ints,
+    as_ints,
+    as_mask,
+    join_ints,
+    offsets_of,
+    order_by,
+)
+from onefold.primitives.parallel import in_parallel
+from onefold.primitives.strings import Strings
 from onefold.progress import log, tracked
 from onefold.settings import Attribute, EntityType, Settings
 from onefold.stages import tables
 from onefold.stages.earlier import Earlier, code_digest, digest
-from onefold.strings import Strings
 
 
 def clean_records(

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold import engine
-from onefold.arrays import NONE, Ints, as_mask, join_ints, order_by
 from onefold.errors import StaleStageError
 from onefold.matchers import composite, external, identifiers
 from onefold.matchers.findings import Term
 from onefold.matchers.scope import Scope
+from onefold.primitives.arrays import NONE, Ints, as_mask, join_ints, order_by
 from onefold.records import Clusters, Records
 from onefold.settings import EntityType, Matcher, Settings
 from onefold.stages import tables

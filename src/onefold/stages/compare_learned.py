@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold import engine
-from onefold.arrays import NONE, Floats, Ints, as_ints, packed, unpacked
 from onefold.errors import StaleStageError
 from onefold.matchers.findings import Findings, Term
 from onefold.matchers.learned.known import Known
@@ -15,7 +14,8 @@ from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.rivals import Rivals
 from onefold.matchers.learned.scored import DECISIONS, Scored
 from onefold.matchers.learned.scoring import RIVAL_ROUNDS, Scorer
-from onefold.odds import probability
+from onefold.primitives.arrays import NONE, Floats, Ints, as_ints, packed, unpacked
+from onefold.primitives.odds import probability
 from onefold.records import Records
 from onefold.settings import LearnedMatcher
 from onefold.stages.fit_rows import read_fit, settings_digest

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from onefold import engine, evaluation
-from onefold.arrays import NONE, encode
 from onefold.evaluation import Accuracy
+from onefold.primitives.arrays import NONE, encode
 from onefold.settings import EntityType, Resolver, Settings
 from onefold.stages import tables
 from onefold.stages.cluster import ResolverInputs

@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from onefold import engine
 from onefold.comparing.wording import Rarity
-from onefold.counts import Counts
 from onefold.errors import OnefoldError
 from onefold.matchers.learned.cases import Context
 from onefold.matchers.learned.features import Feature, comparison_of
@@ -17,6 +16,7 @@ from onefold.matchers.learned.fit import Fit, Key, Model, Weights
 from onefold.matchers.learned.frequencies import Frequencies
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.weighing import level_bits
+from onefold.primitives.counts import Counts
 from onefold.settings import EntityType, LearnedMatcher
 from onefold.stages import tables
 from onefold.stages.earlier import digest

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold import engine
-from onefold.arrays import slices
 from onefold.matchers.learned.known import Known
 from onefold.matchers.learned.population import Population
+from onefold.primitives.arrays import slices
 from onefold.stages import tables
 
 PAIRS_PER_ROW = 500_000

@@ -9,16 +9,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from onefold import engine
-from onefold.arrays import encode_rows, first_of_each, slices
 from onefold.links import Links
 from onefold.matchers.learned.cases import STEPS
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.scored import DECISIONS, Scored
 from onefold.matchers.learned.scoring import Scorer
 from onefold.matchers.learned.weighing import Weighing
-from onefold.odds import probability
+from onefold.primitives.arrays import encode_rows, first_of_each, slices
+from onefold.primitives.odds import probability
+from onefold.primitives.strings import Strings
 from onefold.stages import tables
-from onefold.strings import Strings
 
 
 class LearnedRows:

@@ -7,15 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold import engine, record_ids
-from onefold.arrays import NONE, as_ints, as_mask
-from onefold.column import Column
 from onefold.links import Links
-from onefold.parallel import in_parallel
+from onefold.primitives.arrays import NONE, as_ints, as_mask
+from onefold.primitives.column import Column
+from onefold.primitives.parallel import in_parallel
+from onefold.primitives.strings import as_python, is_among, only_where
 from onefold.records import Records
 from onefold.resolvers.judgements import Judgements
 from onefold.settings import EntityType, ExternalMatcher
 from onefold.stages.tables import cleaned_column, written_column
-from onefold.strings import as_python, is_among, only_where
 
 
 def load_records(

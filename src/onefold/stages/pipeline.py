@@ -6,8 +6,8 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from onefold.arrays import NONE, as_ints, as_mask
 from onefold.errors import StaleStageError
+from onefold.primitives.arrays import NONE, as_ints, as_mask
 from onefold.records import Clusters, Records
 from onefold.resolvers.judgements import Judgements
 from onefold.resolvers.resolve import Resolution, resolve

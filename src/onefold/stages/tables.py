@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
-from onefold.arrays import NONE
 from onefold.links import Links
+from onefold.primitives.arrays import NONE
 from onefold.records import Records
 from onefold.settings import Matcher, Settings
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from onefold.assist.store import read_suggestions
 from onefold.errors import OnefoldError
-from onefold.project import Project
-from onefold.reading.records import Record, read_records
+from onefold.inspection.assist.store import read_suggestions
+from onefold.inspection.project import Project
+from onefold.inspection.reading.records import Record, read_records
 from onefold.settings import EntityType
 from onefold.workbench.judgements.judgement import Judgement, RecordName
 from onefold.workbench.queries.progress import locate

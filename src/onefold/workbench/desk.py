@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from starlette.requests import Request
 
 from onefold.errors import OnefoldError
-from onefold.project import Project
+from onefold.inspection.project import Project
 from onefold.workbench.judgements.file import Change
 from onefold.workbench.judgements.seed import JudgementsSeed
 from onefold.workbench.queries.overview import PromiscuousIdentifiers

@@ -14,11 +14,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from onefold.errors import OnefoldError
-from onefold.project import Project
-from onefold.reading.records import Record
+from onefold.inspection.phrases import counted
+from onefold.inspection.project import Project
+from onefold.inspection.reading.records import Record
+from onefold.inspection.warehouse import Warehouse
 from onefold.settings import EntityType
-from onefold.warehouse import Warehouse
-from onefold.wording import counted
 from onefold.workbench.desk import Desk
 from onefold.workbench.drawing import differences
 from onefold.workbench.drawing.scale import Scale

@@ -9,7 +9,7 @@ from threading import Thread
 import uvicorn
 
 from onefold.errors import OnefoldError
-from onefold.project import Project
+from onefold.inspection.project import Project
 from onefold.workbench.app import create_app
 from onefold.workbench.security import HOST
 

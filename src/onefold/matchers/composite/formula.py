@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, Pairs
-from onefold.column import Column
 from onefold.links import TOLERANCE, Links
 from onefold.matchers.composite.fuzzy import fuzzy_measure
 from onefold.matchers.composite.measure import Measure, Tile, reduce_runs
 from onefold.matchers.composite.tolerance import NumberOffset, TimeBucket, TimeOffset
+from onefold.primitives.arrays import Floats, Ints, Pairs
+from onefold.primitives.column import Column
+from onefold.primitives.strings import Strings
 from onefold.settings import TargetField
-from onefold.strings import Strings
 
 MEASURES: dict[str, Callable[[Strings, TargetField], Measure]] = {
     "fuzzy": fuzzy_measure,

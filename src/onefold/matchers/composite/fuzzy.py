@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from onefold.arrays import Floats, Ints, encode
 from onefold.comparing.words import sounds, words_of
 from onefold.matchers.composite.measure import Measure, Tile, reduce_runs
 from onefold.matchers.composite.sketch import sketches
-from onefold.settings import TargetField
-from onefold.strings import (
+from onefold.primitives.arrays import Floats, Ints, encode
+from onefold.primitives.strings import (
     Strings,
     as_python,
     fold_case,
@@ -21,6 +20,7 @@ from onefold.strings import (
     pairwise,
     tidy,
 )
+from onefold.settings import TargetField
 
 
 def fuzzy_measure(written: Strings, field: TargetField) -> Measure:

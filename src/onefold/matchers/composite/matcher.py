@@ -6,8 +6,6 @@ from typing import NoReturn
 import numpy as np
 import pyarrow as pa
 
-from onefold.arrays import Ints, encode, pair_count
-from onefold.column import Column
 from onefold.errors import OnefoldError
 from onefold.links import TOLERANCE, Links
 from onefold.matchers.composite.formula import Field, Formula
@@ -16,6 +14,8 @@ from onefold.matchers.composite.search import search
 from onefold.matchers.findings import Findings, Term, overlap
 from onefold.matchers.profiles import Profiles
 from onefold.matchers.scope import BOTH, LEFT, RIGHT, Scope
+from onefold.primitives.arrays import Ints, encode, pair_count
+from onefold.primitives.column import Column
 from onefold.records import Records
 from onefold.settings import CompositeMatcher, TargetField
 

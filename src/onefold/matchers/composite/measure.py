@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import NDArray
 
-from onefold.arrays import Floats, Ints, run_starts
+from onefold.primitives.arrays import Floats, Ints, run_starts
 
 Tile = NDArray[np.float32]
 

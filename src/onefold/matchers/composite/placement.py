@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from onefold.arrays import NONE, Ints, encode_rows, first_of_each
 from onefold.errors import OnefoldError
 from onefold.links import Links
 from onefold.matchers.scope import Scope
+from onefold.primitives.arrays import NONE, Ints, encode_rows, first_of_each
 from onefold.records import Records
 from onefold.settings import CompositeMatcher
 

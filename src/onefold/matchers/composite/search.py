@@ -6,7 +6,10 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from onefold.arrays import (
+from onefold.links import Links
+from onefold.matchers.composite.formula import Formula
+from onefold.matchers.scope import BOTH, Scope
+from onefold.primitives.arrays import (
     Ints,
     Pairs,
     join_pairs,
@@ -17,10 +20,7 @@ from onefold.arrays import (
     slices,
     slices_by_cost,
 )
-from onefold.links import Links
-from onefold.matchers.composite.formula import Formula
-from onefold.matchers.scope import BOTH, Scope
-from onefold.parallel import in_parallel
+from onefold.primitives.parallel import in_parallel
 from onefold.progress import tracked
 
 # Up to this size, a block's pairs cost less to score than a tile does to set up.

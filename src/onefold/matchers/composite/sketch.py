@@ -8,8 +8,8 @@ many times faster than the distances themselves.
 import numpy as np
 from numpy.typing import NDArray
 
-from onefold.arrays import Ints, encode_rows, run_starts
-from onefold.strings import PythonStrings
+from onefold.primitives.arrays import Ints, encode_rows, run_starts
+from onefold.primitives.strings import PythonStrings
 
 OWN_SLOTS = 40
 SHARED_SLOTS = 8

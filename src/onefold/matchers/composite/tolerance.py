@@ -4,12 +4,12 @@ from abc import abstractmethod
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, Mask
 from onefold.attributes.dates import as_moments
 from onefold.attributes.number import as_numbers
 from onefold.matchers.composite.measure import Measure, Tile
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.strings import Strings
 from onefold.settings import TargetField
-from onefold.strings import Strings
 
 
 class Tolerance(Measure):

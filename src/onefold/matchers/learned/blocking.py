@@ -5,7 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from onefold.arrays import (
+from onefold.matchers.learned.fit import Fit, Key
+from onefold.matchers.learned.keys import Keys
+from onefold.matchers.learned.population import Population
+from onefold.primitives.arrays import (
     Floats,
     Ints,
     Mask,
@@ -15,11 +18,8 @@ from onefold.arrays import (
     run_starts,
     spread,
 )
-from onefold.matchers.learned.fit import Fit, Key
-from onefold.matchers.learned.keys import Keys
-from onefold.matchers.learned.population import Population
-from onefold.parallel import in_parallel
-from onefold.sets import Sets
+from onefold.primitives.parallel import in_parallel
+from onefold.primitives.sets import Sets
 
 # In a block over the cap, each profile meets only its next neighbours.
 NEIGHBOURS = 2

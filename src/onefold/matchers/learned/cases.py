@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from onefold.arrays import NONE, Floats, Ints, Mask
 from onefold.comparing.comparison import Comparison, Meaning
+from onefold.primitives.arrays import NONE, Floats, Ints, Mask
 
 CaseRows = NDArray[np.int16]
 """A row for each pair, with its case of each attribute, or NONE."""

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from onefold import hashes
-from onefold.arrays import (
+from onefold.matchers.learned.planning import pair_budget
+from onefold.matchers.learned.population import Population
+from onefold.primitives import hashes
+from onefold.primitives.arrays import (
     Ints,
     join_ints,
     offsets_of,
@@ -11,9 +13,7 @@ from onefold.arrays import (
     pair_count,
     pairs_within,
 )
-from onefold.matchers.learned.planning import pair_budget
-from onefold.matchers.learned.population import Population
-from onefold.rows import PairRows
+from onefold.primitives.rows import PairRows
 
 DETOURS = 4
 

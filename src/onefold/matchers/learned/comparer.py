@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from onefold import hashes
-from onefold.arrays import NONE, Ints
 from onefold.attributes.base import Topic
 from onefold.attributes.name_parts import FamilyNames, GivenNames
 from onefold.comparing.comparison import Meaning
 from onefold.matchers.learned.cases import CaseRows, Context, case_at
 from onefold.matchers.learned.features import Feature
-from onefold.parallel import batches, in_parallel
+from onefold.primitives import hashes
+from onefold.primitives.arrays import NONE, Ints
+from onefold.primitives.parallel import batches, in_parallel
 
 # A batch prepares the values that it meets, so a larger one repeats less work.
 LEAST_BATCH, MOST_BATCH = 20_000, 400_000

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from onefold.arrays import Floats, Mask, pair_count
 from onefold.attributes.base import Topic
 from onefold.comparing.comparison import Meaning
 from onefold.matchers.learned.cases import Context, case_of_equal, holders_in
@@ -14,6 +13,7 @@ from onefold.matchers.learned.fit import Weights
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.priors import BANDS, MOST_SHARED_PERSONAL, is_personal
 from onefold.matchers.learned.weighing import band_of
+from onefold.primitives.arrays import Floats, Mask, pair_count
 
 # A prior weighs as much as this many pairs.
 PRIOR_PAIRS = 20

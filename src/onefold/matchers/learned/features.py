@@ -5,21 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from onefold import hashes
-from onefold.arrays import (
-    NONE,
-    Ints,
-    compacted,
-    encode,
-    first_of_each,
-    rank_rows,
-    spread,
-)
 from onefold.attributes import type_of
 from onefold.attributes.base import AttributeType
 from onefold.attributes.name_parts import Name
 from onefold.attributes.text import SIMILARITY_LEVELS
-from onefold.column import Column
 from onefold.comparing.comparison import Comparison, Level
 from onefold.comparing.keys import UniqueKeys
 from onefold.matchers.learned.cases import (
@@ -30,6 +19,17 @@ from onefold.matchers.learned.cases import (
     holders_in,
 )
 from onefold.matchers.learned.frequencies import Frequencies
+from onefold.primitives import hashes
+from onefold.primitives.arrays import (
+    NONE,
+    Ints,
+    compacted,
+    encode,
+    first_of_each,
+    rank_rows,
+    spread,
+)
+from onefold.primitives.column import Column
 from onefold.settings import Attribute
 
 # Arrays with no element in common are compared on this many elements each.

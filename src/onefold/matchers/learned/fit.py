@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from onefold.arrays import Floats, Ints, is_in_sorted
 from onefold.matchers.learned.frequencies import Frequencies
+from onefold.primitives.arrays import Floats, Ints, is_in_sorted
 
 WITNESSES = 2048
 

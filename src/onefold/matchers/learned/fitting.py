@@ -1,6 +1,5 @@
 """Making a fit: the weights, and the keys that find the pairs worth weighing."""
 
-from onefold.arrays import distinct
 from onefold.matchers.learned.fit import WITNESSES, Fit
 from onefold.matchers.learned.keys import Keys
 from onefold.matchers.learned.planning import Planner
@@ -8,6 +7,7 @@ from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.priors import prior_model
 from onefold.matchers.learned.sample import Anchors, Sample
 from onefold.matchers.learned.training import train
+from onefold.primitives.arrays import distinct
 from onefold.progress import log
 
 LEAST_PROFILES = 100

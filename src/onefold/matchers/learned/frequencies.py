@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from onefold import hashes
-from onefold.arrays import Ints
-from onefold.column import Column
 from onefold.comparing.comparison import Comparison
 from onefold.comparing.wording import Rarity
-from onefold.counts import Counts
+from onefold.primitives import hashes
+from onefold.primitives.arrays import Ints
+from onefold.primitives.column import Column
+from onefold.primitives.counts import Counts
 
 # Two records that share a value are two holders, even if the fit never saw it.
 FEWEST_HOLDERS = 2

@@ -6,13 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from onefold import hashes
-from onefold.arrays import NONE, Ints
 from onefold.attributes.base import PLACES
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.population import Population
-from onefold.parallel import in_parallel
-from onefold.sets import Sets
+from onefold.primitives import hashes
+from onefold.primitives.arrays import NONE, Ints
+from onefold.primitives.parallel import in_parallel
+from onefold.primitives.sets import Sets
 
 # Keys are combined two at a time, from the attributes with the most distinct values.
 COMBINED_ATTRIBUTES = 8

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from onefold import hashes
-from onefold.arrays import NONE, Ints, Mask, join_ints
 from onefold.matchers.learned.cases import CaseRows
+from onefold.primitives import hashes
+from onefold.primitives.arrays import NONE, Ints, Mask, join_ints
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, Mask, distinct, is_in_sorted, join_ints
 from onefold.matchers.learned.blocking import Blocks
 from onefold.matchers.learned.cases import Context
 from onefold.matchers.learned.fit import Key, Model
 from onefold.matchers.learned.keys import Keys, Parts
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.sample import Anchors
-from onefold.parallel import in_parallel
+from onefold.primitives.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    distinct,
+    is_in_sorted,
+    join_ints,
+)
+from onefold.primitives.parallel import in_parallel
 
 PAIRS_PER_PROFILE = 10
 # So many pairs cost little, and are compared whatever they yield.

@@ -6,15 +6,15 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from onefold import hashes
-from onefold.arrays import Ints, Mask, packed
-from onefold.column import Column
 from onefold.matchers.learned.comparer import Comparer
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.frequencies import Frequencies
 from onefold.matchers.profiles import Profiles
 from onefold.matchers.scope import Scope
-from onefold.parallel import in_parallel
+from onefold.primitives import hashes
+from onefold.primitives.arrays import Ints, Mask, packed
+from onefold.primitives.column import Column
+from onefold.primitives.parallel import in_parallel
 from onefold.records import Records
 from onefold.settings import LearnedMatcher
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from onefold.arrays import Floats
 from onefold.attributes.base import PLACES, Topic
 from onefold.attributes.full_name import FullNames, PersonName
 from onefold.attributes.name_parts import GivenName
@@ -12,6 +11,7 @@ from onefold.matchers.learned.cases import Context
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.fit import Model, Weights
 from onefold.matchers.learned.population import Population
+from onefold.primitives.arrays import Floats
 
 # The odds that two of a thousand records are one entity.
 MATCH_ODDS = 1e-3

@@ -7,8 +7,14 @@ belief propagation on a matching.
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, code_count, encode, first_greatest_by
 from onefold.matchers.learned.population import MIXED_POOL, Population
+from onefold.primitives.arrays import (
+    Floats,
+    Ints,
+    code_count,
+    encode,
+    first_greatest_by,
+)
 
 
 class Rivals:

@@ -4,9 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, Mask, is_in_sorted, offsets_of, unpacked
 from onefold.matchers.learned.population import Population
-from onefold.rows import PairRows
+from onefold.primitives.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    is_in_sorted,
+    offsets_of,
+    unpacked,
+)
+from onefold.primitives.rows import PairRows
 
 ANCHORS = 12_000
 RANDOM_PAIRS = 150_000

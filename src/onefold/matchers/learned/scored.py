@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from onefold.arrays import Floats, Ints, Mask
 from onefold.comparing.comparison import Meaning
 from onefold.matchers.learned.cases import CaseRows
 from onefold.matchers.learned.weighing import CONTRADICTION_BITS, Weighing
-from onefold.rows import PairRows
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.rows import PairRows
 
 DECISIONS = ("MATCH", "REQUIRES_REVIEW", "POSSIBLE_MATCH", "NO_MATCH")
 # Odds of about 1 in 10, and of about 1,000 to 1.

@@ -4,7 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from onefold.arrays import (
+from onefold.matchers.learned.cases import CaseRows
+from onefold.matchers.learned.chains import implied_pairs
+from onefold.matchers.learned.comparer import LEAST_BATCH, MOST_BATCH
+from onefold.matchers.learned.fit import Model
+from onefold.matchers.learned.known import Known
+from onefold.matchers.learned.population import Population
+from onefold.matchers.learned.rivals import Rivals
+from onefold.matchers.learned.scored import Scored
+from onefold.matchers.learned.weighing import Scale, Weighing
+from onefold.primitives.arrays import (
     Ints,
     Mask,
     distinct,
@@ -15,19 +24,10 @@ from onefold.arrays import (
     rank_rows,
     unpacked,
 )
-from onefold.graph import closure
-from onefold.matchers.learned.cases import CaseRows
-from onefold.matchers.learned.chains import implied_pairs
-from onefold.matchers.learned.comparer import LEAST_BATCH, MOST_BATCH
-from onefold.matchers.learned.fit import Model
-from onefold.matchers.learned.known import Known
-from onefold.matchers.learned.population import Population
-from onefold.matchers.learned.rivals import Rivals
-from onefold.matchers.learned.scored import Scored
-from onefold.matchers.learned.weighing import Scale, Weighing
-from onefold.parallel import batches, in_parallel
+from onefold.primitives.graph import closure
+from onefold.primitives.parallel import batches, in_parallel
+from onefold.primitives.rows import PairRows
 from onefold.progress import tracked
-from onefold.rows import PairRows
 
 RIVAL_ROUNDS = 30
 # Below this, a pair is no rival to any other.

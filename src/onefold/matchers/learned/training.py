@@ -5,14 +5,6 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csc_array
 
-from onefold.arrays import (
-    Floats,
-    Mask,
-    compacted,
-    first_of_each,
-    offsets_of,
-    rank_rows,
-)
 from onefold.attributes.address import Address
 from onefold.attributes.base import PLACES
 from onefold.matchers.learned.cases import CaseRows
@@ -23,7 +15,15 @@ from onefold.matchers.learned.priors import MATCH_ODDS, is_personal, prior_model
 from onefold.matchers.learned.rivals import Rivals
 from onefold.matchers.learned.sample import Sample
 from onefold.matchers.learned.weighing import Scale, Weighing
-from onefold.odds import bits_of, probability
+from onefold.primitives.arrays import (
+    Floats,
+    Mask,
+    compacted,
+    first_of_each,
+    offsets_of,
+    rank_rows,
+)
+from onefold.primitives.odds import bits_of, probability
 
 ROUNDS = 20
 # One random pair stands for so many that a match among them would swamp the rest.

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from onefold.arrays import Floats, Ints
 from onefold.comparing.comparison import Comparison, Meaning
 from onefold.matchers.learned.cases import CaseRows, Context
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.fit import Model, Weights
-from onefold.odds import probability
+from onefold.primitives.arrays import Floats, Ints
+from onefold.primitives.odds import probability
 
 # Beyond what the other attributes can add up to.
 PROOF_BITS, CONTRADICTION_BITS = 200.0, -400.0

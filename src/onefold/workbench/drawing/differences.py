@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from onefold.reading.records import Value
+from onefold.inspection.reading.records import Value
 
 # The same word with a typo, and not another word.
 LEAST_LIKENESS = 0.65

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import networkx as nx
 import numpy as np
 
-from onefold.arrays import Floats
+from onefold.primitives.arrays import Floats
 
 WIDTH = 560
 MARGIN = np.array([85, 56])

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from onefold.warehouse import Row
+from onefold.inspection.warehouse import Row
 from onefold.workbench.drawing.scale import Scale, Span
 
 

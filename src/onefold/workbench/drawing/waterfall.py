@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from onefold.reading.links import Link, Term
+from onefold.inspection.reading.links import Link, Term
 from onefold.workbench.drawing.scale import Scale, Span
 
 # A veto would flatten every other step, so it comes last and runs off the scale.

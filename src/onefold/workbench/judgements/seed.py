@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml  # type: ignore[import-untyped]
 
-from onefold.project import Project
+from onefold.inspection.project import Project
 from onefold.workbench.judgements.file import JudgementsFile
 from onefold.workbench.judgements.judgement import COLUMNS
 

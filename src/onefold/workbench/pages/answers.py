@@ -16,7 +16,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from onefold.errors import OnefoldError
-from onefold.wording import counted
+from onefold.inspection.phrases import counted
 from onefold.workbench.answering import Answer, accepting, require_one_group
 from onefold.workbench.desk import Desk, Receipt
 from onefold.workbench.judgements.file import Change, ConflictError

@@ -3,9 +3,9 @@
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from onefold.reading.entity import Entity, read_entity
-from onefold.reading.links import Link, read_links
-from onefold.reading.records import Record, read_records
+from onefold.inspection.reading.entity import Entity, read_entity
+from onefold.inspection.reading.links import Link, read_links
+from onefold.inspection.reading.records import Record, read_records
 from onefold.settings import EntityType
 from onefold.workbench.drawing.graph import lay_out
 from onefold.workbench.judgements.judgement import RecordName

@@ -4,8 +4,8 @@ import math
 
 from starlette.routing import Route
 
+from onefold.inspection.warehouse import Row
 from onefold.settings import EntityType
-from onefold.warehouse import Row
 from onefold.workbench.desk import Desk
 from onefold.workbench.drawing.histogram import Histogram, histogram
 from onefold.workbench.queries import overview as queries

@@ -3,14 +3,14 @@
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from onefold.assist.store import RELATIONS, read_suggestions
-from onefold.project import Project
-from onefold.reading.entity import NotFoundError
-from onefold.reading.links import read_links
-from onefold.reading.records import Record, read_records
-from onefold.reading.reviews import Review, read_reviews
+from onefold.inspection.assist.store import RELATIONS, read_suggestions
+from onefold.inspection.project import Project
+from onefold.inspection.reading.entity import NotFoundError
+from onefold.inspection.reading.links import read_links
+from onefold.inspection.reading.records import Record, read_records
+from onefold.inspection.reading.reviews import Review, read_reviews
+from onefold.inspection.warehouse import NotBuiltError
 from onefold.settings import EntityType
-from onefold.warehouse import NotBuiltError
 from onefold.workbench.answering import group_obstacle
 from onefold.workbench.judgements.judgement import RecordName
 from onefold.workbench.queries.evidence import read_waterfall, without_evidence

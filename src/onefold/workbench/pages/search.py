@@ -2,7 +2,7 @@
 
 from starlette.routing import Route
 
-from onefold.reading.entity import NotFoundError
+from onefold.inspection.reading.entity import NotFoundError
 from onefold.workbench.queries.search import (
     Hit,
     find_entities_by_id,

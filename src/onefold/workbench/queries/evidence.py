@@ -8,12 +8,12 @@ from duckdb import BinderException, ColumnExpression, ConstantExpression
 
 from onefold.engine import Relation
 from onefold.errors import StaleStageError
-from onefold.explain.chain import Hop
-from onefold.explain.comparisons import compare
-from onefold.odds import bits_of
-from onefold.reading.links import Link, Term, read_least_scores, read_links
+from onefold.inspection.explain.chain import Hop
+from onefold.inspection.explain.comparisons import compare
+from onefold.inspection.reading.links import Link, Term, read_least_scores, read_links
+from onefold.inspection.warehouse import Warehouse
+from onefold.primitives.odds import bits_of
 from onefold.settings import EntityType, Matcher, Settings
-from onefold.warehouse import Warehouse
 from onefold.workbench.drawing.waterfall import Waterfall, waterfall
 
 # A least score of 0 or 1 is infinitely many bits.

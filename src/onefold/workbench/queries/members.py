@@ -1,7 +1,7 @@
 """The records that stand for an entity where not all of them fit."""
 
+from onefold.inspection.warehouse import Warehouse
 from onefold.settings import EntityType
-from onefold.warehouse import Warehouse
 
 
 def read_first_members(

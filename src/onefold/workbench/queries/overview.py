@@ -4,8 +4,8 @@ from collections import defaultdict
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Lock
 
-from onefold.project import Project
-from onefold.warehouse import Row, Warehouse
+from onefold.inspection.project import Project
+from onefold.inspection.warehouse import Row, Warehouse
 
 # Each class of entity sizes begins at one of these.
 SIZES = (1, 2, 3, 4, 5, 10, 20, 100, 1000)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from onefold.warehouse import Row, Warehouse
+from onefold.inspection.warehouse import Row, Warehouse
 from onefold.workbench.judgements.judgement import COLUMNS, Judgement, RecordName
 
 

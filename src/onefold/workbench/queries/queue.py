@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from onefold.reading.reviews import Review, read_reviews
-from onefold.warehouse import Warehouse
+from onefold.inspection.reading.reviews import Review, read_reviews
+from onefold.inspection.warehouse import Warehouse
 
 SHOWN_BEFORE, SHOWN_AFTER = 5, 24
 

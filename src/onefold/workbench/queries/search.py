@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from duckdb import ColumnExpression
 
+from onefold.inspection.warehouse import Warehouse
 from onefold.settings import Settings
-from onefold.warehouse import Warehouse
 
 MOST_WORDS = 8
 # The scan stops here, so that a common word costs less than a rare one.

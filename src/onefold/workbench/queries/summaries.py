@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from onefold.inspection.warehouse import Row, Warehouse
 from onefold.settings import EntityType, Settings
-from onefold.warehouse import Row, Warehouse
 
 NAME_TYPES = ("person_name", "organization_name", "given_name", "family_name")
 

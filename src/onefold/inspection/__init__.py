@@ -1,0 +1,1 @@
+"""What the command and the workbench find out from a built project."""

@@ -1,0 +1,89 @@
+"""Reading a response, which may be anything."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    OnErrorOmit,
+    TypeAdapter,
+    ValidationError,
+)
+
+from onefold.inspection.assist.store import RELATIONS, Verdict
+
+
+def _plain(word: object) -> object:
+    return word.strip().lower() if isinstance(word, str) else word
+
+
+class _Given(BaseModel):
+    reason: str
+    verdict: Annotated[Verdict, BeforeValidator(_plain)]
+    relation: Annotated[str | None, BeforeValidator(_plain)] = None
+    confidence: float | None = Field(None, ge=0, le=1)
+
+
+class _Message(BaseModel):
+    content: str
+
+
+class _Choice(BaseModel):
+    message: _Message
+
+
+class _Completion(BaseModel):
+    choices: list[OnErrorOmit[_Choice]] = Field(min_length=1)
+
+
+class Usage(BaseModel):
+    """Some endpoints report the `cost` themselves."""
+
+    prompt_tokens: int | None = Field(None, ge=0, lt=2**63)
+    completion_tokens: int | None = Field(None, ge=0, lt=2**63)
+    cost: float | None = Field(None, allow_inf_nan=False)
+
+
+@dataclass(frozen=True)
+class Answer:
+    verdict: Verdict | None
+    reason: str
+    relation: str | None = None
+    confidence: float | None = None
+
+
+def read_answer(response: str) -> Answer:
+    try:
+        content = _Completion.model_validate_json(response).choices[0].message.content
+    except ValidationError:
+        return Answer(None, "The response is not a chat completion with a message.")
+    # Models put their thoughts, a sentence or a code fence around the object.
+    content = content.rpartition("</think>")[2]
+    try:
+        given = _Given.model_validate_json(
+            content[content.find("{") : content.rfind("}") + 1]
+        )
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = (
+            f"{first['loc'][0]}: {first['msg']}" if first["loc"] else "no JSON object"
+        )
+        return Answer(None, f"The answer cannot be read ({cause}).")
+    relation = given.relation if given.relation in RELATIONS else "related_to"
+    return Answer(
+        given.verdict,
+        given.reason.strip(),
+        relation if given.verdict == "related" else None,
+        given.confidence,
+    )
+
+
+def read_usage(response: str) -> Usage:
+    """An answer that cannot be read has still been paid for."""
+    with suppress(ValidationError):
+        body = TypeAdapter(dict[str, Any]).validate_json(response)
+        return Usage.model_validate(body.get("usage"))
+    return Usage.model_validate({})

@@ -1,0 +1,173 @@
+"""The user's dbt project, as dbt itself resolves it."""
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+from onefold import __version__
+from onefold.errors import OnefoldError
+from onefold.inspection.invocation import Invocation
+from onefold.inspection.warehouse import Warehouse, open_warehouse
+from onefold.settings import Settings
+
+PACKAGE = "onefold"
+
+
+@dataclass(frozen=True)
+class Seed:
+    path: Path
+    delimiter: str
+    column_types: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Project:
+    """Where the results are, and the settings that the next build will use.
+
+    `relations` maps each model's name to its quoted name in the warehouse.
+    `completed` has every setting, and `settings` those that the library reads.
+    `judgements_seed` is None unless the `judgements` setting names a seed.
+    """
+
+    name: str
+    target: str
+    folder: Path
+    working_folder: Path
+    dbt: Invocation
+    package_folder: Path
+    database: Path
+    attached: Mapping[str, Path]
+    relations: Mapping[str, str]
+    settings: Settings
+    completed: Mapping[str, Any]
+    settings_digest: str
+    judgements_seed: Seed | None
+
+    def connect(self, writes: bool = False) -> AbstractContextManager[Warehouse]:
+        """Even a read-only connection keeps dbt out, so hold it for one request only."""
+        return open_warehouse(self.database, self.attached, self.relations, writes)
+
+    def local_only(self, entity_type: str) -> frozenset[str]:
+        """The attributes that may be in no dossier and no prompt."""
+        attributes = self.completed["entity_types"][entity_type]["attributes"]
+        return frozenset(name for name in attributes if attributes[name]["local_only"])
+
+    def locally_keyed(self, entity_type: str) -> frozenset[str]:
+        """The sources in which a `local_only` attribute is made from a key column."""
+        sources = self.completed["entity_types"][entity_type]["sources"]
+        return frozenset(
+            name
+            for name, source in sources.items()
+            for attribute in self.local_only(entity_type) & set(source["columns"])
+            for key in source.get("key") or []
+            if re.search(
+                rf"(?<!\w){re.escape(key)}(?!\w)",
+                source["columns"][attribute] or attribute,
+                re.IGNORECASE,
+            )
+        )
+
+
+def find_project(
+    project_dir: Path | None = None,
+    profiles_dir: Path | None = None,
+    target: str | None = None,
+    variables: str | None = None,
+) -> Project:
+    """Have dbt parse the project, which does not open the warehouse."""
+    manifest = Invocation(project_dir, profiles_dir, target, variables).run("parse")
+
+    from dbt.adapters.factory import get_adapter_by_type
+
+    adapter = get_adapter_by_type(manifest.metadata.adapter_type)
+    config = adapter.config
+    folder = Path(config.project_root).resolve()
+    package = _require_package(config)
+    models = [
+        node
+        for node in manifest.nodes.values()
+        if node.package_name == PACKAGE and node.resource_type == "model"
+    ]
+    file, attached = _database_files(config, {model.database for model in models})
+    # dbt reads a relative path from where it is run: here, or else in the project.
+    working_folder = Path.cwd() if file.exists() else folder
+    profiles_dir = Path(config.args.PROFILES_DIR).resolve()
+    macro = partial(adapter.execute_macro, macro_resolver=manifest, project=PACKAGE)
+    completed = macro("settings")
+    relations = {model.name: model.relation_name for model in models}
+    return Project(
+        name=config.project_name,
+        target=config.target_name,
+        folder=folder,
+        working_folder=working_folder,
+        dbt=Invocation(folder, profiles_dir, target, variables),
+        package_folder=Path(package.project_root).absolute(),
+        database=working_folder / file,
+        attached={name: working_folder / path for name, path in attached.items()},
+        relations=relations | {"int_onefold__stamps": str(macro("stamps_table"))},
+        settings=Settings.from_json(json.dumps(completed)),
+        completed=completed,
+        settings_digest=macro("settings_digests")["resolving_digest"],
+        judgements_seed=_seed(manifest, completed["judgements"]),
+    )
+
+
+def _require_package(config: Any) -> Any:
+    package = config.load_dependencies().get(PACKAGE)
+    if package is None:
+        raise OnefoldError(
+            f"The dbt project in {config.project_root} does not use Onefold. "
+            "Add it to packages.yml and run: dbt deps"
+        )
+    if package.version != __version__:
+        raise OnefoldError(
+            f"The Onefold package is at version {package.version} and this command at "
+            f"{__version__}. Run: pip install {package.project_root}"
+        )
+    return package
+
+
+def _database_files(config: Any, databases: set[str]) -> tuple[Path, dict[str, Path]]:
+    """The profile's own file, and by name the attached ones that hold our models."""
+    credentials = config.credentials
+    if credentials.type != "duckdb":
+        _refuse(config, credentials.type)
+
+    def as_file(path: str) -> Path:
+        # Such as md: or :memory:, but not C:. What follows may be a secret.
+        if scheme := re.match(r":?\w{2,}:", path):
+            _refuse(config, scheme[0])
+        return Path(path).expanduser()
+
+    return as_file(credentials.path), {
+        name: as_file(each.path)
+        for each in credentials.attach or []
+        if (name := each.alias or Path(each.path).stem) in databases
+    }
+
+
+def _refuse(config: Any, place: str) -> NoReturn:
+    raise OnefoldError(
+        f"This command reads a DuckDB file, but target '{config.target_name}' uses "
+        f"'{place}'. Choose another with --target, or query onefold__members, "
+        "onefold__evidence and onefold__reviews in the warehouse, and check the "
+        "ledger with: dbt test --select test_ledger_rebuilds_state"
+    )
+
+
+def _seed(manifest: Any, call: Mapping[str, str] | None) -> Seed | None:
+    if call is None or call["function"] != "ref":
+        return None
+    node = manifest.nodes.get(f"seed.{call['scope']}.{call['name']}")
+    if node is None:
+        return None
+    return Seed(
+        path=Path(node.root_path, node.original_file_path).resolve(),
+        delimiter=node.config.delimiter,
+        column_types=node.config.column_types,
+    )

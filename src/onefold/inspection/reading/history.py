@@ -1,0 +1,51 @@
+"""What the ledger says of one entity."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from onefold.inspection.warehouse import Warehouse
+
+
+@dataclass(frozen=True)
+class Change:
+    """A commit's events of one kind, such as all the records that a merge brought.
+
+    The entity in question is `entity_id` or `related_entity_id`. `reason` is a
+    membership's (new, returned, merged, split, gone) or a relationship's relation.
+    """
+
+    seq: int
+    commit_id: str
+    recorded_at: datetime
+    event_type: str
+    entity_id: str
+    related_entity_id: str | None
+    reason: str | None
+    event_count: int
+
+
+def read_history(warehouse: Warehouse, entity_id: str) -> list[Change]:
+    """The changes to an entity, oldest first."""
+    rows = warehouse.rows(
+        """
+        select
+            min(seq) as seq,
+            commit_id,
+            recorded_at,
+            event_type,
+            entity_id,
+            related_entity_id,
+            coalesce(decision ->> 'reason', decision ->> 'relation') as reason,
+            count(*) as event_count
+        from $onefold__ledger
+        where
+            (entity_id = $id or (related_entity_id = $id and record_id is null))
+            and commit_id in (
+                select commit_id from $onefold__ledger where event_type = 'COMMIT_CLOSED'
+            )
+        group by all
+        order by 1
+        """,
+        id=entity_id,
+    )
+    return [Change(**row) for row in rows]

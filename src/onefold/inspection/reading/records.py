@@ -1,0 +1,97 @@
+"""Source records, with each value as the source had it and as the matchers read it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from onefold import cleaning
+from onefold.inspection.warehouse import NotBuiltError, Warehouse
+from onefold.settings import Attribute, EntityType
+
+
+@dataclass(frozen=True)
+class Value:
+    """`rejection` says why a value has no cleaned form, and so counts as missing."""
+
+    text: str
+    cleaned: str | None
+    rejection: str | None
+
+
+Values = Mapping[str, tuple[Value, ...]]
+
+
+@dataclass(frozen=True)
+class Record:
+    entity_type: str
+    source_name: str
+    record_key: str
+    record_id: str
+    observation_id: str
+    entity_id: str | None
+    values: Values
+
+    @property
+    def label(self) -> str:
+        return f"{self.source_name}:{self.record_key}"
+
+    def accepted(self, attribute: str) -> list[str]:
+        return [each.text for each in self.values[attribute] if not each.rejection]
+
+    def cleaned(self, attribute: str) -> set[str]:
+        return {each.cleaned for each in self.values[attribute] if each.cleaned}
+
+
+def read_records(
+    warehouse: Warehouse, entity_type: EntityType, record_ids: Collection[str]
+) -> dict[str, Record]:
+    """Those of the records that exist, by id, in the order of source and key."""
+    table = warehouse.table(
+        """
+        select observations.*, crosswalk.entity_id
+        from (from $onefold__observations where record_id in $ids) as observations
+        left join (from $onefold__crosswalk where record_id in $ids) as crosswalk
+            using (record_id)
+        order by observations.source_name, observations.record_key
+        """,
+        ids=list(record_ids),
+    )
+    names = "entity_type source_name record_key record_id observation_id entity_id"
+    rows = table.select(names.split()).to_pylist()
+    return {
+        row["record_id"]: Record(**row, values=values)
+        for row, values in zip(rows, values_of(entity_type, table), strict=True)
+    }
+
+
+def values_of(entity_type: EntityType, table: pa.Table) -> list[Values]:
+    """The values in each row of a table that has a column for each attribute."""
+    columns = {}
+    for name, attribute in entity_type.attributes.items():
+        if name not in table.column_names:
+            raise NotBuiltError(f"the attribute '{name}' is newer than the last build")
+        columns[name] = _read_column(attribute, table[name].combine_chunks())
+    return [
+        dict(zip(columns, row, strict=True))
+        for row in zip(*columns.values(), strict=True)
+    ]
+
+
+def _read_column(attribute: Attribute, column: pa.Array) -> list[tuple[Value, ...]]:
+    is_array = pa.types.is_list(column.type)
+    distinct = (column.flatten() if is_array else column).drop_null().unique()
+    cleaned = cleaning.clean(attribute, cleaning.as_text(distinct))
+    known = {
+        str(written): Value(str(written), value, reason)
+        for written, value, reason in zip(
+            distinct.to_pylist(),
+            cleaned.values.to_pylist(),
+            cleaned.reasons.to_pylist(),
+            strict=True,
+        )
+    }
+    cells = (cell or [] if is_array else [cell] for cell in column.to_pylist())
+    return [
+        tuple(known[str(each)] for each in cell if each is not None) for cell in cells
+    ]

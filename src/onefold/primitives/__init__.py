@@ -1,0 +1,1 @@
+"""Fast operations on numpy and Arrow arrays, which know nothing of entities."""

@@ -1,0 +1,14 @@
+"""Bits are the base-2 logarithm of odds."""
+
+import numpy as np
+
+from onefold.primitives.arrays import Floats
+
+
+def probability(bits: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp2(-bits.clip(-1000, 1000))))
+
+
+def bits_of(probability: float) -> float:
+    with np.errstate(divide="ignore"):
+        return float(np.log2(probability) - np.log2(1 - probability))
