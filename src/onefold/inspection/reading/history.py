@@ -37,12 +37,15 @@ def read_history(warehouse: Warehouse, entity_id: str) -> list[Change]:
             related_entity_id,
             coalesce(decision ->> 'reason', decision ->> 'relation') as reason,
             count(*) as event_count
-        from $onefold__ledger
-        where
-            (entity_id = $id or (related_entity_id = $id and record_id is null))
-            and commit_id in (
-                select commit_id from $onefold__ledger where event_type = 'COMMIT_CLOSED'
-            )
+        from (
+            -- With "or", neither filter would reach the scan.
+            from $onefold__ledger where entity_id = $id
+            union
+            from $onefold__ledger where related_entity_id = $id and record_id is null
+        )
+        where commit_id in (
+            select commit_id from $onefold__ledger where event_type = 'COMMIT_CLOSED'
+        )
         group by all
         order by 1
         """,
