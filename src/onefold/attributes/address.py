@@ -101,10 +101,8 @@ class Addresses(Comparison):
     def compare(self, left: Ints, right: Ints) -> Floats:
         house, unit, street = self._parts
         likeness = self.wording.similarity(street[left], street[right])
-        is_one_house, is_other_house = (
-            equal(house, left, right),
-            unequal(house, left, right),
-        )
+        is_one_house = equal(house, left, right)
+        is_other_house = unequal(house, left, right)
         is_one_street = likeness > 0.6
         return self.first_of(
             exact=self.same(left, right),

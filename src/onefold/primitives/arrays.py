@@ -82,12 +82,6 @@ def encode_rows(*columns: Ints) -> Ints:
     return encode(keys)
 
 
-def encode_complete_rows(*columns: Ints) -> Ints:
-    """Like `encode_rows`, but a row with a NONE gives NONE."""
-    is_complete = np.logical_and.reduce([column != NONE for column in columns])
-    return np.where(is_complete, encode_rows(*columns), NONE)
-
-
 def code_count(codes: Ints) -> int:
     return int(codes.max(initial=NONE)) + 1
 

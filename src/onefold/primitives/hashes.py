@@ -45,10 +45,6 @@ def of_strings(text: pa.Array) -> Ints:
     return np.where(as_mask(text.is_valid()), join_ints(map(_of_bytes, parts)), NONE)
 
 
-def of_text(text: str) -> int:
-    return int(of_strings(pa.array([text]))[0])
-
-
 def summed(hashes: Ints, offsets: Ints) -> Ints:
     """A hash of each run of hashes, in whatever order they come."""
     return of_numbers(np.diff(offsets_of(hashes)[offsets]))

@@ -49,10 +49,8 @@ def weigh(
         raise StaleStageError(
             f"{entity_type.title_of(matcher)} was fitted with other settings"
         )
-    population, model = (
-        Population.of(records, matcher, stored.fit.frequencies),
-        stored.fit.model,
-    )
+    population = Population.of(records, matcher, stored.fit.frequencies)
+    model = stored.fit.model
     profile_of = np.full(len(records), NONE)
     profile_of[population.profiles.members] = population.profiles.numbers
     has_both = (profile_of[left] != NONE) & (profile_of[right] != NONE)

@@ -39,10 +39,8 @@ class LearnedRows:
     def _table(self, links: Links, scored: Scored) -> pa.Table:
         population, decision_bits = self._population, self._scorer.model.decision_bits
         weighing = self._scorer.weigh(scored.left, scored.right, scored.cases)
-        bits, attribute_bits = (
-            scored.bits,
-            weighing.by_attribute(lambda scale: scale.bits),
-        )
+        bits = scored.bits
+        attribute_bits = weighing.by_attribute(lambda scale: scale.bits)
         return tables.scores_of(
             population.records,
             population.matcher,

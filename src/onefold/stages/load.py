@@ -63,10 +63,8 @@ def load_records(
         return [Column.from_lists(each).sorted() for each in lists]
 
     by_name = dict(zip(names, in_parallel(encoded, names), strict=True))
-    ids, sources = (
-        columns["record_id"].combine_chunks(),
-        pa.array(list(entity_type.sources)),
-    )
+    ids = columns["record_id"].combine_chunks()
+    sources = pa.array(list(entity_type.sources))
     source_numbers = as_ints(pc.index_in(columns["source_name"], sources))
     takes_part = ~is_among(sources, event_sources)[source_numbers]
     for name in identifiers if event_sources else ():

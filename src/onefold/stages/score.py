@@ -80,13 +80,10 @@ def _match_learned(
     population, keys, stored = fit_matcher(records, matcher, earlier)
     candidates, counted_keys = find_candidates(population, keys, stored.fit)
     del keys
-    basis, previous = (
-        digest(stored.fitted_at, code_digest()),
-        earlier.result_with(tables.MATCHING),
-    )
-    scorer = Scorer(
-        population, stored.fit.model, known_rows.read_known(previous, population, basis)
-    )
+    basis = digest(stored.fitted_at, code_digest())
+    previous = earlier.result_with(tables.MATCHING)
+    known = known_rows.read_known(previous, population, basis)
+    scorer = Scorer(population, stored.fit.model, known)
     scored, known = scorer.score(candidates)
     log.info("%s compared %d new pairs.", population.title, scorer.compared_count)
 

@@ -146,8 +146,11 @@ class Planner:
         return found
 
     def _finds(self, model: Model) -> dict[Parts, Ints]:
-        """What each key finds among the candidates, followed by an imagined duplicate
-        of each anchor, whose values are missing or wrong as often as the model says."""
+        """What each key finds, as places among the candidates and then the anchors.
+
+        An anchor's place stands for an imagined duplicate of it, whose values are
+        missing or wrong as often as the model says.
+        """
         population, anchors = self._population, self._anchors.profiles
         generator = np.random.default_rng(0)
         agrees: dict[str, Mask] = {

@@ -63,10 +63,8 @@ class Scorer:
         second = self._score_all(implied[~is_scored])
         scored = self._with_rivals(Scored.concatenate([first, second]))
 
-        pair_hashes = population.hash_pairs(scored.left, scored.right)
-        return scored[self._matters(scored)], Known(
-            pair_hashes, scored.cases, dismissed
-        )
+        kept = population.hash_pairs(scored.left, scored.right)
+        return scored[self._matters(scored)], Known(kept, scored.cases, dismissed)
 
     def weigh(self, left: Ints, right: Ints, cases: CaseRows) -> Weighing:
         pool_pairs = self._population.pool_pairs(left, right)
@@ -111,8 +109,10 @@ class Scorer:
         return np.asarray(is_likely | scored.looks_related | is_rival)
 
     def _matters(self, scored: Scored) -> Mask:
-        """The likely pairs, all inside a chain, and the likeliest of the related pairs
-        between two chains, since those all tell of one relationship."""
+        """The likely pairs, all inside a chain, and one for each relationship.
+
+        The related pairs between two chains all tell of one, so the likeliest will do.
+        """
         _, chains = self._chains(scored)
         ours, theirs = chains[scored.left], chains[scored.right]
         matters = ~scored.is_rejected(self.model.decision_bits)

@@ -42,11 +42,8 @@ def train(population: Population, sample: Sample) -> tuple[Model, Floats, Floats
     for _ in range(ROUNDS):
         model, matches, relatives = trainer.improve(model)
     decision_bits = _decision_bits(matches, sample.counts)
-    return (
-        replace(model, decision_bits=decision_bits, is_fitted=True),
-        matches,
-        relatives,
-    )
+    model = replace(model, decision_bits=decision_bits, is_fitted=True)
+    return model, matches, relatives
 
 
 def _decision_bits(matches: Floats, pairs: Floats) -> float:
@@ -158,14 +155,11 @@ class Trainer:
 
     def _expect(self, weighing: Weighing) -> tuple[Floats, Floats]:
         """Each pair's chances of being a match, and of being two relatives."""
-        bits, is_candidate = (
-            weighing.match + weighing.relatives,
-            self._sample.is_candidate,
-        )
+        bits = weighing.match + weighing.relatives
         if self._population.pool_count == 1:
             is_match = probability(bits)[self._patterns]
         else:
-            bits = bits[self._patterns]
+            bits, is_candidate = bits[self._patterns], self._sample.is_candidate
             bits[is_candidate] += self._rivals.bits(bits[is_candidate], rounds=3)
             is_match = probability(bits) * self._can_match
         is_related = probability(weighing.related)[self._patterns]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml  # type: ignore[import-untyped]
+import yaml
 
 from onefold.inspection.project import Project
 from onefold.workbench.judgements.file import JudgementsFile
