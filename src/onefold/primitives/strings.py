@@ -16,7 +16,6 @@ from onefold.primitives.arrays import (
     Mask,
     as_ints,
     as_mask,
-    offsets_of,
     order_by,
 )
 
@@ -65,12 +64,10 @@ def contains(text: Strings, part: str) -> Mask:
 def without(text: Strings, characters: str) -> Strings:
     """The strings with some ASCII characters taken out."""
     bounds, data = bytes_of(text)
-    is_kept = ~np.isin(np.arange(256), list(characters.encode()))[data]
-    return pa.StringArray.from_buffers(
-        len(text),
-        pa.py_buffer(offsets_of(is_kept)[bounds].astype(np.int32)),
-        pa.py_buffer(data[is_kept]),
-    )
+    is_removed = np.isin(np.arange(256), list(characters.encode()))[data]
+    bounds -= np.searchsorted(np.flatnonzero(is_removed), bounds)
+    buffers = map(pa.py_buffer, (bounds.astype(np.int32), data[~is_removed]))
+    return pa.StringArray.from_buffers(len(text), *buffers)
 
 
 def character_sets(text: Strings) -> NDArray[np.uint64]:
