@@ -80,16 +80,16 @@ def main() -> None:
 
         model_seconds, test_seconds = [], []
         for _ in range(options.runs):
-            scored = project.dbt("run", "--full-refresh", "-s", "int_onefold__scores")
+            scored = project.dbt("run", "--full-refresh", "-s", "int_onefold__matching")
             tested = project.dbt("test", "--select", "gate")
             if not scored.succeeded or message not in tested.output:
                 raise SystemExit(f"Expected: {message}\n{scored.output}{tested.output}")
-            model_seconds.append(scored.seconds["int_onefold__scores"])
+            model_seconds.append(scored.seconds["int_onefold__matching"])
             test_seconds.append(tested.seconds["gate"])
 
     model, alone = map(statistics.median, (model_seconds, test_seconds))
     print(f"Both report: {message}")
-    print(f"int_onefold__scores: {model:.1f} s, the median of {options.runs} runs")
+    print(f"int_onefold__matching: {model:.1f} s, the median of {options.runs} runs")
     print(f"entity_resolution: {alone:.1f} s, {alone / model:.2f} times as long")
     if alone > MOST_RATIO * model:
         raise SystemExit(f"That is over {MOST_RATIO} times.")
