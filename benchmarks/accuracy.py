@@ -24,7 +24,7 @@ PERSON_TYPES = {"person_name", "given_name"}
 
 
 def entity_type_of(records: pa.Table, data_set: dict[str, Any]) -> dict[str, Any]:
-    source = {"key": "record_id", "columns": data_set.get("columns", {})}
+    source = {"columns": data_set.get("columns", {})}
     sources = {"main": source}
     if data_set.get("duplicate_free"):
         sources = {
@@ -43,13 +43,10 @@ def main() -> None:
     print(f"| {' | '.join(HEADINGS)} |\n{'|---' * len(HEADINGS)}|")
     figures = []
     for name in arguments.sets or data_sets:
-        data_set, records = (
-            data_sets[name],
-            pq.read_table(arguments.folder / f"{name}.parquet"),
-        )
-        accuracy = Accuracy.of(
-            resolve(records, entity_type_of(records, data_set)), records
-        )
+        data_set = data_sets[name]
+        records = pq.read_table(arguments.folder / f"{name}.parquet")
+        clusters, _ = resolve(records, entity_type_of(records, data_set))
+        accuracy = Accuracy.of(clusters, records)
         figures.append(
             (accuracy.f1, data_set["splink"]["default"], data_set["splink"]["best"])
         )
@@ -59,7 +56,8 @@ def main() -> None:
             as_one_source = entity_type_of(
                 singles, data_set | {"duplicate_free": False}
             )
-            merged = f"{merged_share(resolve(singles, as_one_source)):.2%}"
+            clusters, _ = resolve(singles, as_one_source)
+            merged = f"{merged_share(clusters):.2%}"
         cells = (
             f"{figure:.3f}"
             for figure in (accuracy.precision, accuracy.recall, *figures[-1])

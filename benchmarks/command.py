@@ -1,15 +1,13 @@
 """How long each command takes on the demo or on generated people, from start to exit."""
 
 import argparse
-import resource
-import subprocess
 import sys
 from pathlib import Path
 
 import duckdb
 
-from benchmarks.harness import scratch_project, timed
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
+from benchmarks.harness import people_project
+from integration_tests.cold_start import python
 from integration_tests.project import REPOSITORY
 
 ONEFOLD = Path(sys.executable).with_name("onefold")
@@ -17,20 +15,11 @@ RUNS = 3
 
 
 def measure(folder: Path, *arguments: str) -> None:
-    def cpu_seconds() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
     def run() -> tuple[float, float]:
-        before = cpu_seconds()
-        process, seconds = timed(
-            lambda: subprocess.run(
-                [ONEFOLD, *arguments], cwd=folder, capture_output=True
-            )
-        )
-        if process.returncode > 1:
-            raise RuntimeError(process.stderr.decode())
-        return cpu_seconds() - before, seconds
+        exit_code, output, cost = python(folder, ONEFOLD, *arguments)
+        if exit_code not in (0, 1):
+            raise SystemExit(output)
+        return cost.cpu_seconds, cost.seconds
 
     cpu, wall = min(run() for _ in range(RUNS))
     print(f"{cpu:5.1f} CPU s {wall:5.1f} s  onefold {' '.join(arguments)}", flush=True)
@@ -63,11 +52,7 @@ def main() -> None:
     if arguments.demo:
         measure_all(REPOSITORY / "demo.duckdb")
         return
-    people = generate_people(arguments.records, 7).drop_columns("true_entity")
-    with scratch_project() as project:
-        source = {"relation": project.load("people", people), "key": "record_id"}
-        person = {"attributes": PEOPLE_ATTRIBUTES, "sources": {"main": source}}
-        project.configure({"entity_types": {"person": person}})
+    with people_project(arguments.records) as project:
         project.build()
         measure_all(project.database)
 

@@ -8,8 +8,9 @@ import pyarrow as pa
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks.harness import peak_dbt_gigabytes, scratch_project, timed
+from benchmarks.harness import configure, scratch_project, timed
 from benchmarks.people import generate_people
+from integration_tests.project import Run
 
 FIELDS = ("name", "address", "email")
 THRESHOLD = 0.85
@@ -65,7 +66,7 @@ def match_with_cdist(records: pa.Table) -> Matches:
     return matches
 
 
-def match_with_onefold(records: pa.Table) -> tuple[Matches, float]:
+def match_with_onefold(records: pa.Table) -> tuple[Matches, Run]:
     with scratch_project() as project:
         matcher = {
             "kind": "composite",
@@ -74,14 +75,12 @@ def match_with_onefold(records: pa.Table) -> tuple[Matches, float]:
         }
         person = {
             "attributes": dict.fromkeys(FIELDS, "text"),
-            "sources": {
-                "main": {"relation": project.load("people", records), "key": "id"}
-            },
+            "sources": {"main": {"key": "id"}},
             "matchers": {"alike": matcher},
             "resolvers": {"final": "components"},
         }
-        project.configure({"entity_types": {"person": person}})
-        seconds = project.build().seconds["int_onefold__matching"]
+        configure(project, project.load("people", records), person)
+        run = project.build()
         pairs = project.rows(
             """
             select ours.record_key::int, theirs.record_key::int
@@ -90,16 +89,17 @@ def match_with_onefold(records: pa.Table) -> tuple[Matches, float]:
             join onefold__crosswalk as theirs on right_id = theirs.record_id
             """
         )
-    return {(min(pair), max(pair)) for pair in pairs}, seconds
+    return {(min(pair), max(pair)) for pair in pairs}, run
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=100_000)
     records = varied_records(parser.parse_args().records)
-    ours, our_seconds = match_with_onefold(records)
+    ours, run = match_with_onefold(records)
+    our_seconds = run.seconds["int_onefold__matching"]
     print(f"{len(records):,} records, {len(ours):,} matches")
-    print(f"Onefold: {our_seconds:.1f} s, {peak_dbt_gigabytes():.2f} GB", flush=True)
+    print(f"Onefold: {our_seconds:.1f} s, {run.cost.gigabytes:.2f} GB", flush=True)
     theirs, their_seconds = timed(lambda: match_with_cdist(records))
     print(
         f"cdist: {their_seconds:.1f} s, {their_seconds / our_seconds:.1f} times as long"

@@ -3,8 +3,7 @@
 import argparse
 from functools import partial
 
-from benchmarks.harness import scratch_project, timed
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
+from benchmarks.harness import people_project, timed
 from integration_tests.project import REPOSITORY
 
 MODELS = sorted(path.stem for path in REPOSITORY.glob("models/golden/*onefold__*"))
@@ -13,13 +12,7 @@ MODELS = sorted(path.stem for path in REPOSITORY.glob("models/golden/*onefold__*
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=1_000_000)
-    people = generate_people(parser.parse_args().records, seed=7)
-
-    with scratch_project() as project:
-        relation = project.load("people", people.drop_columns("true_entity"))
-        sources = {"main": {"relation": relation, "key": "record_id"}}
-        person = {"attributes": PEOPLE_ATTRIBUTES, "sources": sources}
-        project.configure({"entity_types": {"person": person}})
+    with people_project(parser.parse_args().records) as project:
         # With one node at a time, the nodes' seconds add up to the build's.
         seconds = project.build("--threads", "1").seconds
         for name in MODELS:

@@ -3,18 +3,18 @@
 import argparse
 
 from benchmarks.harness import (
+    PEOPLE,
+    SEED,
     Accuracy,
     merged_share,
     one_per_entity,
-    peak_dbt_gigabytes,
     resolve,
     timed,
 )
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
+from benchmarks.people import generate_people
 from benchmarks.splink_peer import resolve_with_splink
 
 THRESHOLDS = (0.5, 0.9, 0.99, 0.999, 0.9995, 0.9998, 0.9999, 0.99999)
-PERSON = {"attributes": PEOPLE_ATTRIBUTES, "sources": {"main": {"key": "record_id"}}}
 
 
 def describe(accuracy: Accuracy) -> str:
@@ -24,14 +24,14 @@ def describe(accuracy: Accuracy) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=100_000)
-    parser.add_argument("--seed", type=int, default=7)
+    parser.add_argument("--seed", type=int, default=SEED)
     arguments = parser.parse_args()
     people = generate_people(arguments.records, arguments.seed)
 
-    clusters, seconds = timed(lambda: resolve(people, PERSON))
+    (clusters, run), seconds = timed(lambda: resolve(people, PEOPLE))
     ours = Accuracy.of(clusters, people)
     print(
-        f"Onefold: {describe(ours)}, {seconds:.0f} s, {peak_dbt_gigabytes():.1f} GB",
+        f"Onefold: {describe(ours)}, {seconds:.0f} s, {run.cost.gigabytes:.1f} GB",
         flush=True,
     )
 
@@ -44,7 +44,8 @@ def main() -> None:
         flush=True,
     )
 
-    merged = merged_share(resolve(one_per_entity(people), PERSON))
+    clusters, _ = resolve(one_per_entity(people), PEOPLE)
+    merged = merged_share(clusters)
     print(f"With one record a person, Onefold merges {merged:.2%} of them.")
 
 

@@ -7,9 +7,15 @@ import duckdb
 import networkx as nx
 import pyarrow as pa
 
-from benchmarks.harness import scratch_project, timed
+from benchmarks.harness import configure, dbt, scratch_project, timed
 
 IDENTIFIERS = {"email": "email", "phone": "phone", "device": "identifier"}
+BY_IDENTIFIERS = {
+    "attributes": IDENTIFIERS,
+    "sources": {"main": {"key": "id"}},
+    "matchers": {"shared": "identifiers"},
+    "resolvers": {"final": "components"},
+}
 EDGES = "edge_distributions onefold__identifier_edges"
 FROM_SOURCES = f"+onefold__crosswalk {EDGES}"
 FROM_EDGES = f"stg_onefold__identifiers+,+onefold__crosswalk {EDGES}"
@@ -46,19 +52,11 @@ def count_with_onefold(
 ) -> tuple[int, list[float]]:
     """The entities, and the models' seconds in a first build and in a second one."""
     with scratch_project() as project:
-        source = {"relation": project.load("customers", records), "key": "id"}
-        person = {
-            "attributes": IDENTIFIERS,
-            "sources": {"main": source},
-            "matchers": {"shared": "identifiers"},
-            "resolvers": {"final": "components"},
-        }
-        project.configure(
-            {"entity_types": {"person": person}, "edge_quality": edge_quality}
-        )
+        relation = project.load("customers", records)
+        configure(project, relation, BY_IDENTIFIERS, edge_quality=edge_quality)
         # One thread, so that no model's time includes a neighbour's work.
-        first = project.dbt("run", "--threads", "1", "--select", FROM_SOURCES)
-        second = project.dbt("run", "--threads", "1", "--select", FROM_EDGES)
+        first = dbt(project, "run", "--threads", "1", "--select", FROM_SOURCES)
+        second = dbt(project, "run", "--threads", "1", "--select", FROM_EDGES)
         ((count,),) = project.rows(
             "select count(distinct entity_id) from onefold__crosswalk"
         )

@@ -5,8 +5,8 @@ import argparse
 import duckdb
 import pyarrow as pa
 
-from benchmarks.harness import scratch_project
-from benchmarks.identifiers import IDENTIFIERS, customers
+from benchmarks.harness import configure, dbt, scratch_project
+from benchmarks.identifiers import BY_IDENTIFIERS, IDENTIFIERS, customers
 from integration_tests.project import Project
 
 MODELS = ("ledger", "entities", "memberships", "crosswalk", "reviews", "relationships")
@@ -76,23 +76,14 @@ def main() -> None:
     parser.add_argument("--records", type=int, default=1_000_000)
     records = customers(parser.parse_args().records)
     with scratch_project() as project:
-        source = {"relation": project.load("customers", records), "key": "id"}
-        person = {
-            "attributes": IDENTIFIERS,
-            "sources": {"main": source},
-            "matchers": {"shared": "identifiers"},
-            "resolvers": {"final": "components"},
-        }
-        project.configure({"entity_types": {"person": person}})
+        configure(project, project.load("customers", records), BY_IDENTIFIERS)
         project.write("macros/lengthen_history.sql", LENGTHEN_HISTORY)
         report(project, "First build")
         report(project, "Nothing changed")
         project.load("customers", with_edits(records, seed=1))
         report(project, "1% edited")
 
-        run = project.dbt("run-operation", "lengthen_history", "--args", "commits: 98")
-        if not run.succeeded:
-            raise SystemExit(run.output)
+        dbt(project, "run-operation", "lengthen_history", "--args", "commits: 98")
         project.load("customers", with_edits(records, seed=2))
         report(project, "Another 1% edited, after 100 commits")
         report(project, "Nothing changed")

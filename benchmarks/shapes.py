@@ -8,10 +8,15 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks import processes
-from benchmarks.harness import scratch_project
+from benchmarks.harness import (
+    aside,
+    build_after_parse,
+    configure,
+    people_file,
+    scratch_project,
+)
 from benchmarks.people import PEOPLE_ATTRIBUTES
-from benchmarks.processes import aside
+from integration_tests.cold_start import Cost
 
 PLAIN = {name: name for name in PEOPLE_ATTRIBUTES}
 LATIN = "abcdefghijklmnopqrstuvwxyz"
@@ -141,25 +146,18 @@ SHAPES = {
 }
 
 
-def measure(shape: Shape, people: Path) -> processes.Cost:
+def measure(shape: Shape, people: Path) -> Cost:
+    count = shape.source_count
+    sources = {
+        f"source_{number}": {"filter": f"hash(record_id) % {count} = {number}"}
+        for number in range(count)
+    }
     with scratch_project() as project:
         relation = aside(project.load, "records", shape.query(people))
-        sources = {
-            f"source_{number}": {
-                "relation": relation,
-                "key": "record_id",
-                "filter": f"hash(record_id) % {shape.source_count} = {number}",
-            }
-            for number in range(shape.source_count)
-        }
-        project.configure(
-            {
-                "entity_types": {
-                    "thing": {"attributes": shape.attributes, "sources": sources}
-                }
-            }
+        configure(
+            project, relation, {"attributes": shape.attributes, "sources": sources}
         )
-        return processes.build(project)
+        return build_after_parse(project).cost
 
 
 def main() -> None:
@@ -172,18 +170,13 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for count in arguments.records:
-            people, seconds = (
-                processes.people_file(arguments.keep or Path(scratch), count),
-                {},
-            )
+            people = people_file(arguments.keep or Path(scratch), count)
+            seconds = {}
             for name in dict.fromkeys(["people", *arguments.shapes]):
                 cost = measure(SHAPES[name], people)
                 seconds[name] = cost.seconds
                 times = cost.seconds / seconds["people"]
-                print(
-                    f"{count:,} of {name}: {cost}, {times:.1f} times",
-                    flush=True,
-                )
+                print(f"{count:,} of {name}: {cost}, {times:.1f} times", flush=True)
 
 
 if __name__ == "__main__":

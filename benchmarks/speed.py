@@ -3,12 +3,25 @@
 import argparse
 import shutil
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from benchmarks import processes
-from benchmarks.harness import scratch_project
-from benchmarks.people import PEOPLE_ATTRIBUTES
-from benchmarks.processes import aside
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from benchmarks.harness import (
+    PEOPLE,
+    Accuracy,
+    aside,
+    build_after_parse,
+    clusters_of,
+    configure,
+    people_file,
+    scratch_project,
+)
+from integration_tests.cold_start import python
+from integration_tests.project import REPOSITORY
 
 SIZES = (1_000, 100_000, 1_000_000, 5_000_000, 10_000_000)
 MOST_FOR_SPLINK = 5_000_000
@@ -24,41 +37,44 @@ CHANGED = """
 """
 
 
+def f1_of(read_clusters: Callable[[], pa.Table], people: Path) -> float:
+    truth = pq.read_table(people, columns=["record_id", "true_entity"])
+    return Accuracy.of(read_clusters(), truth).f1
+
+
 def trivial_build() -> None:
     with scratch_project() as project:
         shutil.rmtree(project.folder / "dbt_packages")
         (project.folder / "packages.yml").unlink()
         project.write("models/trivial.sql", "select 1 as one")
-        print(f"One trivial model: {processes.build(project)}", flush=True)
+        print(f"One trivial model: {build_after_parse(project).cost}", flush=True)
 
 
 def onefold(people: Path) -> None:
     records = f"select * exclude (true_entity) from '{people}'"
     with scratch_project() as project:
-        source = {
-            "relation": aside(project.load, "people", records),
-            "key": "record_id",
-        }
-        person = {"attributes": PEOPLE_ATTRIBUTES, "sources": {"main": source}}
-        project.configure({"entity_types": {"person": person}})
-        first = processes.build(project)
-        by_model = processes.seconds_by_model(project)
-        stages = sum(by_model[f"int_onefold__{name}"] for name in PYTHON_STAGES)
-        f1 = aside(processes.f1_of_build, project, people)
-        print(f"  Onefold: {first}, F1 {f1:.4f}")
+        configure(project, aside(project.load, "people", records), PEOPLE)
+        first = build_after_parse(project)
+        stages = sum(first.seconds[f"int_onefold__{name}"] for name in PYTHON_STAGES)
+        f1 = aside(f1_of, partial(clusters_of, project), people)
+        print(f"  Onefold: {first.cost}, F1 {f1:.4f}")
         print(f"  Its cleaning, matching and clustering: {stages:.1f} s", flush=True)
 
         aside(project.load, "people", CHANGED.format(records=records))
-        second = processes.build(project)
-        share = second.seconds / first.seconds
+        second = build_after_parse(project).cost
+        share = second.seconds / first.cost.seconds
         print(f"  After a 1% change: {second}, {share:.0%} of the first", flush=True)
 
 
 def splink(people: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         clusters = Path(folder) / "clusters.parquet"
-        cost = processes.python("-m", "benchmarks.splink_peer", people, clusters)
-        f1 = aside(processes.f1_of_file, clusters, people)
+        exit_code, output, cost = python(
+            REPOSITORY, "-m", "benchmarks.splink_peer", people.resolve(), clusters
+        )
+        if exit_code:
+            raise SystemExit(output)
+        f1 = aside(f1_of, partial(pq.read_table, clusters), people)
     print(f"  Splink: {cost}, F1 {f1:.4f}", flush=True)
 
 
@@ -72,7 +88,7 @@ def main() -> None:
     trivial_build()
     with tempfile.TemporaryDirectory() as scratch:
         for count in arguments.records:
-            people = processes.people_file(arguments.keep or Path(scratch), count)
+            people = people_file(arguments.keep or Path(scratch), count)
             print(f"{count:,} records", flush=True)
             onefold(people)
             if count <= MOST_FOR_SPLINK:

@@ -6,7 +6,7 @@ import statistics
 import duckdb
 import pyarrow as pa
 
-from benchmarks.harness import scratch_project
+from benchmarks.harness import configure, dbt, scratch_project
 from benchmarks.people import generate_people
 from integration_tests.package.scenarios import use_plugin
 from integration_tests.project import RAW
@@ -52,15 +52,12 @@ def main() -> None:
         customer = {
             "attributes": {"block": "category", "name": "text", "address": "text"}
             | {"customer_id": "identifier"},
-            "sources": {"main": {"relation": relation, "key": "record_id"}},
             "matchers": {"alike": {"kind": "composite", **MATCHER}},
             "resolvers": {"final": "components"},
             "distinction_field": "customer_id",
         }
-        project.configure({"entity_types": {"customer": customer}})
-        built = project.dbt("run", "--select", "+onefold__distinction_anomalies")
-        if not built.succeeded:
-            raise SystemExit(built.output)
+        configure(project, relation, customer)
+        dbt(project, "run", "--select", "+onefold__distinction_anomalies")
         ((message,),) = project.rows(
             "select message from onefold__distinction_anomalies"
         )
@@ -80,10 +77,12 @@ def main() -> None:
 
         model_seconds, test_seconds = [], []
         for _ in range(options.runs):
-            scored = project.dbt("run", "--full-refresh", "-s", "int_onefold__matching")
+            scored = dbt(
+                project, "run", "--full-refresh", "-s", "int_onefold__matching"
+            )
             tested = project.dbt("test", "--select", "gate")
-            if not scored.succeeded or message not in tested.output:
-                raise SystemExit(f"Expected: {message}\n{scored.output}{tested.output}")
+            if message not in tested.output:
+                raise SystemExit(f"Expected: {message}\n{tested.output}")
             model_seconds.append(scored.seconds["int_onefold__matching"])
             test_seconds.append(tested.seconds["gate"])
 

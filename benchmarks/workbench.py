@@ -5,8 +5,7 @@ import statistics
 from collections.abc import Callable
 from functools import partial
 
-from benchmarks.harness import scratch_project, timed
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
+from benchmarks.harness import people_project, timed
 from integration_tests.project import Project
 from integration_tests.workbench.site import Reply, records, running
 from onefold.workbench.judgements.judgement import COLUMNS
@@ -68,11 +67,7 @@ def measure_pages(project: Project) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=1_000_000)
-    people = generate_people(parser.parse_args().records, 7).drop_columns("true_entity")
-    with scratch_project() as project:
-        source = {"relation": project.load("people", people), "key": "record_id"}
-        person = {"attributes": PEOPLE_ATTRIBUTES, "sources": {"main": source}}
-        project.configure({"entity_types": {"person": person}})
+    with people_project(parser.parse_args().records) as project:
         project.build()
         measure_pages(project)
 

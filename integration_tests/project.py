@@ -1,9 +1,6 @@
 """A user's dbt project in a scratch folder, run by real dbt on real DuckDB."""
 
 import json
-import os
-import subprocess
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +11,7 @@ import pyarrow as pa
 import yaml
 
 from integration_tests import warm_dbt
+from integration_tests.cold_start import Cost, python
 
 REPOSITORY = Path(__file__).parents[1]
 RAW = "raw"
@@ -23,12 +21,13 @@ Rows = Sequence[Mapping[str, Any]]
 
 @dataclass(frozen=True)
 class Run:
-    """What one dbt command printed, and each node's status and seconds."""
+    """What one dbt command printed, each node's status and seconds, and a cold start's cost."""
 
     succeeded: bool
     output: str
     statuses: dict[str, str]
     seconds: dict[str, float]
+    cost: Cost | None
 
 
 class Project:
@@ -86,9 +85,14 @@ class Project:
         results = self.folder / "target" / "run_results.json"
         results.unlink(missing_ok=True)
         if self.cold_start or environment:
-            exit_code, output = self._run_cold(arguments, environment)
+            dbt = "-c", "from dbt.cli.main import cli; cli()"
+            exit_code, output, cost = python(
+                self.folder, *dbt, *arguments, **environment
+            )
         else:
-            exit_code, output = self._run_warm(arguments)
+            with warm_dbt.started(self.folder, *arguments) as (process, stream):
+                output = stream.read()
+            exit_code, cost = process.exitcode, None
         nodes = json.loads(results.read_text())["results"] if results.exists() else []
         by_name = {node["unique_id"].split(".")[2]: node for node in nodes}
         return Run(
@@ -96,25 +100,8 @@ class Project:
             output=output,
             statuses={name: node["status"] for name, node in by_name.items()},
             seconds={name: node["execution_time"] for name, node in by_name.items()},
+            cost=cost,
         )
-
-    def _run_warm(self, arguments: Sequence[str]) -> tuple[int | None, str]:
-        with warm_dbt.started(self.folder, *arguments) as (process, output):
-            printed = output.read()
-        return process.exitcode, printed
-
-    def _run_cold(
-        self, arguments: Sequence[str], environment: Mapping[str, str]
-    ) -> tuple[int, str]:
-        process = subprocess.run(
-            [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments],
-            cwd=self.folder,
-            env={**os.environ, **environment},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        return process.returncode, process.stdout
 
     def build(self, *arguments: str, **environment: str) -> Run:
         run = self.dbt("build", "--warn-error", *arguments, **environment)
