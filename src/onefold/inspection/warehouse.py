@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from onefold.engine import Relation
 from onefold.errors import OnefoldError
 
 if TYPE_CHECKING:
@@ -62,10 +61,6 @@ class Warehouse:
             f"insert into {self.relations[model]} ({', '.join(row)}) values ({values})",
             row,
         )
-
-    def relation(self, model: str) -> Relation:
-        """A whole model, as a stage of the library takes it."""
-        return self.connection.sql(f"from {self.relations[model]}")
 
 
 @contextmanager

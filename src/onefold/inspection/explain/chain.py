@@ -1,7 +1,6 @@
 """The matches that lead from one record to another."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +11,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from onefold.inspection.reading.links import read_least_scores
 from onefold.inspection.reading.records import Record
+from onefold.inspection.scoring import Pair
 from onefold.inspection.warehouse import Warehouse
 from onefold.links import TOLERANCE
 from onefold.settings import EntityType
@@ -23,18 +23,9 @@ MATCHES = f"""
 """
 
 
-@dataclass(frozen=True)
-class Hop:
-    """`matcher` is None for a `same` judgement."""
-
-    left_id: str
-    right_id: str
-    matcher: str | None
-
-
 def find_chain(
     warehouse: Warehouse, entity_type: EntityType, left: Record, right: Record
-) -> list[Hop]:
+) -> list[Pair]:
     """The fewest matches between two records, and of those the strongest.
 
     Records that share a value are stored as a star, whose centre may have gone to
@@ -58,7 +49,7 @@ def find_chain(
     ]
     starts = [left.record_id, *(hop.right_id for hop in arrivals)]
     return [
-        Hop(start, hop.right_id, hop.matcher)
+        Pair(start, hop.right_id, hop.matcher)
         for start, hop in zip(starts, arrivals, strict=False)
     ]
 
@@ -128,7 +119,7 @@ def _matches(
     )
 
 
-def _shortest(matches: pa.Table, left: Record, right: Record) -> list[Hop]:
+def _shortest(matches: pa.Table, left: Record, right: Record) -> list[Pair]:
     ends = pa.array([left.record_id, right.record_id])
     nodes = pa.concat_arrays(
         [ends, *matches["left_id"].chunks, *matches["right_id"].chunks]
@@ -153,5 +144,5 @@ def _shortest(matches: pa.Table, left: Record, right: Record) -> list[Hop]:
         )
         ids = nodes.dictionary.take([here, there]).to_pylist()
         matcher = matches["matcher"][rows[lengths[rows].argmin()]].as_py()
-        hops.append(Hop(ids[0], ids[1], matcher))
+        hops.append(Pair(ids[0], ids[1], matcher))
     return hops

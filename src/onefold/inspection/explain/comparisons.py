@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import pyarrow as pa
-
-from onefold.inspection.explain.chain import Hop
-from onefold.inspection.reading.links import Term, in_order, reaches, read_least_scores
+from onefold.inspection.reading.links import Term, reaches, read_least_scores, terms_of
+from onefold.inspection.scoring import Pair, score_pairs
 from onefold.inspection.warehouse import Warehouse
-from onefold.settings import EntityType, Settings
-from onefold.stages.compare import PAIR_COLUMNS, Stored, compare_pairs
+from onefold.settings import EntityType
 
 
 @dataclass(frozen=True)
@@ -34,24 +31,9 @@ class Comparison:
 
 
 def compare(
-    warehouse: Warehouse,
-    settings: Settings,
-    entity_type: EntityType,
-    hops: Sequence[Hop],
-) -> dict[Hop, Comparison]:
-    stored = Stored(
-        cleaned_records=warehouse.relation("int_onefold__cleaned_records"),
-        filtered_identifiers=warehouse.relation("int_onefold__filtered_identifiers"),
-        external_scores=warehouse.relation("stg_onefold__external_scores"),
-        fits=warehouse.relation("int_onefold__fit"),
-        scores=warehouse.relation("int_onefold__scores"),
-        clusters=warehouse.relation("int_onefold__clusters"),
-    )
-    asked = [{"entity_type": entity_type.name, **vars(hop)} for hop in hops]
-    pairs = pa.Table.from_pylist(
-        asked, pa.schema(dict.fromkeys(PAIR_COLUMNS, pa.string()))
-    )
-    rows = compare_pairs(settings, stored, pairs).to_pylist()
+    warehouse: Warehouse, entity_type: EntityType, hops: Sequence[Pair]
+) -> dict[Pair, Comparison]:
+    rows = score_pairs(warehouse, entity_type, hops)
     least_scores = read_least_scores(warehouse, entity_type)
     return {
         hop: Comparison(
@@ -66,9 +48,7 @@ def compare(
             is_match=row["is_match"],
             is_taken=not row["obstacle"]
             and reaches(row["score"], least_scores.get(row["matcher"])),
-            evidence=in_order(
-                entity_type, (Term(**term) for term in row["evidence"] or [])
-            ),
+            evidence=terms_of(entity_type, row),
         )
         for hop, row in zip(hops, rows, strict=True)
     }

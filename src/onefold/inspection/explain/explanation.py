@@ -7,13 +7,14 @@ from itertools import combinations
 from onefold.errors import OnefoldError
 from onefold.inspection.explain import causes
 from onefold.inspection.explain.causes import Cause
-from onefold.inspection.explain.chain import Hop, find_chain, find_rivals
+from onefold.inspection.explain.chain import find_chain, find_rivals
 from onefold.inspection.explain.comparisons import Comparison, compare
 from onefold.inspection.project import Project
 from onefold.inspection.reading.links import Judgement, read_judgements
 from onefold.inspection.reading.lookup import find_records
 from onefold.inspection.reading.records import Record, read_records
 from onefold.inspection.reading.reviews import Review, read_reviews
+from onefold.inspection.scoring import Pair
 from onefold.inspection.warehouse import NotBuiltError, Warehouse
 from onefold.settings import EntityType, Settings
 
@@ -122,11 +123,11 @@ def _explain(
     is_one_entity = left.entity_id is not None and left.entity_id == right.entity_id
 
     direct = [
-        Hop(left.record_id, right.record_id, name) for name in entity_type.matchers
+        Pair(left.record_id, right.record_id, name) for name in entity_type.matchers
     ]
     hops = find_chain(warehouse, entity_type, left, right)
     scored = [*direct, *(hop for hop in hops if hop.matcher)]
-    compared = compare(warehouse, settings, entity_type, scored)
+    compared = compare(warehouse, entity_type, scored)
     comparisons = [compared[hop] for hop in direct]
     chain = _steps(warehouse, entity_type, hops, compared)
     if is_one_entity:
@@ -171,8 +172,8 @@ def _causes(
 def _steps(
     warehouse: Warehouse,
     entity_type: EntityType,
-    hops: list[Hop],
-    compared: dict[Hop, Comparison],
+    hops: list[Pair],
+    compared: dict[Pair, Comparison],
 ) -> list[Step]:
     ids = {record_id for hop in hops for record_id in (hop.left_id, hop.right_id)}
     records = read_records(warehouse, entity_type, ids)

@@ -73,7 +73,7 @@ def read_links(
             weight_bits=row["weight_bits"],
             decision=row["decision"],
             is_match=reaches(row["score"], least_scores.get(row["matcher"])),
-            evidence=in_order(entity_type, evidence[_pair(row)]),
+            evidence=_in_order(entity_type, evidence[_pair(row)]),
         )
         for row in warehouse.rows(
             f"""
@@ -85,7 +85,12 @@ def read_links(
     ]
 
 
-def in_order(entity_type: EntityType, terms: Iterable[Term]) -> tuple[Term, ...]:
+def terms_of(entity_type: EntityType, scored: Row) -> tuple[Term, ...]:
+    """The evidence of a pair that was scored again."""
+    return _in_order(entity_type, (Term(**term) for term in scored["evidence"] or []))
+
+
+def _in_order(entity_type: EntityType, terms: Iterable[Term]) -> tuple[Term, ...]:
     """The attributes as the settings list them, and then the whole pair's terms."""
     places = {name: place for place, name in enumerate(entity_type.attributes)}
     return tuple(

@@ -1,36 +1,27 @@
 """The parts of a link's score, and the threshold that it is held against."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from duckdb import BinderException, ColumnExpression, ConstantExpression
+from duckdb import BinderException
 
-from onefold.engine import Relation
 from onefold.errors import StaleStageError
-from onefold.inspection.explain.chain import Hop
-from onefold.inspection.explain.comparisons import compare
-from onefold.inspection.reading.links import Link, Term, read_least_scores, read_links
+from onefold.inspection.reading.links import (
+    Link,
+    Term,
+    read_least_scores,
+    read_links,
+    terms_of,
+)
+from onefold.inspection.scoring import Pair, score_alone
 from onefold.inspection.warehouse import Warehouse
 from onefold.primitives.odds import bits_of
-from onefold.settings import EntityType, Matcher, Settings
+from onefold.settings import EntityType, Matcher
 from onefold.workbench.drawing.waterfall import Waterfall, waterfall
 
 # A least score of 0 or 1 is infinitely many bits.
 MOST_BITS = 53
-
-
-@dataclass(frozen=True)
-class _Narrowed(Warehouse):
-    """The warehouse with only some records, so that comparing them loads no others."""
-
-    record_ids: Collection[str]
-
-    def relation(self, model: str) -> Relation:
-        whole = super().relation(model)
-        ids = map(ConstantExpression, self.record_ids)
-        is_kept = ColumnExpression("record_id").isin(*ids)
-        return whole.filter(is_kept) if "record_id" in whole.columns else whole
 
 
 def without_evidence(warehouse: Warehouse) -> Warehouse:
@@ -53,12 +44,9 @@ def read_waterfall(
     elif matcher and matcher.kind in ("composite", "identifiers"):
         # After a change of settings that is not built yet, only the total is known.
         with suppress(StaleStageError, BinderException):
-            ids = _compared_records(warehouse, matcher, link)
-            narrowed = _Narrowed(warehouse.connection, warehouse.relations, ids)
-            hop = Hop(link.left_id, link.right_id, link.matcher)
-            settings = Settings({entity_type.name: entity_type})
-            compared = compare(narrowed, settings, entity_type, [hop])[hop]
-            terms = _without_frequencies(matcher, compared.evidence)
+            pair = Pair(link.left_id, link.right_id, link.matcher)
+            scored = score_alone(warehouse, entity_type, pair)
+            terms = _without_frequencies(matcher, terms_of(entity_type, scored))
     return waterfall(link, terms, read_threshold(warehouse, entity_type, link.matcher))
 
 
@@ -70,25 +58,6 @@ def read_threshold(
     if least is None or entity_type.matchers[matcher].kind != "learned":
         return least
     return max(-MOST_BITS, min(bits_of(least), MOST_BITS))
-
-
-def _compared_records(warehouse: Warehouse, matcher: Matcher, link: Link) -> set[str]:
-    """A matcher that goes through a resolver compares its whole clusters."""
-    ids = [link.left_id, link.right_id]
-    if matcher.through is None:
-        return set(ids)
-    rows = warehouse.rows(
-        """
-        select record_id from $onefold__clusters
-        where resolver = $resolver and cluster_id in (
-            select cluster_id from $onefold__clusters
-            where resolver = $resolver and record_id in $ids
-        )
-        """,
-        resolver=matcher.through,
-        ids=ids,
-    )
-    return {*ids, *(row["record_id"] for row in rows)}
 
 
 def _without_frequencies(matcher: Matcher, terms: Sequence[Term]) -> tuple[Term, ...]:

@@ -36,7 +36,7 @@ def search_records(
     words = query.replace(":", " ").split()[:MOST_WORDS]
     if not words:
         return []
-    built = warehouse.relation("onefold__observations").columns
+    built = warehouse.table("from $onefold__observations limit 0").column_names
     types = {
         str(ColumnExpression(attribute.name)): attribute.type
         for each in settings.entity_types.values()
