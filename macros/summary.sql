@@ -1,65 +1,60 @@
 {#- Prints what the last build resolved: dbt run-operation onefold.summary -#}
 {% macro summary() %}
-    {% set entities %}
-        with sizes as (
-            select entity_type, count(*) as records, count(distinct source_name) as sources
+    {% set sizes %}
+        (
+            select entity_type, entity_id, count(*) as records, count(distinct source_name) as sources
             from {{ ref('onefold__crosswalk') }}
             where entity_id is not null
             group by entity_type, entity_id
         )
-
-        select format(
-            '{}: {:,} records became {:,} entities. {:,} span several sources, and the largest has {:,} records.',
-            entity_type, cast(sum(records) as bigint), count(*), count(*) filter (where sources > 1), max(records)
-        ) as message
-        from sizes
-        group by entity_type
     {% endset %}
+    {% do onefold._print_rows(
+        '{}: {:,} records became {:,} entities. {:,} span several sources, and the largest has {:,} records.',
+        'select entity_type, cast(sum(records) as bigint) as records, count(*) as entities,
+            count(*) filter (where sources > 1) as spanning, max(records) as largest
+        from ' ~ sizes ~ ' group by entity_type',
+    ) %}
+    {% do onefold._print_examples(sizes) %}
+    {% do onefold._print_rows(
+        'Filtered {} {}: it has {:,} connections.',
+        'select identifier_type, identifier_value, unique_connections from ' ~ ref('int_onefold__filtered_identifiers'),
+    ) %}
+    {% do onefold._print_rows(
+        'Ignored {:,} {} value(s) of {}, such as "{}".',
+        'select cast(sum(record_count) as bigint) as records, reason, attribute, max_by(value, record_count) as example
+        from ' ~ ref('onefold__rejected_values') ~ ' group by attribute, reason',
+    ) %}
+{% endmacro %}
 
-    {% set private = [] %}
-    {% for entity_type in onefold.settings().entity_types.values() %}
-        {% do private.extend(entity_type.attributes.values() | selectattr('local_only') | map(attribute='name')) %}
+
+{% macro _print_rows(sentence, query) %}
+    {% for row in run_query(query ~ ' order by all limit 20') %}
+        {% do print(sentence.format(*row)) %}
     {% endfor %}
-    {% set examples %}
+{% endmacro %}
+
+
+{#- For each entity type, the golden record that spans the most sources. -#}
+{% macro _print_examples(sizes) %}
+    {% set query %}
         with examples as (
-            select entity_id, count(*) as records
-            from {{ ref('onefold__crosswalk') }}
-            where entity_id is not null
-            group by entity_type, entity_id
-            qualify records > 1 and row_number() over (
-                partition by entity_type order by count(distinct source_name) desc, records desc, entity_id
-            ) = 1
+            select entity_id, records
+            from {{ sizes }}
+            where records > 1
+            qualify row_number() over (partition by entity_type order by sources desc, records desc, entity_id) = 1
         )
 
-        select format(
-            'One {}, from {:,} records: {}.', entity_type, records,
-            string_agg(format('{} "{}" ({})', attribute, value, coalesce(source_name, 'average')), ', ' order by attribute)
-        ) as message
+        select entity_type, records, attribute, value, source_name
         from {{ ref('onefold__golden_values') }}
         inner join examples using (entity_id)
-        where attribute not in (''{% for name in private %}, {{ onefold.literal(name) }}{% endfor %})
-        group by entity_type, records
+        order by attribute
     {% endset %}
-
-    {% set filtered %}
-        select format(
-            'Filtered {} {}: it has {:,} connections.', identifier_type, identifier_value, unique_connections
-        ) as message
-        from {{ ref('int_onefold__filtered_identifiers') }}
-    {% endset %}
-
-    {% set rejected %}
-        select format(
-            'Ignored {:,} {} value(s) of {}, such as "{}".',
-            cast(sum(record_count) as bigint), reason, attribute, max_by(value, record_count)
-        ) as message
-        from {{ ref('onefold__rejected_values') }}
-        group by attribute, reason
-    {% endset %}
-
-    {% for query in (entities, examples, filtered, rejected) %}
-        {% for message in onefold.messages('(' ~ query ~ ')') %}
-            {% do print(message) %}
+    {% for name, rows in run_query(query).rows | groupby('entity_type') %}
+        {% set private = onefold.settings().entity_types[name].attributes.values() | selectattr('local_only') | map(attribute='name') | list %}
+        {% set values = [] %}
+        {% for row in rows if row.attribute not in private %}
+            {% do values.append('{} "{}" ({})'.format(row.attribute, row.value, row.source_name or 'average')) %}
         {% endfor %}
+        {% do print('One {}, from {:,} records: {}.'.format(name, rows[0].records, values | join(', '))) %}
     {% endfor %}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {#- The stored suggestions, less those that quote a row which was deleted or edited. -#}
 {% macro kept_suggestions(observations) %}
-    {%- set stored = onefold.rereadable(this) if onefold.is_building() else none %}
+    {%- set stored = load_relation(this) if onefold.is_building() else none %}
     {%- if stored is none %}
         {%- set columns = {} %}
         {%- for column in model.columns.values() %}
@@ -14,7 +14,7 @@
     {%- if not onefold.is_partial_run() and onefold.follows('onefold__observations', [], onefold.latest_stamps()) %}
     where suggestion_id not in (
         select quoted.suggestion_id
-        from (select suggestion_id, unnest(split(observation_ids, ' ')) as observation_id from {{ stored }}) as quoted
+        from (select suggestion_id, {{ onefold.each_element("split(observation_ids, ' ')") }} as observation_id from {{ stored }}) as quoted
         where quoted.observation_id not in (select observation_id from {{ observations }})
     )
     {%- endif %}

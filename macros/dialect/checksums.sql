@@ -26,3 +26,7 @@
 {% macro default__hex_to_integer(digits) -%}
     cast('0x' || {{ digits }} as bigint)
 {%- endmacro %}
+
+{% macro spark__hex_to_integer(digits) -%}
+    cast(conv({{ digits }}, 16, 10) as bigint)
+{%- endmacro %}

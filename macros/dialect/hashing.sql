@@ -6,3 +6,7 @@
 {% macro default__quick_hash(expression) -%}
     hash({{ expression }})
 {%- endmacro %}
+
+{% macro spark__quick_hash(expression) -%}
+    xxhash64({{ expression }})
+{%- endmacro %}

@@ -8,6 +8,11 @@
     '{{ text | replace("'", "''") }}'
 {%- endmacro %}
 
+{#- Spark reads backslashes as escapes, and substitutes ${name} even inside quotes. -#}
+{% macro spark__literal(text) -%}
+    '{{ text | replace('\\', '\\\\') | replace("'", "\\'") | replace('\n', '\\n') | replace('${', '$\\u007b') }}'
+{%- endmacro %}
+
 
 {% macro quoted(name) -%}
     {{ return(adapter.dispatch('quoted', 'onefold')(name)) }}
@@ -15,4 +20,8 @@
 
 {% macro default__quoted(name) -%}
     "{{ name | replace('"', '""') }}"
+{%- endmacro %}
+
+{% macro spark__quoted(name) -%}
+    `{{ name | replace('`', '``') }}`
 {%- endmacro %}

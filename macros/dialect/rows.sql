@@ -5,7 +5,7 @@
     select
         {%- for name, type in columns.items() %}
         {%- set value = row.get(name) %}
-        cast({{ 'null' if value is none else onefold.literal(value | string) }} as {{ type }}) as {{ name }}{{ ',' if not loop.last }}
+        cast({{ 'null' if value is none else onefold.literal(value | string) }} as {{ onefold.array_type(type[:-2]) if type.endswith('[]') else type }}) as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
     {%- endfor %}
     {{ 'where false' if not rows }}
@@ -19,4 +19,30 @@
 
 {% macro default__no_rows_as_struct(relation) -%}
     select _onefold_row from {{ relation }} as _onefold_row limit 0
+{%- endmacro %}
+
+{% macro spark__no_rows_as_struct(relation) -%}
+    select struct(*) from {{ relation }} limit 0
+{%- endmacro %}
+
+
+{#- A query for some rows and their "place" in an order, from 1.
+    "leads" is SQL that sorts as the order does, and has a few thousand values. -#}
+{% macro numbered_rows(rows, order, leads) -%}
+    {{ return(adapter.dispatch('numbered_rows', 'onefold')(rows, order, leads)) }}
+{%- endmacro %}
+
+{% macro default__numbered_rows(rows, order, leads) -%}
+    select *, row_number() over (order by {{ order }}) as place from {{ rows }}
+{%- endmacro %}
+
+{#- A window with no partition would take every row to one task. -#}
+{% macro spark__numbered_rows(rows, order, leads) -%}
+    with led as (select *, {{ leads }} as _lead from {{ rows }})
+
+    select led.* except (_lead), runs.earlier + row_number() over (partition by led._lead order by {{ order }}) as place
+    from led
+    inner join (
+        select _lead, sum(count(*)) over (order by _lead) - count(*) as earlier from led group by _lead
+    ) as runs on led._lead = runs._lead
 {%- endmacro %}

@@ -5,6 +5,17 @@
 {% endmacro %}
 
 {% macro default__standalone_failures(model, check) %}
+    {% if execute and flags.WHICH in ('build', 'test', 'retry', 'show') %}
+        {% do exceptions.raise_compiler_error(
+            'Onefold: the entity_resolution test runs only on DuckDB. Here, list the model as the source of an entity type '
+            ~ 'that has a composite matcher with the same target_fields, and set its distinction_field. '
+            ~ 'test_distinction_compliance then makes the same check.'
+        ) %}
+    {% endif %}
+    select * from {{ model }}
+{% endmacro %}
+
+{% macro duckdb__standalone_failures(model, check) %}
     {%- do onefold._require_plugin() %}
     {%- set fields = {'number': '_onefold_number'} %}
     {%- for name in check.columns %}

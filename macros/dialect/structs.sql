@@ -11,9 +11,31 @@
     )
 {%- endmacro %}
 
+{% macro spark__struct_of(fields) -%}
+    struct(
+        {%- for name, expression in fields.items() %}
+        {{ expression }} as {{ name }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    )
+{%- endmacro %}
+
+
+{#- A struct or an array as text that is the same in every warehouse. -#}
+{% macro as_json(value) -%}
+    {{ return(adapter.dispatch('as_json', 'onefold')(value)) }}
+{%- endmacro %}
+
+{% macro default__as_json(value) -%}
+    cast(to_json({{ value }}) as string)
+{%- endmacro %}
+
+{% macro spark__as_json(value) -%}
+    to_json({{ value }}, map('ignoreNullFields', 'false'))
+{%- endmacro %}
+
 
 {% macro json_of(fields) -%}
-    cast(to_json({{ onefold.struct_of(fields) }}) as string)
+    {{ onefold.as_json(onefold.struct_of(fields)) }}
 {%- endmacro %}
 
 
@@ -23,4 +45,8 @@
 
 {% macro default__json_field(json, name) -%}
     json_extract_string(try_cast({{ json }} as json), {{ onefold.literal(name) }})
+{%- endmacro %}
+
+{% macro spark__json_field(json, name) -%}
+    get_json_object({{ json }}, {{ onefold.literal('$.' ~ name) }})
 {%- endmacro %}

@@ -12,7 +12,7 @@
         {%- for field in matcher.get('target_fields', []) %}
             {%- do fields.append(field.field_name) %}
             {%- if field.match_type == 'exact' %}
-                {%- do conditions.append('len(cleaned.' ~ onefold.cleaned(field.field_name) ~ ') > 0') %}
+                {%- do conditions.append(onefold.array_size('cleaned.' ~ onefold.cleaned(field.field_name)) ~ ' > 0') %}
             {%- endif %}
         {%- endfor %}
         {%- do fields.extend(matcher.get('attributes', [])) %}

@@ -19,11 +19,11 @@
         entity_type,
         record_id,
         {{ onefold.literal(name) if name else "source_name || '_key'" }} as identifier_type,
-        {{ 'unnest(' ~ onefold.cleaned(name) ~ ')' if name else 'record_key' }} as identifier_value,
+        {{ onefold.each_element(onefold.cleaned(name)) if name else 'record_key' }} as identifier_value,
         {{ not name }} as is_key,
-        coalesce(reported_by, [source_name]) as reported_by,
+        coalesce(reported_by, {{ onefold.array_of(['source_name']) }}) as reported_by,
         cast({{ has_key }} as bigint) - 1
-        {%- for other in names %} + len({{ onefold.cleaned(other) }}){% endfor %} as most_neighbours
+        {%- for other in names %} + {{ onefold.array_size(onefold.cleaned(other)) }}{% endfor %} as most_neighbours
     from {{ cleaned_records }}
     where entity_type = {{ onefold.literal(entity_type.name) }} {{ 'and ' ~ has_key if not name }}
     {%- endfor %}

@@ -4,6 +4,13 @@
 {% endmacro %}
 
 
+{#- That table, or none. With no transactions, a build that is killed as it swaps leaves the draft. -#}
+{% macro stored_fits() %}
+    {% set table = onefold.stored_fit_table() %}
+    {{ return(load_relation(table) or load_relation(onefold.draft_of(table))) }}
+{% endmacro %}
+
+
 {#- The ledger's post-hook. A build that a gate or the guard stops leaves the old fits. -#}
 {% macro store_fit() %}
     {% set fits = ref('int_onefold__fit').render() %}
@@ -16,9 +23,10 @@
 
 {% macro replace_stored_fit(query) %}
     {% set table = onefold.stored_fit_table() %}
-    {% call statement('store_fit') %}
-        create schema if not exists {{ table.without_identifier() }};
-        create or replace table {{ table }} as {{ query }}
-    {% endcall %}
+    {% do onefold.run_statements(
+        'store_fit',
+        ['create schema if not exists ' ~ table.without_identifier()] + onefold.filling_statements(onefold.draft_of(table), query),
+    ) %}
+    {% do onefold.swap_in(table) %}
     {% do adapter.cache_added(table) %}
 {% endmacro %}

@@ -31,7 +31,7 @@
         {%- set cleaned = 'cleaned.' ~ onefold.cleaned(field.name) %}
         {%- set written = 'observations.' ~ onefold.quoted(field.name) %}
         case when {{ onefold.array_size(cleaned) }} > 0 then {{ onefold._accepted_elements(written, field) if field.type.is_array else written }} end as {{ field.value }},
-        case when {{ onefold.array_size(cleaned) }} > 0 then {{ cleaned if field.type.is_array else onefold.array_first(cleaned) }} end as {{ field.cleaned }},
+        case when {{ onefold.array_size(cleaned) }} > 0 then {{ cleaned if field.type.is_array else onefold.array_at(cleaned, 0) }} end as {{ field.cleaned }},
         {%- endfor %}
         observations.record_updated_at
     from {{ inputs.members }} as members
@@ -64,7 +64,7 @@
     {%- set is_instant = field.type.family == 'instant' -%}
     {%- set rejected = onefold.array_map(
         onefold.array_where('cleaned.rejections', "element['attribute'] = " ~ onefold.literal(field.name)),
-        "try_cast(element['value'] as " ~ ('timestamp' if is_instant else field.type.name) ~ ')'
+        "try_cast(element['value'] as " ~ (onefold.utc_type() if is_instant else field.type.name) ~ ')'
     ) -%}
     {%- set element = onefold.as_utc('element', 'instant') if is_instant else 'element' -%}
     {{ onefold.array_where(array, 'element is not null and not array_contains(' ~ rejected ~ ', ' ~ element ~ ')') }}

@@ -75,7 +75,7 @@
     {%- set numbers = onefold.array_map('flatten(' ~ given ~ ')' if field.type.is_array else given, 'cast(element as double)') -%}
     {%- set mean = onefold.array_fold('array_sort(' ~ numbers ~ ')', 'avg') -%}
     {%- set typed = onefold.as_text(mean, 'fraction') if field.type.family == 'text' else mean -%}
-    {{ 'case when count(' ~ field.cleaned ~ ') > 0 then ' ~ onefold.array_of(typed) ~ ' end' if field.type.is_array else typed }}
+    {{ 'case when count(' ~ field.cleaned ~ ') > 0 then ' ~ onefold.array_of([typed]) ~ ' end' if field.type.is_array else typed }}
 {%- endmacro %}
 
 

@@ -72,7 +72,7 @@
         entity_type,
         entity_id,
         {{ onefold.literal(name) }} as attribute,
-        {{ 'cast(to_json(' ~ text ~ ') as string)' if type.is_array else text }} as value,
+        {{ onefold.as_json(text) if type.is_array else text }} as value,
         _onefold_origins.{{ column }} as member_number
     from {{ survivors }}
     where {{ column }} is not null

@@ -9,17 +9,27 @@
         {{ return(0) }}
     {% endif %}
 
-    {% do onefold.require_undamaged(ledger) if last %}
-    {% for query in ([events_query] if last else onefold.first_commit(ledger)) %}
-        {% do adapter.execute('insert into ' ~ ledger ~ ' ' ~ query, auto_begin=true) %}
+    {% set queries = onefold._later_commit(ledger, events_query, last, summary) if last else onefold.first_commit(ledger) %}
+    {% for query in queries %}
+        {% do adapter.execute('insert into ' ~ ledger ~ ' select * from (' ~ query ~ '\n)', auto_begin=true) %}
     {% endfor %}
+    {% do onefold.drop_steps() %}
     {% set events = '(select * from ' ~ ledger ~ ' where commit_id = ' ~ onefold.literal(invocation_id) ~ ')' %}
     {% set event_count = run_query('select count(*) from ' ~ events)[0][0] | int %}
     {% if event_count %}
-        {% do onefold.require_plausible_change(ledger, events, last, summary.settings_digest) if last %}
         {% do onefold.close_commit(ledger, events, summary, last) %}
     {% endif %}
     {{ return(event_count) }}
+{% endmacro %}
+
+
+{#- The events are judged before they are appended, since not every warehouse can take rows back. -#}
+{% macro _later_commit(ledger, events_query, last, summary) %}
+    {% do onefold.require_undamaged(ledger) %}
+    {% set draft = onefold.step_table('commit') %}
+    {% do onefold.run_statements('draft_commit', onefold.filling_statements(draft, onefold.in_steps(events_query))) %}
+    {% do onefold.require_plausible_change(ledger, draft, last, summary.settings_digest) %}
+    {{ return(['select * from ' ~ draft]) }}
 {% endmacro %}
 
 

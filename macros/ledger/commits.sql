@@ -34,6 +34,11 @@
 
 {#- Closes the commit that the events belong to. Its summary gains their checksum and their hash. -#}
 {% macro close_commit(ledger, events, summary, last) %}
+    {% if onefold.last_commit(ledger) != last %}
+        {% do exceptions.raise_compiler_error(
+            'Onefold: another build wrote to ' ~ ledger ~ ' during this one, so this one committed nothing. Run one build at a time.'
+        ) %}
+    {% endif %}
     {% set columns = onefold.ledger_columns() %}
     {% set fields = {'events_checksum': onefold.rows_checksum(columns), 'events_hash': onefold.rows_hash(columns)} %}
     {% for name in ('state_hash', 'settings_digest') %}

@@ -12,8 +12,15 @@
 {%- endmacro %}
 
 
-{#- Events as the ledger's next rows. "place" is SQL that numbers them from 1. -#}
-{% macro ledger_rows(ledger, events, place) %}
+{#- Events as the ledger's next rows, in the order of their steps and entities. -#}
+{% macro ledger_rows(ledger, events) %}
+    {%- set order = 'step, entity_id, record_id nulls last, related_entity_id nulls last, decision' %}
+    {{- onefold.placed_ledger_rows(ledger, '(' ~ onefold.numbered_rows(events, order, 'step || left(entity_id, 3)') ~ ')', 'place') }}
+{% endmacro %}
+
+
+{#- The same for events that a column numbers from 1. -#}
+{% macro placed_ledger_rows(ledger, events, place) %}
     {%- set given = dict(onefold._commit_columns(), seq='(select coalesce(max(seq), 0) from ' ~ ledger ~ ') + ' ~ place) %}
     select
         {%- for name in onefold.ledger_columns() %}
@@ -27,7 +34,7 @@
     {{ return({
         'seq': none,
         'commit_id': onefold.literal(invocation_id),
-        'recorded_at': "cast('" ~ run_started_at.strftime('%Y-%m-%d %H:%M:%S') ~ "' as timestamp)",
+        'recorded_at': "cast('" ~ run_started_at.strftime('%Y-%m-%d %H:%M:%S') ~ "' as " ~ onefold.utc_type() ~ ')',
         'format_version': onefold.ledger_format_version(),
         'checksum': 'cast(null as string)',
     }) }}

@@ -1,60 +1,61 @@
 {#- Queries for the rows of a ledger's first commit, to append in turn.
 
     It has every record and no id to inherit. So it skips the id rules, and takes the
-    memberships a quarter at a time, which needs a quarter of the memory. -#}
+    memberships in turns, each of which needs a part of the memory. -#}
 {% macro first_commit(ledger) %}
     {% set entity_id = onefold.new_entity_id('cluster_id', 0) %}
-    {% set members = '(select *, ' ~ entity_id ~ ' as entity_id from ' ~ onefold.final_clusters() ~ ')' %}
     {% set parts = [onefold._first_entities(entity_id)] %}
-    {% for quarter in range(4) %}
-        {% do parts.append(onefold._first_memberships(entity_id, quarter)) %}
+    {% for turn in range(onefold.turn_count()) %}
+        {% do parts.append(onefold._first_memberships(entity_id, turn)) %}
     {% endfor %}
     {% set queries = [] %}
     {% for events in parts %}
-        {% do queries.append(onefold.ledger_rows(ledger, '(' ~ events ~ ')', 'step')) %}
+        {% do queries.append(onefold.placed_ledger_rows(ledger, '(' ~ events ~ ')', 'step')) %}
     {% endfor %}
 
     {% if onefold.settings().judgements %}
+        {% set members = '(select *, ' ~ entity_id ~ ' as entity_id from ' ~ onefold.final_clusters() ~ ')' %}
         {% set changes = onefold.relationship_changes(ledger, ref('onefold__judgements'), members) %}
-        {% do queries.append(onefold.ledger_rows(
-            ledger,
-            '(' ~ onefold.relationship_events('(' ~ changes ~ ')') ~ ')',
-            'row_number() over (order by entity_id, related_entity_id, decision)',
-        )) %}
+        {% do queries.append(onefold.ledger_rows(ledger, '(' ~ onefold.relationship_events('(' ~ changes ~ ')') ~ ')')) %}
     {% endif %}
     {{ return(queries) }}
 {% endmacro %}
 
 
 {% macro _first_entities(entity_id) %}
+    with entities as (
+        select *, {{ entity_id }} as entity_id from ({{ onefold.cluster_states(onefold.final_clusters()) }})
+    )
+
     select
         {{ onefold.event_columns(
-            'row_number() over (order by entity_id)',
+            'place',
             "'ENTITY_CREATED'",
             {'resolver': 'resolver', 'member_count': 'record_count'},
             entity_type='entity_type',
             entity_id='entity_id',
             entity_state='state',
         ) }}
-    from (select *, {{ entity_id }} as entity_id from ({{ onefold.cluster_states(onefold.final_clusters()) }}))
+    from ({{ onefold.numbered_rows('entities', 'entity_id', 'left(entity_id, 3)') }})
 {% endmacro %}
 
 
-{% macro _first_memberships(entity_id, quarter) %}
-    with members as (
+{% macro _first_memberships(entity_id, turn) %}
+    with unordered as (
         select
             members.entity_type,
             members.cluster_id,
             members.record_id,
             observations.observation_id,
-            {{ onefold.is_event('observations') }} as is_event,
-            row_number() over (order by members.cluster_id, members.record_id) as place
+            {{ onefold.is_event('observations') }} as is_event
         from {{ ref('onefold__observations') }} as observations
         inner join {{ onefold.final_clusters() }} as members on observations.record_id = members.record_id
-        where ({{ onefold.quick_hash('members.cluster_id') }} & 3) = {{ quarter }}
+        where ({{ onefold.quick_hash('members.cluster_id') }} & {{ onefold.turn_count() - 1 }}) = {{ turn }}
     ),
 
-    links as ({{ onefold.links_among('members', ['cluster_id']) }})
+    members as ({{ onefold.numbered_rows('unordered', 'cluster_id, record_id', 'left(cluster_id, 3)') }}),
+
+    links as ({{ onefold.links_among('unordered', ['cluster_id']) }})
 
     select
         {{ onefold.event_columns(

@@ -7,7 +7,7 @@
 {% macro ledger_columns() %}
     {% set columns = {} %}
     {% for name, column in (onefold.stage_node('onefold__ledger').columns if execute else {}).items() %}
-        {% do columns.update({name: column.data_type}) %}
+        {% do columns.update({name: onefold.utc_type() if column.data_type == 'timestamp' else column.data_type}) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}
@@ -28,7 +28,7 @@
     {% if ledger is none %}
         {{ return('') }}
     {% endif %}
-    {% if 'format_version' not in onefold.describe('select * from ' ~ ledger) %}
+    {% if 'format_version' not in onefold.describe(ledger) %}
         {% do exceptions.raise_compiler_error(
             'Onefold: ' ~ ledger ~ ' has no format_version column, so it is no ledger. Move it away, or restore a backup.'
         ) %}

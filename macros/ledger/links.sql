@@ -69,7 +69,7 @@
     {%- for name in ('matcher', 'score', 'least_score', 'weight_bits', 'decision', 'levels') %}
         {%- do fields.update({name: name}) %}
     {%- endfor %}
-    {%- set weakness = ['-coalesce(score, 2)', '-weight_bits', 'other_record_id', 'matcher'] %}
+    {%- set weakness = ['-coalesce(score, 2)', '-coalesce(weight_bits, -1e9)', 'other_record_id', 'matcher'] %}
     {%- if keys != ['record_id'] %}
         {%- do fields.update({'near_record_id': 'record_id', 'near_observation_id': 'observation_id'}) %}
         {%- do weakness.append('record_id') %}

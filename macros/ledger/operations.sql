@@ -9,10 +9,14 @@
     {% endif %}
     {% do onefold.require_known_format(ledger) %}
     {% do onefold.require_undamaged(ledger) %}
-    {% set fits = load_relation(onefold.stored_fit_table()) %}
+    {% set fits = onefold.stored_fits() %}
     {% set rows %}
-        select *, null as fit from {{ ledger }}
-        {{ 'union all by name select fit from ' ~ fits ~ ' as fit' if fits }}
+        select *{{ ', null as fit' if fits }} from {{ ledger }}
+        {%- if fits %}
+        union all
+        select {{ 'null, ' * onefold.ledger_columns() | length }}{{ onefold.struct_of(dict(zip(onefold.describe(fits), onefold.describe(fits)))) }}
+        from {{ fits }}
+        {%- endif %}
     {% endset %}
     {% do onefold.write_parquet('(' ~ rows ~ ')', path) %}
     {% do log('Onefold: wrote ' ~ ledger ~ ' and its fit to ' ~ path ~ '.', info=true) %}
@@ -28,7 +32,7 @@
             'Onefold: ' ~ ledger ~ ' already has a history. To replace it, first run the operation onefold.reset_ledger.'
         ) %}
     {% endif %}
-    {% set has_fit = 'fit' in onefold.describe('(select * from ' ~ file ~ ')') %}
+    {% set has_fit = 'fit' in onefold.describe(file) %}
     {% set events = '(select * from ' ~ file ~ (' where fit is null)' if has_fit else ')') %}
     {% do onefold.require_known_format(events) %}
     {% do onefold.require_undamaged(events) %}

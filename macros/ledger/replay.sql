@@ -50,7 +50,7 @@
         from {{ onefold.committed_events(ledger) }}
         group by entity_id
     ) as totals
-    inner join {{ ledger }} as latest on totals.seq = latest.seq and latest.entity_state is not null
+    inner join {{ onefold.committed_events(ledger) }} as latest on totals.seq = latest.seq and latest.entity_state is not null
 {% endmacro %}
 
 

@@ -3,7 +3,7 @@
     {% set least_records = 1000 %}
 
     {#- A change of settings that regrouped nothing left no commit, but it left a stamp. -#}
-    {% set last_build = onefold.latest_stamps('not is_partial').get('onefold__ledger', {}) %}
+    {% set last_build = onefold.latest_stamps(only_whole=true).get('onefold__ledger', {}) %}
     {% if settings_digest != last_build.get('resolving_digest', last_commit.get('settings_digest')) %}
         {{ return('') }}
     {% endif %}
@@ -11,10 +11,13 @@
     {% set query %}
         select
             (select coalesce(sum({{ onefold.membership_change() }}), 0) from {{ onefold.committed_events(ledger) }} where not is_event) as existing,
-            count(related_entity_id) as regrouped,
-            count(*) - count(related_entity_id) as gone
-        from {{ events }}
-        where event_type = 'MEMBERSHIP_ENDED' and not is_event
+            regrouped,
+            ended - regrouped as gone
+        from (
+            select count(*) as ended, count(related_entity_id) as regrouped
+            from {{ events }}
+            where event_type = 'MEMBERSHIP_ENDED' and not is_event
+        )
     {% endset %}
     {% set existing, regrouped, gone = run_query(query)[0] | map('int') %}
     {% set most = onefold.settings().max_changed_share %}

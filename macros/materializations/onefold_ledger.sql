@@ -8,7 +8,7 @@
             'Onefold: ' ~ this ~ ' is a view, as dbt clone leaves it. Drop the view, and copy the ledger '
             ~ 'with the operations onefold.export_ledger and onefold.import_ledger.'
         ) %}
-    {% elif existing is none and 'onefold__ledger' in onefold.latest_stamps() %}
+    {% elif existing is none and onefold.latest_stamps() | select('in', ['onefold__ledger', 'int_onefold__numbered_members']) | list %}
         {% do exceptions.raise_compiler_error(
             'Onefold: this target had a ledger, but ' ~ this ~ ' does not exist. If its schema or alias changed, '
             ~ 'move the table there. Otherwise restore a backup with the operation onefold.import_ledger, '

@@ -2,7 +2,7 @@
 {% macro earlier_tables() %}
     {% set tables = {
         'result': none if should_full_refresh() else load_relation(this),
-        'fits': load_relation(onefold.stored_fit_table()),
+        'fits': onefold.stored_fits(),
     } if execute else {} %}
     {% set is_refit_wanted = onefold.conform(var('onefold_refit', false), {'is': 'boolean'}, 'onefold_refit') %}
     {% set arguments = ['is_refit_wanted=' ~ is_refit_wanted] %}

@@ -15,11 +15,10 @@ def onefold_settings():
             "pip install {{ '.' if project_name == 'onefold' else './dbt_packages/onefold' }}"
         )
 
-    from dbt.adapters.events.logging import AdapterLogger
     from onefold import progress
     from onefold.settings import Settings
 
-    progress.forward_to(AdapterLogger("Onefold").info)
+    progress.forward_to({{ onefold.python_logger() }})
     return Settings.from_json({{ tojson(tojson(onefold.settings())) }})
 
 

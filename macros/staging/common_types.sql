@@ -17,13 +17,13 @@
 {#- An input as a column's common type. With no input, a null of that type. -#}
 {% macro as_type(input, type) -%}
     {%- if not input -%}
-        cast(null as {{ type.name }}{{ '[]' if type.is_array }})
+        cast(null as {{ onefold.array_type(type.name) if type.is_array else type.name }})
     {%- elif input.type.is_array -%}
         {%- set element = onefold.as_text('element', input.type.family) if type.family == 'text' else 'element' -%}
-        list_transform({{ input.sql }}, lambda element: {{ element }})
+        {{ onefold.array_map(input.sql, element) }}
     {%- else -%}
         {%- set value = onefold.as_text(input.sql, input.type.family) if type.family == 'text' else input.sql -%}
-        {{ 'case when ' ~ input.sql ~ ' is not null then [' ~ value ~ '] end' if type.is_array else value }}
+        {{ 'case when ' ~ input.sql ~ ' is not null then ' ~ onefold.array_of([value]) ~ ' end' if type.is_array else value }}
     {%- endif -%}
 {%- endmacro %}
 

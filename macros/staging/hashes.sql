@@ -18,7 +18,7 @@
         {%- set text = onefold.as_type(
             {'sql': onefold.quoted(name), 'type': type}, {'family': 'text', 'is_array': type.is_array}
         ) -%}
-        {%- do parts.append('(' ~ onefold.literal(name ~ '=') ~ ' || cast(' ~ text ~ ' as string))') -%}
+        {%- do parts.append('(' ~ onefold.literal(name ~ '=') ~ ' || ' ~ (onefold.as_json(text) if type.is_array else text) ~ ')') -%}
     {%- endfor -%}
     {{ onefold.hash_of(parts) }}
 {%- endmacro %}

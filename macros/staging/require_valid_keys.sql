@@ -15,7 +15,7 @@
         select
             entity_type,
             source_name,
-            coalesce('''' || record_key || '''', 'a null key') || ' (' || row_count || ' row' || case when row_count > 1 then 's)' else ')' end as example,
+            coalesce(chr(39) || record_key || chr(39), 'a null key') || ' (' || row_count || ' row' || case when row_count > 1 then 's)' else ')' end as example,
             count(*) over (partition by entity_type, source_name) as key_count
         from bad_keys
         qualify row_number() over (partition by entity_type, source_name order by record_key nulls first) <= 5

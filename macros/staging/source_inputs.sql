@@ -45,7 +45,7 @@
     {% endfor %}
 
     {% set query = 'select\n' ~ selections | join(',\n') ~ '\nfrom ' ~ shape ~ ' ' ~ onefold.source_filter(source) %}
-    {% set types = onefold.describe(query).values() | list if columns else ['string'] * wanted | length %}
+    {% set types = onefold.describe('(' ~ query ~ ')').values() | list if columns else ['string'] * wanted | length %}
     {% set inputs = {} %}
     {% for setting, sql, type in zip(wanted, expressions, types) %}
         {% do inputs.update({setting: {'sql': sql, 'type': onefold.column_type(type)}}) %}

@@ -26,9 +26,9 @@
         cast({{ onefold.literal(each.source.entity_type) if each.source else 'null' }} as string) as entity_type,
         cast({{ onefold.literal(each.source.name) if each.source else 'null' }} as string) as source_name,
         cast({{ each.key or 'null' }} as string) as record_key,
-        {{ onefold.as_utc(each.updated_at.sql, each.updated_at.type.family) if each.updated_at else 'cast(null as timestamp)' }} as record_updated_at,
-        cast({{ each.reported_by or 'null' }} as string[]) as reported_by,
-        cast({{ each.unknown_identifiers or 'null' }} as struct(attribute string, value string, reason string)[]) as unknown_identifiers
+        {{ onefold.as_utc(each.updated_at.sql, each.updated_at.type.family) if each.updated_at else onefold.as_utc('null', 'timestamp') }} as record_updated_at,
+        cast({{ each.reported_by or 'null' }} as {{ onefold.array_type('string') }}) as reported_by,
+        cast({{ each.unknown_identifiers or 'null' }} as {{ onefold.array_type(onefold.struct_type('attribute string, value string, reason string')) }}) as unknown_identifiers
         {%- for name, type in types.items() %},
         {{ onefold.as_type(each.inputs.get(name), type) }} as {{ onefold.quoted(name) }}
         {%- endfor %}
@@ -66,7 +66,7 @@
     {% set columns = {} %}
     {% for name in source.attributes %}
         {% do columns.update({name: {
-            'sql': 'list_sort(list(distinct identifier_value) filter (where identifier_type = ' ~ onefold.literal(name) ~ '))',
+            'sql': onefold._sorted_values('identifier_value', 'identifier_type = ' ~ onefold.literal(name)),
             'type': {'is_array': true, 'family': 'text'},
         }}) %}
     {% endfor %}
@@ -96,13 +96,20 @@
     {{ return({
         'key': 'edge_id',
         'updated_at': dict(inputs.updated_at, sql='max(row_updated_at)') if 'updated_at' in inputs else none,
-        'reported_by': 'list_sort(list(distinct source) filter (where source is not null))',
-        'unknown_identifiers': "list({'attribute': identifier_type, 'value': identifier_value, 'reason': 'unknown_attribute'})"
-            ~ ' filter (where identifier_type is null or identifier_type not in (' ~ known | join(', ') ~ '))',
+        'reported_by': onefold._sorted_values('source', 'true'),
+        'unknown_identifiers': onefold.array_of_rows(
+            onefold.struct_of({'attribute': 'identifier_type', 'value': 'identifier_value', 'reason': "'unknown_attribute'"}),
+            'identifier_type is null or identifier_type not in (' ~ known | join(', ') ~ ')',
+        ),
         'inputs': columns,
         'rows': rows,
     }) }}
 {% endmacro %}
+
+
+{% macro _sorted_values(column, condition) -%}
+    array_sort({{ onefold.array_of_rows('distinct ' ~ column, column ~ ' is not null and ' ~ condition) }})
+{%- endmacro %}
 
 
 {% macro _filtered_rows(source) -%}

@@ -25,14 +25,13 @@
 
 {% macro _stage_fault(stage, inputs, stamps, digests) %}
     {% set digest = 'resolving_digest' if 'int_onefold__clusters' in [stage] + inputs else 'scoring_digest' %}
-    {% set is_view = onefold.stage_node(stage).config.materialized in ('view', 'onefold_view') %}
     {% if stage not in stamps %}
         {{ return('has no finished build on record in this target') }}
     {% elif stamps[stage].is_partial %}
         {{ return('was built with --empty or --sample') }}
     {% elif stamps[stage][digest] != digests[digest] %}
         {{ return('was built with other settings') }}
-    {% elif not is_view and not onefold.follows(stage, inputs, stamps) %}
+    {% elif not onefold.is_view(stage) and not onefold.follows(stage, inputs, stamps) %}
         {{ return('is older than a model that it reads') }}
     {% endif %}
     {{ return(none) }}

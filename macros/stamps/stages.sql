@@ -4,6 +4,11 @@
 {% endmacro %}
 
 
+{% macro is_view(stage) %}
+    {{ return(onefold.stage_node(stage).config.materialized in ('view', 'onefold_view')) }}
+{% endmacro %}
+
+
 {#- A table in this target, in a stage's schema. Unlike a ref, --defer cannot point it at production. -#}
 {% macro table_beside(stage, name) %}
     {% set node = onefold.stage_node(stage) %}

@@ -1,39 +1,22 @@
-{#- Each stage notes here when, how and with which settings it was built. -#}
-{% macro stamps_table() %}
-    {{ return(onefold.table_beside('stg_onefold__source_shapes', 'int_onefold__stamps')) }}
-{% endmacro %}
-
-
-{#- Every model's post-hook. It runs in the transaction that replaces the model. -#}
+{#- Every model's post-hook. It notes when, how and with which settings the stage was built. -#}
 {% macro stamp_stage() %}
-    {#- One stage runs before all others, so that two threads never both create the table. -#}
+    {#- One stage runs before all others, so that two threads never both begin the stamps. -#}
     {% if model.name != 'stg_onefold__source_shapes' %}
         {% do ref('stg_onefold__source_shapes') %}
     {% endif %}
-    {% if not execute %}
-        {{ return('') }}
+    {% if execute %}
+        {% set stamps = onefold._stamps() %}
+        {% set stamp = dict(
+            onefold.settings_digests(),
+            build_order=([0] + stamps | map(attribute='build_order') | list) | max + 1,
+            stage=model.name,
+            is_partial=onefold.is_partial_run(),
+            code_digest=onefold.code_digest(),
+        ) %}
+        {% do onefold.write_stamp(stamp) %}
+        {% do stamps.append(stamp) %}
     {% endif %}
-
-    {% set stamps, digests = onefold.stamps_table(), onefold.settings_digests() %}
-    {% if load_relation(stamps) is none %}
-        {% do onefold.create_empty_table(stamps, {
-            'build_order': 'bigint',
-            'stage': 'string',
-            'is_partial': 'boolean',
-            'scoring_digest': 'string',
-            'resolving_digest': 'string',
-            'code_digest': 'string',
-        }) %}
-    {% endif %}
-    insert into {{ stamps }}
-    select
-        coalesce(max(build_order), 0) + 1,
-        '{{ model.name }}',
-        {{ onefold.is_partial_run() }},
-        '{{ digests.scoring_digest }}',
-        '{{ digests.resolving_digest }}',
-        '{{ onefold.code_digest() }}'
-    from {{ stamps }}
+    {{ return('') }}
 {% endmacro %}
 
 
@@ -42,20 +25,19 @@
 {% endmacro %}
 
 
-{#- A mapping from each stage to its last stamp that meets the condition. -#}
-{% macro latest_stamps(condition='true') %}
-    {% set stamps = {} %}
-    {% if load_relation(onefold.stamps_table()) is not none %}
-        {% set query %}
-            select * from {{ onefold.stamps_table() }}
-            where {{ condition }}
-            qualify row_number() over (partition by stage order by build_order desc) = 1
-        {% endset %}
-        {% for row in run_query(query) %}
-            {% do stamps.update({row.stage: row.dict()}) %}
-        {% endfor %}
-    {% endif %}
-    {{ return(stamps) }}
+{#- A mapping from each stage to its last stamp, or to that of its last build on all rows. -#}
+{% macro latest_stamps(only_whole=false) %}
+    {% set latest = {} %}
+    {% for stamp in onefold._stamps() | sort(attribute='build_order') if not (only_whole and stamp.is_partial) %}
+        {% do latest.update({stamp.stage: stamp}) %}
+    {% endfor %}
+    {{ return(latest) }}
+{% endmacro %}
+
+
+{% macro _stamps() %}
+    {% set memory = onefold.command_memory('stamps') %}
+    {{ return(memory.get('stamps') or memory.setdefault('stamps', onefold.read_stamps())) }}
 {% endmacro %}
 
 
@@ -67,12 +49,4 @@
         {% endif %}
     {% endfor %}
     {{ return(true) }}
-{% endmacro %}
-
-
-{#- After this, nothing is committed or published until the package is built from the start. -#}
-{% macro forget_stamps() %}
-    {% call statement('forget_stamps') %}
-        drop table if exists {{ onefold.stamps_table() }}
-    {% endcall %}
 {% endmacro %}

@@ -26,7 +26,7 @@ listed as (
         entity_type,
         source_name,
         record_key,
-        unnest(rejections) as rejection
+        {{ onefold.each_element('rejections') }} as rejection
     from cleaned_records
 
     union all
@@ -35,7 +35,7 @@ listed as (
         entity_type,
         source_name,
         record_key,
-        unnest(unknown_identifiers) as rejection
+        {{ onefold.each_element('unknown_identifiers') }} as rejection
     from records
     where unknown_identifiers is not null
 ),

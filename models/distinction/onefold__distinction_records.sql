@@ -26,7 +26,8 @@ record_values as (
         select
             record_id,
             {{ onefold.literal(field) }} as distinction_field,
-            unnest({{ onefold.cleaned(field) }}) as distinction_value
+            {{ onefold.each_element(onefold.cleaned(field)) }}
+                as distinction_value
         from cleaned_records
         where entity_type = {{ onefold.literal(entity_type.name) }}
     {%- endfor %}
@@ -68,7 +69,7 @@ qualify
     row_number() over (
         partition by cluster_values.cluster_id, cluster_values.distinction_value
         order by
-            observations.record_sequence,
+            observations.record_sequence nulls last,
             observations.source_name,
             observations.record_key
     ) = 1

@@ -1,4 +1,8 @@
 {%- set identifiers = ref('stg_onefold__identifiers') -%}
+{%- set labels = onefold.array_map(
+    'connections.sources',
+    "element['name'] || ' (' || (-element['scarcity']) || ')'"
+) -%}
 
 with edges as (
     {{ onefold.edges(identifiers, identifiers) }}
@@ -16,7 +20,8 @@ limits as (
 sightings as (
     select
         *,
-        unnest(array_append(reported_by, null)) as source_name
+        {{ onefold.each_element('array_append(reported_by, null)') }}
+            as source_name
     from edges
 ),
 
@@ -27,7 +32,7 @@ counts as (
         identifier_value_a,
         source_name,
         {{ onefold.connection_count() }} as neighbour_count,
-        list(identifier_type_b) as neighbour_types
+        array_distinct(array_agg(identifier_type_b)) as neighbour_types
     from sightings
     group by entity_type_a, identifier_type_a, identifier_value_a, source_name
 ),
@@ -38,11 +43,15 @@ connections as (
         identifier_type_a,
         identifier_value_a,
         max(neighbour_count) as unique_connections,
-        flatten(list(neighbour_types)) as neighbour_types,
-        list(
-            source_name || ' (' || neighbour_count || ')'
-            order by neighbour_count desc, source_name asc
-        ) filter (where source_name is not null) as labels
+        array_sort(array_distinct(flatten(array_agg(neighbour_types))))
+            as neighbour_types,
+        array_sort(
+            array_agg(
+                {{ onefold.struct_of({
+                    'scarcity': '-neighbour_count', 'name': 'source_name'
+                }) }}
+            ) filter (where source_name is not null)
+        ) as sources
     from counts
     group by entity_type_a, identifier_type_a, identifier_value_a
 )
@@ -52,10 +61,9 @@ select
     connections.identifier_type_a,
     connections.identifier_value_a,
     connections.unique_connections,
-    array_to_string(
-        list_sort(list_distinct(connections.neighbour_types)), ', '
-    ) as connected_types,
-    array_to_string(connections.labels, ', ') as source_distribution,
+    {{ onefold.array_text('connections.neighbour_types', ', ') }}
+        as connected_types,
+    {{ onefold.array_text(labels, ', ') }} as source_distribution,
     case
         when connections.unique_connections > limits.critical_threshold
             then 'CRITICAL'

@@ -8,5 +8,5 @@ select distinct
     identifier_value_a,
     identifier_type_b,
     identifier_value_b,
-    unnest(reported_by) as source_name
+    {{ onefold.each_element('reported_by') }} as source_name
 from edges

@@ -219,8 +219,4 @@ events as (
     {{ onefold.relationship_events('relationship_changes') }}
 )
 
-{{ onefold.ledger_rows(
-    this,
-    'events',
-    'row_number() over (order by step, entity_id, record_id, related_entity_id)'
-) }}
+{{ onefold.ledger_rows(this, 'events') }}

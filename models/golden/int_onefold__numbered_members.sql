@@ -28,7 +28,7 @@ members as (
         crosswalk.*,
         {{ onefold.is_event('crosswalk') }} as is_event,
         row_number() over entity as member_number,
-        count(*) over entity as cluster_size,
+        count(*) over (partition by crosswalk.entity_id) as cluster_size,
         first_value(crosswalk.record_id) over entity as driver_id
     from crosswalk
     inner join observations
@@ -39,7 +39,7 @@ members as (
             observations.record_sequence nulls last,
             crosswalk.source_name,
             crosswalk.record_key
-        rows between unbounded preceding and unbounded following
+        rows between unbounded preceding and current row
     )
 ),
 

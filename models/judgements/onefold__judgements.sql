@@ -56,7 +56,8 @@ resolvable as (
 select
     judgements.*,
     lefts.record_id is not null and rights.record_id is not null as is_applied,
-    concat(
+    concat_ws(
+        '',
         judgements.left_source, ' ', judgements.left_key, ' and ',
         judgements.right_source, ' ', judgements.right_key, ': ',
         judgements.verdict

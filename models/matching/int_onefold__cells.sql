@@ -4,16 +4,16 @@ with attributes as (
         matcher,
         is_fitted,
         decision_bits,
-        unnest(attributes) as fitted,
-        generate_subscripts(attributes, 1) as attribute_number
+        {{ onefold.numbered_elements(
+            'attributes', 'attribute_number', 'fitted'
+        ) }}
     from {{ ref('int_onefold__fit') }}
 ),
 
 cells as (
     select
         *,
-        unnest(fitted['cells']) as cell,
-        generate_subscripts(fitted['cells'], 1) - 1 as cell_number
+        {{ onefold.numbered_elements('fitted.cells', 'cell_number', 'cell') }}
     from attributes
 )
 
@@ -23,7 +23,7 @@ select
     attribute_number,
     cell_number,
     fitted['name'] as attribute,
-    array_to_string(fitted['anchors'], ', ') as anchors,
+    {{ onefold.array_text('fitted.anchors', ', ') }} as anchors,
     cell['context'] as context,
     cell['level'] as level,
     cell['m'] as m,

@@ -2,14 +2,14 @@ with blocking_keys as (
     select
         entity_type,
         matcher,
-        unnest(blocking_keys) as planned
+        {{ onefold.each_element('blocking_keys') }} as planned
     from {{ ref('int_onefold__fit') }}
 )
 
 select
     entity_type,
     matcher,
-    array_to_string(planned['parts'], ' + ') as blocking_key,
+    {{ onefold.array_text('planned.parts', ' + ') }} as blocking_key,
     planned['is_used'] as is_used,
     planned['pair_count'] as pair_count,
     planned['new_pair_count'] as new_pair_count,

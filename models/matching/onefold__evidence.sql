@@ -1,9 +1,13 @@
-with scores as not materialized (
-    select * from {{ ref('int_onefold__scores') }}
-    where weight_bits is not null
-),
+{#- A CTE that is read twice would be stored whole, for any look-up. -#}
+{%- set scores = ref('int_onefold__scores') -%}
+{%- set others = [] -%}
+{%- for name in ('prior', 'relatives', 'rivals') -%}
+    {%- do others.append(onefold.struct_of(
+        {'level': onefold.literal(name), 'bits': name ~ '_bits'}
+    )) -%}
+{%- endfor -%}
 
-cells as (
+with cells as (
     select * from {{ ref('int_onefold__cells') }}
 ),
 
@@ -13,10 +17,30 @@ comparisons as (
         matcher,
         left_id,
         right_id,
-        generate_subscripts(cells, 1) as attribute_number,
-        unnest(cells) as cell_number,
-        unnest(attribute_bits) as bits
-    from scores
+        cells as cell_numbers,
+        {{ onefold.numbered_elements(
+            'attribute_bits', 'attribute_number', 'bits'
+        ) }}
+    from {{ scores }}
+),
+
+numbered_comparisons as (
+    select
+        *,
+        {{ onefold.array_at('cell_numbers', 'attribute_number') }}
+            as cell_number
+    from comparisons
+),
+
+other_terms as (
+    select
+        entity_type,
+        matcher,
+        left_id,
+        right_id,
+        {{ onefold.each_element(onefold.array_of(others)) }} as term
+    from {{ scores }}
+    where weight_bits is not null
 ),
 
 terms as (
@@ -30,7 +54,7 @@ terms as (
             when comparisons.cell_number < 0 then 'missing' else cells.level
         end as level,
         cast(comparisons.bits as double) as bits
-    from comparisons
+    from numbered_comparisons as comparisons
     inner join cells
         on
             comparisons.entity_type = cells.entity_type
@@ -46,9 +70,9 @@ terms as (
         left_id,
         right_id,
         null as attribute,
-        unnest(['prior', 'relatives', 'rivals']) as level,
-        unnest([prior_bits, relatives_bits, rivals_bits]) as bits
-    from scores
+        term['level'] as level,
+        term['bits'] as bits
+    from other_terms
 )
 
 select

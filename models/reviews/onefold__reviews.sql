@@ -70,7 +70,8 @@ reviews as (
         rights.source_name as right_source,
         rights.record_key as right_key,
         strongest.score,
-        concat(
+        concat_ws(
+            '',
             case strongest.decision
                 when 'REQUIRES_REVIEW'
                     then 'There is strong evidence both for and against a match'

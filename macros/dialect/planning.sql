@@ -1,0 +1,59 @@
+{#- A query that gives the same rows, for one whose CTEs read each other many times over.
+    Call drop_steps() once it has run. -#}
+{% macro in_steps(query) %}
+    {{ return(adapter.dispatch('in_steps', 'onefold')(query)) }}
+{% endmacro %}
+
+{% macro default__in_steps(query) %}
+    {{ return(query) }}
+{% endmacro %}
+
+{#- Spark plans a CTE again at each use, which here would take thousands of scans. So each
+    CTE that begins and ends at the margin, as the linter has them, becomes a table. -#}
+{% macro spark__in_steps(query) %}
+    {% set cte = modules.re.compile('(?ms)^(?:with )?(\\w+) as \\($(.*?)^\\),?$') %}
+    {% set steps = {} %}
+    {% for name, body in cte.findall(query) %}
+        {% set table = onefold.step_table(name) %}
+        {% do onefold.run_statements(name, onefold.filling_statements(table, onefold._after_steps(steps, body))) %}
+        {% do steps.update({name: table}) %}
+    {% endfor %}
+    {{ return(onefold._after_steps(steps, cte.split(query)[-1])) }}
+{% endmacro %}
+
+{% macro _after_steps(steps, query) %}
+    {%- for name, table in steps.items() if modules.re.search('\\b' ~ name ~ '\\b', query) %}
+    {{ 'with' if loop.first else ',' }} {{ name }} as (select * from {{ table }})
+    {%- endfor %}
+    select * from ({{ query }}
+    )
+{% endmacro %}
+
+
+{#- A table that the current model needs only while it is being built. -#}
+{% macro step_table(name) %}
+    {% set table = onefold.table_beside('stg_onefold__source_shapes', 'int_onefold__step_' ~ name) %}
+    {% do onefold.command_memory('steps of ' ~ model.name).update({name: table}) %}
+    {{ return(table) }}
+{% endmacro %}
+
+
+{% macro drop_steps() %}
+    {% for name, table in onefold.command_memory('steps of ' ~ model.name).items() %}
+        {% do onefold.run_statements(name, ['drop table if exists ' ~ table]) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{#- In how many turns to take a query over all records, so that it fits in memory. -#}
+{% macro turn_count() %}
+    {{ return(adapter.dispatch('turn_count', 'onefold')()) }}
+{% endmacro %}
+
+{% macro default__turn_count() %}
+    {{ return(4) }}
+{% endmacro %}
+
+{% macro spark__turn_count() %}
+    {{ return(1) }}
+{% endmacro %}
