@@ -13,7 +13,9 @@ with attributes as (
 cells as (
     select
         *,
-        {{ onefold.numbered_elements('fitted.cells', 'cell_number', 'cell') }}
+        {{ onefold.numbered_elements(
+            "fitted['cells']", 'cell_number', 'cell'
+        ) }}
     from attributes
 )
 
@@ -23,7 +25,7 @@ select
     attribute_number,
     cell_number,
     fitted['name'] as attribute,
-    {{ onefold.array_text('fitted.anchors', ', ') }} as anchors,
+    {{ onefold.array_text("fitted['anchors']", ', ') }} as anchors,
     cell['context'] as context,
     cell['level'] as level,
     cell['m'] as m,

@@ -9,7 +9,7 @@ with blocking_keys as (
 select
     entity_type,
     matcher,
-    {{ onefold.array_text('planned.parts', ' + ') }} as blocking_key,
+    {{ onefold.array_text("planned['parts']", ' + ') }} as blocking_key,
     planned['is_used'] as is_used,
     planned['pair_count'] as pair_count,
     planned['new_pair_count'] as new_pair_count,
