@@ -9,8 +9,8 @@ import pytest
 from integration_tests.command.conftest import ONEFOLD, held_by_another_process
 from onefold.cli import main
 from onefold.errors import OnefoldError
+from onefold.inspection.errors import NotBuiltError
 from onefold.inspection.project import _database_files, find_project
-from onefold.inspection.warehouse import NotBuiltError
 
 
 def test_finds_everything_under_the_projects_own_names(found, built):

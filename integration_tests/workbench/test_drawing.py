@@ -38,9 +38,7 @@ def test_a_veto_does_not_flatten_the_other_steps():
         Term("phone", "exact", 20),
         Term(None, "prior", -10),
     )
-    chart = waterfall(
-        Link("auto", "a", "b", 0, -390, "NO_MATCH", False, terms), terms, 0
-    )
+    chart = waterfall(Link("auto", "a", "b", 0, -390, "NO_MATCH", False), terms, 0)
     prior, phone, name = (step.span for step in chart.steps)
     assert phone.start == prior.start
     assert phone.width == pytest.approx(2 * prior.width, abs=0.1)

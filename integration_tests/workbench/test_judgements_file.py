@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from onefold.errors import OnefoldError
+from onefold.inspection.reading.records import RecordName
 from onefold.workbench.judgements.conflicts import contradicting, displaced
 from onefold.workbench.judgements.file import Change, ConflictError, JudgementsFile
-from onefold.workbench.judgements.judgement import COLUMNS, Judgement, RecordName
+from onefold.workbench.judgements.judgement import COLUMNS, Judgement
 from onefold.workbench.judgements.sheet import Sheet, parse, render
 
 HEADER = ",".join(COLUMNS)

@@ -13,8 +13,8 @@ from integration_tests.package.scenarios import (
 from integration_tests.workbench.site import records, running
 from onefold.errors import OnefoldError
 from onefold.inspection.project import find_project
-from onefold.workbench import serve
 from onefold.workbench.judgements.judgement import COLUMNS
+from onefold.workbench.server import serve
 
 HEADER = ",".join(COLUMNS)
 MARKUP = '"><script>alert(1)</script>{{ 7 * 7 }}'

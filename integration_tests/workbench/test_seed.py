@@ -10,8 +10,9 @@ from integration_tests.package.scenarios import (
     entity_type,
 )
 from onefold.inspection.project import find_project
+from onefold.inspection.reading.records import RecordName
 from onefold.workbench.judgements.file import Change
-from onefold.workbench.judgements.judgement import COLUMNS, Judgement, RecordName
+from onefold.workbench.judgements.judgement import COLUMNS, Judgement
 from onefold.workbench.judgements.seed import JudgementsSeed
 
 HEADER = ",".join(COLUMNS)
@@ -42,8 +43,10 @@ def found(shared_project):
     people = entity_type(
         project, "person", {"email": "email"}, [("a@x.example",)], **BY_IDENTIFIERS
     )
-    project.write("seeds/answers.csv", HEADER + "\n")
+    project.write("data/answers.csv", HEADER + "\n")
     project.configure({"entity_types": people, "judgements": "ref('answers')"})
+    with (project.folder / "dbt_project.yml").open("a") as file:
+        file.write("seed-paths: [\"{{ env_var('SEEDS', 'data') }}\"]\n")
     project.build("--select", "+onefold__judgements")
     return find_project(project.folder, project.folder)
 
@@ -97,19 +100,29 @@ def test_a_seed_that_a_spreadsheet_saved_builds(shared_project, seed, content):
 )
 def test_a_seed_that_dbt_misreads_is_named(shared_project, seed, content, cause):
     seed.file.path.write_text(content)
-    assert_refused(shared_project.dbt("build", *SELECTED), "seeds/answers.csv", cause)
+    assert_refused(shared_project.dbt("build", *SELECTED), "data/answers.csv", cause)
 
 
 def test_a_seed_that_the_user_describes_gets_advice_and_no_second_description(
     found, tmp_path
 ):
-    (tmp_path / "dbt_project.yml").write_text("seed-paths: [data]")
-    (tmp_path / "models").mkdir()
-    (tmp_path / "models" / "all.yaml").write_text("seeds: [{name: onefold_judgements}]")
-    unset = replace(found, folder=tmp_path, judgements_seed=None)
+    (tmp_path / "all.yaml").write_text("seeds: [{name: onefold_judgements, config: }]")
+    unset = replace(found, resource_folders=[tmp_path], judgements_seed=None)
     assert JudgementsSeed.of(unset) is None
 
     seed = JudgementsSeed.of(replace(unset, completed={"judgements": None}))
-    assert seed.file.path == tmp_path / "data" / "onefold_judgements.csv"
+    assert seed.file.path == found.folder / "data" / "onefold_judgements.csv"
     assert seed.describe() is None
     assert "full_refresh: true" in seed.missing_config
+
+
+@pytest.mark.parametrize(
+    "unfinished",
+    ["seeds: [answers", "- answers", "seeds: [answers]", "seeds: [{nam: answers}]"],
+)
+def test_a_properties_file_that_is_being_edited_is_passed_over(
+    found, tmp_path, unfinished
+):
+    (tmp_path / "all.yml").write_text(unfinished)
+    seed = JudgementsSeed.of(replace(found, resource_folders=[tmp_path]))
+    assert seed.missing_config is None

@@ -19,7 +19,6 @@ from onefold.errors import OnefoldError
 
 if TYPE_CHECKING:
     from onefold.inspection.project import Project
-    from onefold.inspection.reading.reviews import Review
 
 
 def _checked_url(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
@@ -118,13 +117,15 @@ def assist(
     """
     from onefold.inspection.assist import report
     from onefold.inspection.assist.session import Model, Session
+    from onefold.inspection.reading.lookup import find_reviews
 
     if not dry_run and not (endpoint and model):
         raise OnefoldError(
             "Name the language model with --endpoint and --model. There is no default, "
             "because records are sent to it. --dry-run shows what would be sent."
         )
-    reviews = _chosen_reviews(project, entity_type, review_ids)
+    with project.connect() as warehouse:
+        reviews = find_reviews(warehouse, project.settings, review_ids, entity_type)
     asked = Model(endpoint or "", model or "", prices)
     session = Session(project, asked, max_calls, retry_unreadable)
     if dry_run:
@@ -145,23 +146,6 @@ def assist(
     if outcome.stopped_by == "interrupt":
         return Exit.INTERRUPTED
     return Exit.NO if outcome.failures else Exit.YES
-
-
-def _chosen_reviews(
-    project: "Project", entity_type: str | None, review_ids: tuple[str, ...]
-) -> list["Review"]:
-    from onefold.inspection.reading.entity import NotFoundError
-    from onefold.inspection.reading.lookup import require_entity_type
-    from onefold.inspection.reading.reviews import read_reviews
-
-    require_entity_type(project.settings, entity_type)
-    with project.connect() as warehouse:
-        reviews = read_reviews(
-            warehouse, entity_type=entity_type, review_ids=review_ids or None
-        )
-    if unknown := set(review_ids) - {review.review_id for review in reviews}:
-        raise NotFoundError(f"No open review has the id {min(unknown)}.")
-    return reviews
 
 
 def _key(variable: str | None) -> str | None:

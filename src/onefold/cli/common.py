@@ -15,6 +15,7 @@ import click
 
 from onefold import progress
 from onefold.errors import OnefoldError, StaleStageError
+from onefold.inspection.errors import BusyError, NotBuiltError, NotFoundError
 from onefold.inspection.phrases import printable
 
 if TYPE_CHECKING:
@@ -34,6 +35,12 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
+CODES = {
+    NotFoundError: Exit.NOT_FOUND,
+    NotBuiltError: Exit.NOT_BUILT,
+    StaleStageError: Exit.NOT_BUILT,
+    BusyError: Exit.BUSY,
+}
 MEANINGS = {
     "usage": "a mistake in the arguments or the project",
     "not_built": "Onefold is not built",
@@ -111,19 +118,6 @@ def needing_extra(name: str, project: "Project") -> Iterator[None]:
         ) from None
 
 
-def _code_of(error: OnefoldError) -> Exit:
-    from onefold.inspection.reading.entity import NotFoundError
-    from onefold.inspection.warehouse import BusyError, NotBuiltError
-
-    codes = {
-        NotFoundError: Exit.NOT_FOUND,
-        NotBuiltError: Exit.NOT_BUILT,
-        StaleStageError: Exit.NOT_BUILT,
-        BusyError: Exit.BUSY,
-    }
-    return codes.get(type(error), Exit.USAGE)
-
-
 def _exit_codes(meanings: dict[str, str]) -> str:
     codes = sorted((Exit[name.upper()], meaning) for name, meaning in meanings.items())
     # click leaves the lines of a paragraph that starts with \b as they are.
@@ -144,7 +138,7 @@ def _exiting_on_errors(as_json: bool) -> Iterator[None]:
     try:
         yield
     except OnefoldError as error:
-        fail(str(error), _code_of(error))
+        fail(str(error), CODES.get(type(error), Exit.USAGE))
     except KeyboardInterrupt:
         fail("Interrupted.", Exit.INTERRUPTED)
     except BrokenPipeError:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 def workbench(project: "Project", as_json: bool, port: int, browser: bool) -> Exit:
     """Browse entities and answer reviews in a local web page."""
     with needing_extra("workbench", project):
-        from onefold.workbench import serve
+        from onefold.workbench.server import serve
 
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         serve(project, port=port, open_browser=browser)

@@ -1,11 +1,13 @@
 """The ledger test, run by dbt, with the rows that it found."""
 
+from collections.abc import Iterator
 from contextlib import chdir
 from dataclasses import dataclass
 
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 
 from onefold.errors import OnefoldError
+from onefold.inspection.phrases import counted
 from onefold.inspection.project import PACKAGE, Project
 
 TEST = "test_ledger_rebuilds_state"
@@ -25,6 +27,15 @@ class Check:
     commit_count: int
     event_count: int
     problems: list[Problem]
+
+    def lines(self) -> Iterator[str]:
+        size = f"{counted(self.event_count, 'event')} in {counted(self.commit_count, 'commit')}"
+        yield f"The ledger {'passes' if self.is_sound else 'fails'} its test ({size})."
+        for each in self.problems:
+            yield f"  {counted(each.count, 'time')}, {each.problem}: {', '.join(each.examples)}"
+        if self.problems:
+            yield "dbt build --full-refresh rebuilds the published models from the ledger."
+            yield "An altered commit needs a backup: see docs/identity.md in the package."
 
 
 def check_ledger(project: Project) -> Check:

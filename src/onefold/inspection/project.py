@@ -38,6 +38,8 @@ class Project:
     target: str
     folder: Path
     working_folder: Path
+    seed_folder: Path
+    resource_folders: list[Path]
     dbt: Invocation
     package_folder: Path
     database: Path
@@ -51,6 +53,12 @@ class Project:
     def connect(self, writes: bool = False) -> AbstractContextManager[Warehouse]:
         """Even a read-only connection keeps dbt out, so hold it for one request only."""
         return open_warehouse(self.database, self.attached, self.relations, writes)
+
+    def distinction_field(self, entity_type: str) -> str | None:
+        field: str | None = self.completed["entity_types"][entity_type][
+            "distinction_field"
+        ]
+        return field
 
     def local_only(self, entity_type: str) -> frozenset[str]:
         """The attributes that may be in no dossier and no prompt."""
@@ -105,6 +113,8 @@ def find_project(
         target=config.target_name,
         folder=folder,
         working_folder=working_folder,
+        seed_folder=folder / next(iter(config.seed_paths), "seeds"),
+        resource_folders=[folder / path for path in config.all_source_paths],
         dbt=Invocation(folder, profiles_dir, target, variables),
         package_folder=Path(package.project_root).absolute(),
         database=working_folder / file,

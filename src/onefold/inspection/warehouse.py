@@ -10,28 +10,12 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from onefold.errors import OnefoldError
+from onefold.inspection.errors import BusyError, NotBuiltError
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 Row = dict[str, Any]
-
-
-class BusyError(OnefoldError):
-    """DuckDB lets no other process in beside a writer."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(
-            f"The warehouse {path} is busy: another process, such as dbt build or a "
-            "SQL editor, has it open. Try again when that has finished."
-        )
-
-
-class NotBuiltError(OnefoldError):
-    """The file, or a model in it, is missing or older than the settings."""
-
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"Onefold is not built yet: {cause}. Run: dbt build")
 
 
 @dataclass(frozen=True)

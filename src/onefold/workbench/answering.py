@@ -9,10 +9,13 @@ from itertools import combinations
 from onefold.errors import OnefoldError
 from onefold.inspection.assist.store import read_suggestions
 from onefold.inspection.project import Project
-from onefold.inspection.reading.records import Record, read_records
+from onefold.inspection.reading.records import (
+    Record,
+    RecordName,
+    read_named_records,
+)
 from onefold.settings import EntityType
-from onefold.workbench.judgements.judgement import Judgement, RecordName
-from onefold.workbench.queries.progress import locate
+from onefold.workbench.judgements.judgement import Judgement
 
 MOST_REASON_CHARACTERS = 4000
 
@@ -106,6 +109,15 @@ def group_obstacle(entity_type: EntityType, records: Iterable[Record]) -> str | 
     return None
 
 
+def failed_distinction(
+    project: Project, entity_type: EntityType, records: Iterable[Record]
+) -> str | None:
+    """The distinction field, if as one entity the records would fail its test."""
+    name = project.distinction_field(entity_type.name)
+    values = {value for record in records if name for value in record.cleaned(name)}
+    return name if len(values) > 1 else None
+
+
 def require_one_group(project: Project, judgements: Sequence[Judgement]) -> None:
     for entity_type in project.settings.entity_types.values():
         pairs = [
@@ -116,10 +128,9 @@ def require_one_group(project: Project, judgements: Sequence[Judgement]) -> None
         if not pairs or not entity_type.group_key:
             continue
         with project.connect() as warehouse:
-            places = locate(warehouse, frozenset().union(*pairs))
-            ids = {name: place.record_id for name, place in places.items()}
-            records = read_records(warehouse, entity_type, ids.values())
+            names = frozenset().union(*pairs)
+            records = read_named_records(warehouse, entity_type, names).values()
         for pair in pairs:
-            known = [records[ids[name]] for name in pair if ids.get(name) in records]
+            known = [record for record in records if record.name in pair]
             if obstacle := group_obstacle(entity_type, known):
                 raise OnefoldError(obstacle)

@@ -13,9 +13,8 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from onefold.errors import OnefoldError
+from onefold.inspection.errors import BusyError, NotBuiltError, NotFoundError
 from onefold.inspection.project import Project
-from onefold.inspection.reading.entity import NotFoundError
-from onefold.inspection.warehouse import BusyError, NotBuiltError
 from onefold.workbench.desk import Desk
 from onefold.workbench.pages import answers, entity, overview, reviews, search
 from onefold.workbench.rendering import render

@@ -1,86 +1,21 @@
-"""From a page's function to its HTML, inside the frame that all pages share."""
+"""The templates, and what they may call."""
 
-import functools
 import json
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from onefold.errors import OnefoldError
 from onefold.inspection.phrases import counted
-from onefold.inspection.project import Project
 from onefold.inspection.reading.records import Record
-from onefold.inspection.warehouse import Warehouse
-from onefold.settings import EntityType
 from onefold.workbench.desk import Desk
 from onefold.workbench.drawing import differences
 from onefold.workbench.drawing.scale import Scale
-from onefold.workbench.judgements.conflicts import contradicting
-from onefold.workbench.judgements.sheet import Sheet
-from onefold.workbench.queries.progress import Progress, read_progress
-from onefold.workbench.queries.summaries import Summary, read_summaries
 
 Context = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Visit:
-    """One request, while the warehouse is open for it."""
-
-    request: Request
-    project: Project
-    warehouse: Warehouse
-    progress: Progress
-
-    def parameter(self, name: str) -> str:
-        return self.request.query_params.get(name, "").strip()
-
-    def entity_type(self, name: str) -> EntityType:
-        if name not in self.project.settings.entity_types:
-            raise HTTPException(404, f"The settings have no entity type '{name}'.")
-        return self.project.settings.entity_types[name]
-
-    def summaries(self, *entity_ids: str | None) -> dict[str, Summary]:
-        ids = set(filter(None, entity_ids))
-        return read_summaries(self.warehouse, self.project.settings, ids)
-
-
-def page(
-    template: str,
-) -> Callable[[Callable[..., Context | Response]], Callable[[Request], Response]]:
-    """Make an endpoint of a function that takes a visit and the path's parameters."""
-
-    def decorate(
-        read: Callable[..., Context | Response],
-    ) -> Callable[[Request], Response]:
-        @functools.wraps(read)
-        def endpoint(request: Request) -> Response:
-            desk = Desk.of(request)
-            sheet, problem = _read_sheet(desk)
-            with desk.project.connect() as warehouse:
-                progress = read_progress(warehouse, sheet.judgements if sheet else None)
-                visit = Visit(request, desk.project, warehouse, progress)
-                found = read(visit, **request.path_params)
-            if isinstance(found, Response):
-                return found
-            frame = {
-                "progress": progress,
-                "file_problem": problem,
-                "quirks": sheet.quirks if sheet else (),
-                "contradicting": contradicting(sheet.judgements) if sheet else [],
-            }
-            return render(request, template, frame | found)
-
-        return endpoint
-
-    return decorate
 
 
 def render(
@@ -104,17 +39,9 @@ def url(path: str, **parameters: object) -> str:
     return f"{path}?{query}" if query else path
 
 
-def _read_sheet(desk: Desk) -> tuple[Sheet | None, str | None]:
-    """A file that cannot be read does not keep anyone from browsing."""
-    try:
-        return desk.seed.file.read() if desk.seed else None, None
-    except OnefoldError as error:
-        return None, str(error)
-
-
 def _form_value(record: Record) -> str:
     """As JSON, since a browser rewrites the line ends in a form."""
-    return json.dumps([record.entity_type, record.source_name, record.record_key])
+    return json.dumps(record.name)
 
 
 def _signed(amount: float, digits: int = 1) -> str:

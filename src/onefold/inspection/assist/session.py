@@ -13,9 +13,10 @@ from typing import Any, TypeVar
 from onefold.inspection.assist.answers import Usage, read_answer, read_usage
 from onefold.inspection.assist.questions import Question, read_questions
 from onefold.inspection.assist.store import Suggestion, add_suggestion, read_responses
+from onefold.inspection.errors import BusyError
 from onefold.inspection.project import Project
 from onefold.inspection.reading.reviews import Review
-from onefold.inspection.warehouse import BusyError, Warehouse
+from onefold.inspection.warehouse import Warehouse
 from onefold.progress import log
 
 REVIEWS_PER_READ = 100

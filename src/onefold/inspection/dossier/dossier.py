@@ -11,6 +11,7 @@ from onefold.inspection.dossier.facts import Fact, Facts
 from onefold.inspection.phrases import counted, printable
 from onefold.inspection.project import Project
 from onefold.inspection.reading.entity import Entity, read_entity
+from onefold.inspection.reading.links import read_evidence
 from onefold.inspection.reading.lookup import find_entity_id
 from onefold.inspection.withholding import Withholder, read_local_values
 
@@ -126,12 +127,18 @@ def read_dossier(
         requested_id, entity_id = find_entity_id(warehouse, settings, name, entity_type)
         entity = read_entity(warehouse, settings, entity_id, most)
         own_type = settings.entity_types[entity.entity_type]
+        evidence = read_evidence(warehouse, own_type, entity.links)
         local_only = project.local_only(own_type.name)
         local = read_local_values(warehouse, own_type, local_only, _circle(entity))
 
     withhold = Withholder(chain.from_iterable(local.values()))
     facts = Facts(
-        entity, own_type, local_only, project.locally_keyed(own_type.name), withhold
+        entity,
+        evidence,
+        own_type,
+        local_only,
+        project.locally_keyed(own_type.name),
+        withhold,
     )
 
     def section(title: str, found: Iterable[Fact], total: int | None = None) -> Section:

@@ -1,13 +1,14 @@
 """What a dossier can say, each section with its most important fact first."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from onefold.inspection.phrases import counted, shortened
 from onefold.inspection.reading.entity import Entity, GoldenValue, Support
-from onefold.inspection.reading.history import Change
+from onefold.inspection.reading.history import HistoryEntry
 from onefold.inspection.reading.links import Link, Term
+from onefold.inspection.reading.records import RecordName
 from onefold.inspection.withholding import WITHHELD, Withholder
 from onefold.settings import EntityType
 
@@ -30,6 +31,7 @@ class Facts:
     """Every text that comes from the data passes through `withhold`."""
 
     entity: Entity
+    evidence: Mapping[Link, tuple[Term, ...]]
     entity_type: EntityType
     local_only: frozenset[str]
     locally_keyed: frozenset[str]
@@ -67,7 +69,7 @@ class Facts:
             elif against := self._evidence_against(name):
                 bits, term, link = min(against, key=lambda each: each[0])
                 ends = records[link.left_id], records[link.right_id]
-                pair = [self._label(end.source_name, end.record_key) for end in ends]
+                pair = [self._label(end.name) for end in ends]
                 yield Fact(
                     {
                         "attribute": name,
@@ -105,10 +107,8 @@ class Facts:
 
     def members(self) -> Iterator[Fact]:
         for member in self.entity.members:
-            label = self._label(member.record.source_name, member.record.record_key)
-            link = member.link_source and self._label(
-                member.link_source, str(member.link_key)
-            )
+            label = self._label(member.record.name)
+            link = member.link and self._label(member.link)
             score = member.link_score
             score = None if score is None else round(score, 3)
             yield Fact(
@@ -156,12 +156,12 @@ class Facts:
     def _evidence_against(self, name: str) -> list[tuple[float, Term, Link]]:
         return [
             (term.bits, term, link)
-            for link in self.entity.links
-            for term in link.evidence
+            for link, terms in self.evidence.items()
+            for term in terms
             if term.attribute == name and term.bits and term.bits <= CONTRADICTING_BITS
         ]
 
-    def _event(self, change: Change) -> str:
+    def _event(self, change: HistoryEntry) -> str:
         one, other = self._name(change.entity_id), self._name(change.related_entity_id)
         records = counted(change.event_count, "record")
         phrases = {
@@ -186,10 +186,9 @@ class Facts:
             else entity_id or "nothing"
         )
 
-    def _label(self, source: str, key: str) -> str:
-        return (
-            f"{source}:{WITHHELD if source in self.locally_keyed else self._text(key)}"
-        )
+    def _label(self, name: RecordName) -> str:
+        key = WITHHELD if name.source in self.locally_keyed else self._text(name.key)
+        return f"{name.source}:{key}"
 
     def _text(self, text: str) -> str:
         return shortened(self.withhold(text), LONGEST_TEXT)

@@ -5,17 +5,18 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from onefold.errors import OnefoldError
+from onefold.inspection.errors import NotBuiltError
 from onefold.inspection.explain import causes
 from onefold.inspection.explain.causes import Cause
 from onefold.inspection.explain.chain import find_chain, find_rivals
 from onefold.inspection.explain.comparisons import Comparison, compare
 from onefold.inspection.project import Project
-from onefold.inspection.reading.links import Judgement, read_judgements
+from onefold.inspection.reading.links import AppliedJudgement, read_judgements
 from onefold.inspection.reading.lookup import find_records
 from onefold.inspection.reading.records import Record, read_records
 from onefold.inspection.reading.reviews import Review, read_reviews
 from onefold.inspection.scoring import Pair
-from onefold.inspection.warehouse import NotBuiltError, Warehouse
+from onefold.inspection.warehouse import Warehouse
 from onefold.settings import EntityType, Settings
 
 # Only so many of the entities on a chain are searched for contradictions.
@@ -34,7 +35,7 @@ class Step:
     left: Record
     right: Record
     comparison: Comparison | None
-    judgement: Judgement | None
+    judgement: AppliedJudgement | None
     is_cut: bool
 
 

@@ -4,15 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from onefold.errors import OnefoldError
-from onefold.inspection.reading.history import Change, read_history
+from onefold.inspection.errors import NotFoundError
+from onefold.inspection.reading.history import HistoryEntry, read_history
 from onefold.inspection.reading.links import (
-    Judgement,
+    AppliedJudgement,
     Link,
     read_judgements,
     read_links,
 )
-from onefold.inspection.reading.records import Record, read_records, values_of
+from onefold.inspection.reading.members import Member, read_members
+from onefold.inspection.reading.records import values_of
 from onefold.inspection.reading.reviews import (
     Relationship,
     Review,
@@ -21,23 +22,6 @@ from onefold.inspection.reading.reviews import (
 )
 from onefold.inspection.warehouse import Warehouse
 from onefold.settings import EntityType, Settings
-
-MOST_MEMBERS = 200
-
-
-class NotFoundError(OnefoldError):
-    """The last build has no such entity or record."""
-
-
-@dataclass(frozen=True)
-class Member:
-    """A record, and its strongest match in the entity."""
-
-    record: Record
-    is_survivor: bool
-    link_source: str | None
-    link_key: str | None
-    link_score: float | None
 
 
 @dataclass(frozen=True)
@@ -75,17 +59,14 @@ class Entity:
     support: Mapping[str, list[Support]]
     members: list[Member]
     links: list[Link]
-    judgements: list[Judgement]
+    judgements: list[AppliedJudgement]
     relationships: list[Relationship]
     reviews: list[Review]
-    history: list[Change]
+    history: list[HistoryEntry]
 
 
 def read_entity(
-    warehouse: Warehouse,
-    settings: Settings,
-    entity_id: str,
-    most_members: int = MOST_MEMBERS,
+    warehouse: Warehouse, settings: Settings, entity_id: str, most_members: int
 ) -> Entity:
     found = warehouse.rows(
         """
@@ -102,7 +83,7 @@ def read_entity(
             f"Entity {entity_id} is a {found[0]['entity_type']}, "
             "and the settings no longer have that entity type."
         )
-    members = _read_members(warehouse, entity_type, entity_id, most_members)
+    members = read_members(warehouse, entity_type, entity_id, most_members)
     return Entity(
         **found[0],
         golden=_read_golden(warehouse, entity_type, entity_id),
@@ -114,26 +95,6 @@ def read_entity(
         reviews=read_reviews(warehouse, entity_id=entity_id),
         history=read_history(warehouse, entity_id),
     )
-
-
-def _read_members(
-    warehouse: Warehouse, entity_type: EntityType, entity_id: str, most: int
-) -> list[Member]:
-    rows = warehouse.rows(
-        """
-        select record_id, is_survivor, link_source, link_key, link_score
-        from $onefold__members
-        where entity_id = $id
-        order by is_survivor desc, source_name in $events, source_name, record_key
-        limit $most
-        """,
-        id=entity_id,
-        events=[name for name, source in entity_type.sources.items() if source.events],
-        most=most,
-    )
-    by_id = {row.pop("record_id"): row for row in rows}
-    records = read_records(warehouse, entity_type, by_id)
-    return [Member(records[id_], **row) for id_, row in by_id.items() if id_ in records]
 
 
 def _read_golden(

@@ -7,7 +7,7 @@ from onefold.inspection.warehouse import Warehouse
 
 
 @dataclass(frozen=True)
-class Change:
+class HistoryEntry:
     """A commit's events of one kind, such as all the records that a merge brought.
 
     The entity in question is `entity_id` or `related_entity_id`. `reason` is a
@@ -24,7 +24,7 @@ class Change:
     event_count: int
 
 
-def read_history(warehouse: Warehouse, entity_id: str) -> list[Change]:
+def read_history(warehouse: Warehouse, entity_id: str) -> list[HistoryEntry]:
     """The changes to an entity, oldest first."""
     rows = warehouse.rows(
         """
@@ -51,4 +51,4 @@ def read_history(warehouse: Warehouse, entity_id: str) -> list[Change]:
         """,
         id=entity_id,
     )
-    return [Change(**row) for row in rows]
+    return [HistoryEntry(**row) for row in rows]

@@ -37,11 +37,10 @@ class Link:
     weight_bits: float | None
     decision: str | None
     is_match: bool
-    evidence: tuple[Term, ...]
 
 
 @dataclass(frozen=True)
-class Judgement:
+class AppliedJudgement:
     left_id: str
     right_id: str
     left_source: str
@@ -58,31 +57,37 @@ def read_links(
     warehouse: Warehouse, entity_type: EntityType, record_ids: Collection[str]
 ) -> list[Link]:
     """The scored pairs among these records, strongest first."""
-    among = "where left_id in $ids and right_id in $ids"
-    evidence: dict[tuple[str, ...], list[Term]] = defaultdict(list)
-    for row in warehouse.rows(
-        f"from $onefold__evidence {among} order by level", ids=list(record_ids)
-    ):
-        evidence[_pair(row)].append(Term(row["attribute"], row["level"], row["bits"]))
-
+    rows = warehouse.rows(
+        """
+        select matcher, left_id, right_id, score, weight_bits, decision
+        from $onefold__scores where left_id in $ids and right_id in $ids
+        order by score desc, weight_bits desc, left_id, right_id, matcher
+        """,
+        ids=list(record_ids),
+    )
     least_scores = read_least_scores(warehouse, entity_type)
     return [
-        Link(
-            *_pair(row),
-            score=row["score"],
-            weight_bits=row["weight_bits"],
-            decision=row["decision"],
-            is_match=reaches(row["score"], least_scores.get(row["matcher"])),
-            evidence=_in_order(entity_type, evidence[_pair(row)]),
-        )
-        for row in warehouse.rows(
-            f"""
-            from $onefold__scores {among}
-            order by score desc, weight_bits desc, left_id, right_id, matcher
-            """,
-            ids=list(record_ids),
-        )
+        Link(**row, is_match=reaches(row["score"], least_scores.get(row["matcher"])))
+        for row in rows
     ]
+
+
+def read_evidence(
+    warehouse: Warehouse, entity_type: EntityType, links: Collection[Link]
+) -> dict[Link, tuple[Term, ...]]:
+    """Only the learned matcher stores it. Any other's links have no terms."""
+    terms = defaultdict(list)
+    for row in warehouse.rows(
+        "from $onefold__evidence where left_id in $lefts and right_id in $rights order by level",
+        lefts=list({link.left_id for link in links}),
+        rights=list({link.right_id for link in links}),
+    ):
+        term = Term(row["attribute"], row["level"], row["bits"])
+        terms[row["matcher"], row["left_id"], row["right_id"]].append(term)
+    return {
+        link: _in_order(entity_type, terms[link.matcher, link.left_id, link.right_id])
+        for link in links
+    }
 
 
 def terms_of(entity_type: EntityType, scored: Row) -> tuple[Term, ...]:
@@ -124,7 +129,7 @@ def reaches(score: float | None, least: float | None) -> bool:
 
 def read_judgements(
     warehouse: Warehouse, entity_ids: Collection[str]
-) -> list[Judgement]:
+) -> list[AppliedJudgement]:
     """The applied judgements that name a record of one of these entities."""
     rows = warehouse.rows(
         """
@@ -140,8 +145,4 @@ def read_judgements(
         """,
         ids=list(entity_ids),
     )
-    return [Judgement(**row) for row in rows]
-
-
-def _pair(row: Row) -> tuple[str, str, str]:
-    return row["matcher"], row["left_id"], row["right_id"]
+    return [AppliedJudgement(**row) for row in rows]

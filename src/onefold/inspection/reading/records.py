@@ -2,12 +2,28 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from onefold import cleaning
-from onefold.inspection.warehouse import NotBuiltError, Warehouse
+from onefold.inspection.errors import NotBuiltError
+from onefold.inspection.warehouse import Warehouse
 from onefold.settings import Attribute, EntityType
+
+
+class RecordName(NamedTuple):
+    entity_type: str
+    source: str
+    key: str
+
+    def __str__(self) -> str:
+        return f"{self.source} {self.key}"
+
+
+class Place(NamedTuple):
+    record_id: str
+    entity_id: str
 
 
 @dataclass(frozen=True)
@@ -31,6 +47,10 @@ class Record:
     observation_id: str
     entity_id: str | None
     values: Values
+
+    @property
+    def name(self) -> RecordName:
+        return RecordName(self.entity_type, self.source_name, self.record_key)
 
     @property
     def label(self) -> str:
@@ -62,6 +82,32 @@ def read_records(
     return {
         row["record_id"]: Record(**row, values=values)
         for row, values in zip(rows, values_of(entity_type, table), strict=True)
+    }
+
+
+def read_named_records(
+    warehouse: Warehouse, entity_type: EntityType, names: Collection[RecordName]
+) -> dict[str, Record]:
+    ids = [place.record_id for place in locate(warehouse, names).values()]
+    return read_records(warehouse, entity_type, ids)
+
+
+def locate(
+    warehouse: Warehouse, names: Collection[RecordName]
+) -> dict[RecordName, Place]:
+    """Those of the records that have an entity."""
+    rows = warehouse.rows(
+        """
+        select entity_type, source_name, record_key, record_id, entity_id
+        from $onefold__crosswalk
+        where record_key in (select unnest($keys::text[])) and entity_id is not null
+        """,
+        keys=[name.key for name in names],
+    )
+    return {
+        name: Place(record_id, entity_id)
+        for *parts, record_id, entity_id in map(dict.values, rows)
+        if (name := RecordName(*parts)) in names
     }
 
 

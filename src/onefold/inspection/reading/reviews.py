@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, fields
 
+from onefold.inspection.reading.records import RecordName
 from onefold.inspection.warehouse import Warehouse
 
 
@@ -20,6 +21,13 @@ class Review:
     right_key: str
     score: float | None
     reason: str
+
+    @property
+    def pair(self) -> tuple[RecordName, RecordName]:
+        return (
+            RecordName(self.entity_type, self.left_source, self.left_key),
+            RecordName(self.entity_type, self.right_source, self.right_key),
+        )
 
 
 @dataclass(frozen=True)

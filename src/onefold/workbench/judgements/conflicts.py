@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from networkx.utils import UnionFind
 
-from onefold.workbench.judgements.judgement import Judgement, RecordName
+from onefold.inspection.reading.records import RecordName
+from onefold.workbench.judgements.judgement import Judgement
 
 
 class _Consistent:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import NamedTuple
+
+from onefold.inspection.reading.records import RecordName
 
 COLUMNS = (
     "entity_type",
@@ -17,15 +18,6 @@ COLUMNS = (
     "author",
 )
 VERDICTS = ("same", "different", "related")
-
-
-class RecordName(NamedTuple):
-    entity_type: str
-    source: str
-    key: str
-
-    def __str__(self) -> str:
-        return f"{self.source} {self.key}"
 
 
 @dataclass(frozen=True)

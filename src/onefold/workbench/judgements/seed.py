@@ -1,9 +1,9 @@
 """The judgements seed's place in the dbt project, and what dbt must be told of it."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import yaml
 
@@ -17,14 +17,6 @@ config:
   full_refresh: true
   column_types: {left_key: varchar, right_key: varchar}"""
 TEXT_TYPES = ("varchar", "text", "string")
-FOLDER_KINDS = {
-    "seed": "seeds",
-    "model": "models",
-    "snapshot": "snapshots",
-    "analysis": "analyses",
-    "macro": "macros",
-    "test": "tests",
-}
 
 
 @dataclass(frozen=True)
@@ -42,7 +34,7 @@ class JudgementsSeed:
             return cls(project, JudgementsFile(seed.path, lock, seed.delimiter))
         if project.completed["judgements"]:
             return None
-        path = _folders(project, "seed")[0] / f"{DEFAULT_NAME}.csv"
+        path = project.seed_folder / f"{DEFAULT_NAME}.csv"
         return cls(project, JudgementsFile(path, lock))
 
     @property
@@ -69,7 +61,10 @@ class JudgementsSeed:
         """What the user has yet to add to their own description of the seed."""
         if self._is_typed or (described := self._description()) is None:
             return None
-        return None if described.get("config", {}).get("full_refresh") else CONFIG
+        match described:
+            case {"config": {"full_refresh": True}}:
+                return None
+        return CONFIG
 
     def describe(self) -> Path | None:
         """Write a properties file, if the seed needs one. Returns its path.
@@ -91,28 +86,23 @@ class JudgementsSeed:
             seed.column_types.get(name, "").lower() in TEXT_TYPES for name in COLUMNS
         )
 
-    def _description(self) -> dict[str, Any] | None:
+    def _description(self) -> object:
         """The seed's entry in a properties file. dbt refuses a second one."""
-        entries = (
-            entry
-            for kind in FOLDER_KINDS
-            for folder in _folders(self.project, kind)
-            for path in folder.rglob("*.y*ml")
-            if self.name.encode() in path.read_bytes()
-            for entry in _read(path).get("seeds") or []
-        )
-        return next((entry for entry in entries if entry["name"] == self.name), None)
+        for folder in self.project.resource_folders:
+            for path in folder.rglob("*.y*ml"):
+                if entry := _entry_of(self.name, path):
+                    return entry
+        return None
 
 
-def _folders(project: Project, kind: str) -> list[Path]:
-    settings = _read(project.folder / "dbt_project.yml")
-    names = settings.get(f"{kind}-paths") or [FOLDER_KINDS[kind]]
-    return [project.folder / name for name in names]
-
-
-def _read(path: Path) -> dict[str, Any]:
+def _entry_of(name: str, path: Path) -> object:
     """A file that is broken, as while someone edits it, is dbt's to complain of."""
-    try:
-        return yaml.safe_load(path.read_bytes()) or {}
-    except yaml.YAMLError:
-        return {}
+    with suppress(OSError, yaml.YAMLError):
+        content = path.read_bytes()
+        match name.encode() in content and yaml.safe_load(content):
+            case {"seeds": [*entries]}:
+                described = (each for each in entries if isinstance(each, dict))
+                return next(
+                    (each for each in described if each.get("name") == name), None
+                )
+    return None

@@ -3,78 +3,21 @@
 A form names records and not entities, so it can be saved while dbt holds the warehouse.
 """
 
-import functools
-import re
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-
-from pydantic import TypeAdapter, ValidationError
-from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import FormData
-from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from onefold.errors import OnefoldError
 from onefold.inspection.phrases import counted
 from onefold.workbench.answering import Answer, accepting, require_one_group
 from onefold.workbench.desk import Desk, Receipt
-from onefold.workbench.judgements.file import Change, ConflictError
-from onefold.workbench.judgements.judgement import RecordName
-from onefold.workbench.rendering import Context, Visit, page, render
+from onefold.workbench.endpoints import Form, Visit, action, page
+from onefold.workbench.judgements.file import Change
+from onefold.workbench.rendering import Context
 
 PAGE_SIZE = 100
-RECORD_NAME = TypeAdapter(RecordName)
-
-
-@dataclass(frozen=True)
-class Form:
-    fields: FormData
-
-    def text(self, name: str) -> str:
-        return str(self.fields.get(name, "")).replace("\r\n", "\n")
-
-    def texts(self, name: str) -> list[str]:
-        return [str(value) for value in self.fields.getlist(name)]
-
-    def page(self, name: str) -> str:
-        """A path of this site, whatever the form says."""
-        return self.text(name) if re.fullmatch(r"/(\w\S*)?", self.text(name)) else "/"
-
-    def records(self, name: str) -> list[RecordName]:
-        try:
-            return [RECORD_NAME.validate_json(text) for text in self.texts(name)]
-        except ValidationError:
-            raise OnefoldError(
-                "The form names no record. Open its page again."
-            ) from None
-
-
-def action(
-    perform: Callable[[Desk, Form], str],
-) -> Callable[[Request], Awaitable[Response]]:
-    """Make an endpoint of a function that returns the page to go to.
-
-    If it fails, the page that says why holds the form, to send it again.
-    """
-
-    @functools.wraps(perform)
-    async def endpoint(request: Request) -> Response:
-        form = Form(await request.form(max_files=0))
-        try:
-            target = await run_in_threadpool(perform, Desk.of(request), form)
-        except OnefoldError as error:
-            earlier = error.earlier if isinstance(error, ConflictError) else []
-            context = {"form": form, "message": str(error), "earlier": earlier}
-            return render(request, "unsaved.html", context, 409)
-        return RedirectResponse(target, 303)
-
-    return endpoint
 
 
 @page("answers.html")
 def answers(visit: Visit) -> Context:
-    query, asked = visit.parameter("q"), visit.parameter("page")
+    query, number = visit.parameter("q"), visit.number("page") or 1
     standings = [
         each
         for each in visit.progress.standings[::-1]
@@ -82,7 +25,6 @@ def answers(visit: Visit) -> Context:
         if all(word in text for word in query.casefold().split())
     ]
     standings.sort(key=lambda each: each.status == "built")
-    number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 9 else 1
     shown = standings[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
     return {
         "query": query,

@@ -5,15 +5,18 @@ from starlette.routing import Route
 
 from onefold.inspection.reading.entity import Entity, read_entity
 from onefold.inspection.reading.links import Link, read_links
-from onefold.inspection.reading.records import Record, read_records
+from onefold.inspection.reading.members import read_member_ids
+from onefold.inspection.reading.records import (
+    Record,
+    read_named_records,
+    read_records,
+)
 from onefold.settings import EntityType
 from onefold.workbench.drawing.graph import lay_out
-from onefold.workbench.judgements.judgement import RecordName
-from onefold.workbench.queries.evidence import read_waterfall, without_evidence
-from onefold.workbench.queries.members import read_first_members
-from onefold.workbench.queries.progress import locate
+from onefold.workbench.endpoints import Visit, page
+from onefold.workbench.queries.evidence import read_waterfall
 from onefold.workbench.queries.search import search_records
-from onefold.workbench.rendering import Context, Visit, page
+from onefold.workbench.rendering import Context
 
 MOST_MEMBERS = 40
 MOST_TO_SPLIT = 100
@@ -22,12 +25,8 @@ MOST_LISTED = 25
 
 @page("entity.html")
 def entity(visit: Visit, entity_id: str) -> Context:
-    found = read_entity(
-        without_evidence(visit.warehouse),
-        visit.project.settings,
-        entity_id,
-        MOST_MEMBERS,
-    )
+    settings = visit.project.settings
+    found = read_entity(visit.warehouse, settings, entity_id, MOST_MEMBERS)
     entity_type = visit.entity_type(found.entity_type)
     records, scored = _graph_of(visit, entity_type, found)
     bonds = [
@@ -76,7 +75,7 @@ def split(visit: Visit, entity_id: str) -> Context | Response:
         entity_id=entity_id,
     )
     found = [hit.record_id for hit in hits]
-    first = read_first_members(visit.warehouse, entity_type, entity_id, MOST_TO_SPLIT)
+    first = read_member_ids(visit.warehouse, entity_type, entity_id, MOST_TO_SPLIT)
     ids = dict.fromkeys([*found, *first])
     records = read_records(visit.warehouse, entity_type, ids)
     return {
@@ -95,14 +94,9 @@ def _graph_of(
     records = {member.record.record_id: member.record for member in entity.members}
     if len(records) == entity.record_count:
         return records, entity.links
-    names = {
-        RecordName(entity_type.name, member.link_source, member.link_key)
-        for member in entity.members
-        if member.link_source and member.link_key
-    }
-    ids = [place.record_id for place in locate(visit.warehouse, names).values()]
-    records |= read_records(visit.warehouse, entity_type, ids)
-    return records, read_links(without_evidence(visit.warehouse), entity_type, records)
+    names = {member.link for member in entity.members if member.link}
+    records |= read_named_records(visit.warehouse, entity_type, names)
+    return records, read_links(visit.warehouse, entity_type, records)
 
 
 def _name_of(link: Link) -> str:

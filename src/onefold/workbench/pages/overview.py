@@ -8,10 +8,11 @@ from onefold.inspection.warehouse import Row
 from onefold.settings import EntityType
 from onefold.workbench.desk import Desk
 from onefold.workbench.drawing.histogram import Histogram, histogram
+from onefold.workbench.endpoints import Visit, page
 from onefold.workbench.queries import overview as queries
 from onefold.workbench.queries.evidence import read_threshold
 from onefold.workbench.queries.search import largest_entities
-from onefold.workbench.rendering import Context, Visit, page
+from onefold.workbench.rendering import Context
 
 # Pairs beyond these are drawn in the outermost bins.
 LEAST_BITS, MOST_BITS = -20, 60

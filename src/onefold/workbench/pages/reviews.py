@@ -4,29 +4,24 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from onefold.inspection.assist.store import RELATIONS, read_suggestions
-from onefold.inspection.project import Project
-from onefold.inspection.reading.entity import NotFoundError
+from onefold.inspection.errors import NotBuiltError, NotFoundError
 from onefold.inspection.reading.links import read_links
-from onefold.inspection.reading.records import Record, read_records
-from onefold.inspection.reading.reviews import Review, read_reviews
-from onefold.inspection.warehouse import NotBuiltError
-from onefold.settings import EntityType
-from onefold.workbench.answering import group_obstacle
-from onefold.workbench.judgements.judgement import RecordName
-from onefold.workbench.queries.evidence import read_waterfall, without_evidence
-from onefold.workbench.queries.members import read_first_members
-from onefold.workbench.queries.progress import locate
+from onefold.inspection.reading.members import read_member_ids
+from onefold.inspection.reading.records import locate, read_records
+from onefold.inspection.reading.reviews import read_reviews
+from onefold.workbench.answering import failed_distinction, group_obstacle
+from onefold.workbench.endpoints import Visit, page
+from onefold.workbench.queries.evidence import read_waterfall
 from onefold.workbench.queries.queue import next_open, reviews_around
 from onefold.workbench.queries.summaries import Summary
-from onefold.workbench.rendering import Context, Visit, page, url
+from onefold.workbench.rendering import Context, url
 
 MOST_A_SIDE = 25
 
 
 @page("queue_done.html")
 def queue(visit: Visit) -> Context | Response:
-    entity_type, after = visit.parameter("type") or None, visit.parameter("after")
-    rank = int(after) if after.isdecimal() and len(after) < 12 else 0
+    entity_type, rank = visit.parameter("type") or None, visit.number("after")
     if found := next_open(visit.warehouse, entity_type, rank, visit.progress.answered):
         return RedirectResponse(url(f"/reviews/{found}", type=entity_type), 303)
     return {"queue_type": entity_type}
@@ -45,7 +40,8 @@ def review(visit: Visit, review_id: str) -> Context:
         *(each.right_entity_id for each in around),
     )
     sides = summaries[current.left_entity_id], summaries[current.right_entity_id]
-    return _comparison(visit, *sides, _pair_of(visit, current)) | {
+    pair = [place.record_id for place in locate(visit.warehouse, current.pair).values()]
+    return _comparison(visit, *sides, pair) | {
         "review": current,
         "queue": around,
         "queue_type": queue_type,
@@ -68,14 +64,6 @@ def merge(visit: Visit, left_id: str, right_id: str) -> Context:
     }
 
 
-def _pair_of(visit: Visit, review: Review) -> list[str]:
-    names = (
-        RecordName(review.entity_type, review.left_source, review.left_key),
-        RecordName(review.entity_type, review.right_source, review.right_key),
-    )
-    return [place.record_id for place in locate(visit.warehouse, names).values()]
-
-
 def _comparison(
     visit: Visit, left: Summary, right: Summary, pair: list[str]
 ) -> Context:
@@ -84,14 +72,14 @@ def _comparison(
     ids = [
         record_id
         for side in (left, right)
-        for record_id in read_first_members(
+        for record_id in read_member_ids(
             warehouse, entity_type, side.entity_id, MOST_A_SIDE
         )
     ]
     records = read_records(warehouse, entity_type, {*pair, *ids})
     across = [
         link
-        for link in read_links(without_evidence(warehouse), entity_type, records)
+        for link in read_links(warehouse, entity_type, records)
         if records[link.left_id].entity_id != records[link.right_id].entity_id
     ]
     pair = pair or [
@@ -124,23 +112,12 @@ def _comparison(
             if right.entity_id in (each.left_entity_id, each.right_entity_id)
         ],
         "obstacle": group_obstacle(entity_type, ordered),
-        "distinction": _split_distinction(visit.project, entity_type, ordered),
+        "distinction": failed_distinction(visit.project, entity_type, ordered),
         "relations": sorted(
             {*RELATIONS, *(s.judgement.relation for s in visit.progress.standings)}
             - {""}
         ),
     }
-
-
-def _split_distinction(
-    project: Project, entity_type: EntityType, records: list[Record]
-) -> str | None:
-    """The distinction field, if as one entity the records would fail its test."""
-    name: str | None = project.completed["entity_types"][entity_type.name].get(
-        "distinction_field"
-    )
-    values = {value for record in records if name for value in record.cleaned(name)}
-    return name if len(values) > 1 else None
 
 
 ROUTES = [

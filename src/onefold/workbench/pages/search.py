@@ -2,14 +2,15 @@
 
 from starlette.routing import Route
 
-from onefold.inspection.reading.entity import NotFoundError
+from onefold.inspection.errors import NotFoundError
+from onefold.workbench.endpoints import Visit, page
 from onefold.workbench.queries.search import (
     Hit,
     find_entities_by_id,
     largest_entities,
     search_records,
 )
-from onefold.workbench.rendering import Context, Visit, page
+from onefold.workbench.rendering import Context
 
 MOST_ENTITIES = 40
 MOST_RECORDS = 400

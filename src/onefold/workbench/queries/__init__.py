@@ -1,1 +1,1 @@
-"""What the pages ask of the warehouse, beyond `onefold.reading`."""
+"""What the pages ask of the warehouse, beyond `onefold.inspection.reading`."""

@@ -10,8 +10,8 @@ from onefold.errors import StaleStageError
 from onefold.inspection.reading.links import (
     Link,
     Term,
+    read_evidence,
     read_least_scores,
-    read_links,
     terms_of,
 )
 from onefold.inspection.scoring import Pair, score_alone
@@ -24,14 +24,6 @@ from onefold.workbench.drawing.waterfall import Waterfall, waterfall
 MOST_BITS = 53
 
 
-def without_evidence(warehouse: Warehouse) -> Warehouse:
-    """For reading many links. Unpacking the evidence is most of their cost."""
-    none = f"(from {warehouse.relations['onefold__evidence']} limit 0)"
-    return replace(
-        warehouse, relations={**warehouse.relations, "onefold__evidence": none}
-    )
-
-
 def read_waterfall(
     warehouse: Warehouse, entity_type: EntityType, link: Link
 ) -> Waterfall:
@@ -39,8 +31,7 @@ def read_waterfall(
     matcher = entity_type.matchers.get(link.matcher)
     terms: Sequence[Term] = ()
     if link.weight_bits is not None:
-        stored = read_links(warehouse, entity_type, [link.left_id, link.right_id])
-        terms = next(each.evidence for each in stored if each.matcher == link.matcher)
+        terms = read_evidence(warehouse, entity_type, [link])[link]
     elif matcher and matcher.kind in ("composite", "identifiers"):
         # After a change of settings that is not built yet, only the total is known.
         with suppress(StaleStageError, BinderException):

@@ -1,18 +1,13 @@
 """How the judgements file stands to the last build."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from onefold.inspection.warehouse import Row, Warehouse
-from onefold.workbench.judgements.judgement import COLUMNS, Judgement, RecordName
-
-
-@dataclass(frozen=True)
-class Place:
-    record_id: str
-    entity_id: str
+from onefold.inspection.reading.records import locate
+from onefold.inspection.warehouse import Warehouse
+from onefold.workbench.judgements.judgement import COLUMNS, Judgement
 
 
 @dataclass(frozen=True)
@@ -45,7 +40,7 @@ class Progress:
         ]
 
 
-def read_built(warehouse: Warehouse) -> list[Judgement]:
+def _read_built(warehouse: Warehouse) -> list[Judgement]:
     rows = warehouse.rows(f"select {', '.join(COLUMNS)} from $onefold__judgements")
     return [
         Judgement.from_cells({name: text or "" for name, text in row.items()})
@@ -57,7 +52,7 @@ def read_progress(
     warehouse: Warehouse, in_file: Sequence[Judgement] | None
 ) -> Progress:
     """With no file to read, the built judgements stand in for it."""
-    built = read_built(warehouse)
+    built = _read_built(warehouse)
     written = built if in_file is None else in_file
     built_effects, effects = ({each.effect for each in js} for js in (built, written))
     withdrawn = [each for each in built if each.effect not in effects]
@@ -80,29 +75,6 @@ def read_progress(
             else Standing(each, left, right, "ignored")
         )
     return Progress(standings, *_reviews(warehouse, standings))
-
-
-def locate(
-    warehouse: Warehouse, names: Collection[RecordName]
-) -> dict[RecordName, Place]:
-    """Those of the records that have an entity."""
-    rows = warehouse.rows(
-        """
-        select entity_type, source_name, record_key, record_id, entity_id
-        from $onefold__crosswalk
-        where record_key in (select unnest($keys::text[])) and entity_id is not null
-        """,
-        keys=[name.key for name in names],
-    )
-    return {
-        name: Place(row["record_id"], row["entity_id"])
-        for row in rows
-        if (name := _name(row)) in names
-    }
-
-
-def _name(row: Row) -> RecordName:
-    return RecordName(row["entity_type"], row["source_name"], row["record_key"])
 
 
 def _reviews(
