@@ -119,7 +119,10 @@ def test_no_local_value_is_sent_and_values_stay_data(assist, server):
     notes = {
         record["values"]["note"] for record in document["left"] + document["right"]
     }
-    assert notes == {INJECTION, "Gave SSN [withheld], not [withheld]"}
+    assert notes == {
+        INJECTION,
+        "Gave SSN [withheld], not [withheld]. A neighbour has SSN[withheld]",
+    }
     assert "<|" not in user["content"]
     assert "Marsh" not in system["content"]
 

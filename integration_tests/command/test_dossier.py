@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from integration_tests.command.world import PATIENT_SECRETS
 from onefold.inspection.dossier.dossier import Dossier, read_dossier
-from onefold.inspection.withholding import Withholder
+from onefold.inspection.withholding import Sought, Withholder
 
 
 def test_gives_values_with_their_support(onefold):
@@ -64,8 +64,10 @@ def test_no_local_value_is_in_a_value_a_key_or_a_reason(onefold, options):
     assert not re.search(r"\b7777\b|555667777|ssn", output)
 
 
-def test_no_local_value_of_an_entity_under_review_is_shown(onefold):
-    output = onefold("dossier", "clinic:555-66-7777").stdout
+@pytest.mark.parametrize("record", ["clinic:555-66-7777", "crm:sole"])
+def test_no_local_value_of_any_entity_or_entity_type_is_shown(onefold, record):
+    output = onefold("dossier", record).stdout
+    assert "[withheld]" in output
     digits = re.sub(r"\D", "", output)
     assert not any(secret.replace("-", "") in digits for secret in PATIENT_SECRETS)
 
@@ -112,9 +114,24 @@ def test_too_small_a_budget_names_the_least(onefold):
     ],
 )
 def test_finds_a_local_value_however_it_is_spelled(local, text, shown):
-    assert Withholder([local])(text) == shown
+    assert Withholder(Sought([local]), Sought([]))(text) == shown
+
+
+@pytest.mark.parametrize(
+    ("local", "text", "shown"),
+    [
+        ("123-45-6789", "SSN123456789", "SSN[withheld]"),
+        ("123-45-6789", "order 91234567890", "order 91234567890"),
+        ("Strauß", "Dr STRAUSS-Ek", "Dr [withheld]-Ek"),
+        ("Baker", "The Bakery", "The Bakery"),
+        ("42", "42 Elm Street", "42 Elm Street"),
+        ("李明", "联系李明先生", "联系[withheld]先生"),
+    ],
+)
+def test_a_strangers_value_is_withheld_unless_it_is_there_by_chance(local, text, shown):
+    assert Withholder(Sought([]), Sought([local]))(text) == shown
 
 
 @given(st.text(), st.text("0123456789", min_size=5, max_size=9), st.text())
 def test_a_long_local_value_never_survives(before, local, after):
-    assert local not in Withholder([local])(before + local + after)
+    assert local not in Withholder(Sought([local]), Sought([]))(before + local + after)

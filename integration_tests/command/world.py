@@ -46,6 +46,7 @@ SHOPS = rows(
     ("fair", "us", "Harbor Looks"),
     ("far", "us", "Quick Tyres"),
     ("foreign", "uk", "Harbour Books"),
+    ("sole", "uk", "Pat, sole trader 111-45-6789"),
 )
 PEOPLE = rows(
     "id name born address",
@@ -71,7 +72,7 @@ PATIENTS = rows(
         "555-66-7777",
         "Kit Marsh",
         "kit@seven.org",
-        "Gave SSN 555667777, not 888 99 1234",
+        "Gave SSN 555667777, not 888 99 1234. A neighbour has SSN213456789",
     ),
     ("888-99-1234", "Kim Marsh", "kit@seven.org", INJECTION),
 )

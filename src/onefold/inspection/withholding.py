@@ -1,59 +1,107 @@
 """Keeping `local_only` values out of text that may leave the machine."""
 
-import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
 
-from onefold.inspection.reading.records import values_of
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from onefold.inspection.project import Project
+from onefold.inspection.reading.records import read_distinct, values_of
 from onefold.inspection.warehouse import Warehouse
+from onefold.primitives import strings
+from onefold.primitives.strings import Strings
 from onefold.settings import EntityType
 
 WITHHELD = "[withheld]"
-# A shorter value is withheld only as a whole word, since it is in many others by chance.
-# Counting bytes lets two Chinese characters, which have no spaces around them, suffice.
+# A shorter value is in many others by chance. Counting bytes lets two Chinese
+# characters, which have no spaces around them, suffice.
 TELLING_BYTES = 5
 
 
+class Sought:
+    """Values by their letters and digits, so that 123-45-6789 is found in "SSN 123456789"."""
+
+    def __init__(self, values: Strings | list[str]) -> None:
+        self._values = set(_folded(pa.array(values, pa.string())).to_pylist()) - {""}
+        self._lengths = set(map(len, self._values))
+
+    def spans(self, text: str) -> Iterator[tuple[int, int, bool]]:
+        """Where a value starts and ends in the text, and whether it is telling."""
+        folded = list(map(_folded_character, text)) if self._values else []
+        letters = "".join(folded)
+        places = [place for place, each in enumerate(folded) for _ in each]
+        for length in self._lengths:
+            for start in range(len(letters) - length + 1):
+                if (value := letters[start : start + length]) in self._values:
+                    is_telling = len(value.encode()) >= TELLING_BYTES
+                    yield places[start], places[start + length - 1] + 1, is_telling
+
+
+@dataclass(frozen=True)
 class Withholder:
     """Finds local values inside other text: a key, a note, another attribute.
 
-    Only letters and digits are compared, so 123-45-6789 is found in "SSN 123456789".
+    `own` are those of the entities that the text is about. Among `everyones`, so many
+    match by chance that only a telling one counts, and not inside a word or a number.
     """
 
-    def __init__(self, local_values: Iterable[str]) -> None:
-        self._values = {"".join(map(_folded, value)) for value in local_values} - {""}
-        self._lengths = {len(value) for value in self._values}
+    own: Sought
+    everyones: Sought
 
     def __call__(self, text: str) -> str:
-        folded = [_folded(character) for character in text]
-        letters = "".join(folded)
-        places = [place for place, each in enumerate(folded) for _ in each]
         hidden: set[int] = set()
-        for length in self._lengths:
-            for start in range(len(letters) - length + 1):
-                if (value := letters[start : start + length]) not in self._values:
-                    continue
-                first, last = places[start], places[start + length - 1]
-                neighbours = text[first - 1 : first] + text[last + 1 : last + 2]
-                is_telling = len(value.encode()) >= TELLING_BYTES
-                if is_telling or not any(map(str.isalnum, neighbours)):
-                    hidden.update(range(first, last + 1))
+        for start, end, is_telling in self.own.spans(text):
+            neighbours = text[start - 1 : start] + text[end : end + 1]
+            if is_telling or not any(map(str.isalnum, neighbours)):
+                hidden.update(range(start, end))
+        for start, end, is_telling in self.everyones.spans(text):
+            if is_telling and not (_runs_on(text, start) or _runs_on(text, end)):
+                hidden.update(range(start, end))
         return "".join(
             character if place not in hidden else WITHHELD * (place - 1 not in hidden)
             for place, character in enumerate(text)
         )
 
 
+@dataclass(frozen=True)
+class LocalValues:
+    """Those of some entities, as written and as cleaned, and everyone's as written."""
+
+    by_entity: Mapping[str, set[str]]
+    everyones: Sought
+
+    def withholder(self, entity_ids: Iterable[str]) -> Withholder:
+        own = [text for each in entity_ids for text in self.by_entity.get(each, ())]
+        return Withholder(Sought(own), self.everyones)
+
+
 def read_local_values(
+    project: Project,
     warehouse: Warehouse,
     entity_type: EntityType,
-    local_only: Collection[str],
     entity_ids: Collection[str],
-) -> defaultdict[str, set[str]]:
-    """Each entity's local values, as written and as cleaned."""
+) -> LocalValues:
+    everyones = [
+        read_distinct(warehouse, each, name)
+        for each in project.settings.entity_types
+        for name in project.local_only(each)
+    ]
+    local_only = project.local_only(entity_type.name)
+    attributes = {name: entity_type.attributes[name] for name in local_only}
+    return LocalValues(
+        _by_entity(warehouse, replace(entity_type, attributes=attributes), entity_ids),
+        Sought(pa.chunked_array(everyones, pa.string()).combine_chunks()),
+    )
+
+
+def _by_entity(
+    warehouse: Warehouse, entity_type: EntityType, entity_ids: Collection[str]
+) -> dict[str, set[str]]:
     found: defaultdict[str, set[str]] = defaultdict(set)
-    if not local_only:
+    if not entity_type.attributes:
         return found
     table = warehouse.table(
         """
@@ -65,8 +113,7 @@ def read_local_values(
         """,
         ids=list(entity_ids),
     )
-    attributes = {name: entity_type.attributes[name] for name in local_only}
-    rows = values_of(replace(entity_type, attributes=attributes), table)
+    rows = values_of(entity_type, table)
     for entity_id, row in zip(table["entity_id"].to_pylist(), rows, strict=True):
         found[entity_id].update(
             text
@@ -78,7 +125,19 @@ def read_local_values(
     return found
 
 
-def _folded(character: str) -> str:
-    """A character without its case and accents, or nothing if it is no letter or digit."""
-    parts = unicodedata.normalize("NFKD", character).casefold()
-    return "".join(filter(str.isalnum, parts))
+def _runs_on(text: str, place: int) -> bool:
+    """Whether a number, or a word in a script with letter case, goes on across a place."""
+    pair = text[place - 1 : place + 1] if place else ""
+    is_word = all(each.isupper() or each.islower() for each in pair)
+    return len(pair) == 2 and (pair.isdigit() or is_word)
+
+
+def _folded(texts: Strings) -> Strings:
+    """Their letters and digits, without case and accents."""
+    parts = strings.fold_case(pc.utf8_normalize(texts, "NFKD"))
+    return strings.replace(parts, r"[^\pL\pN]+")
+
+
+@cache
+def _folded_character(character: str) -> str:
+    return str(_folded(pa.array([character]))[0])

@@ -63,14 +63,13 @@ def read_questions(
         local_only = project.local_only(name)
         shown = _read_shown_records(warehouse, entity_type, own)
         entity_ids = {entity_id for _, entity_id in shown}
-        local = read_local_values(warehouse, entity_type, local_only, entity_ids)
+        local = read_local_values(project, warehouse, entity_type, entity_ids)
         for review in own:
             # A review can change sides between builds. Its question must not.
             ids = sorted((review.left_entity_id, review.right_entity_id))
             left, right = (shown[review.review_id, each] for each in ids)
             if left and right:
-                withhold = Withholder(local[ids[0]] | local[ids[1]])
-                prompt = _Prompt(entity_type, local_only, withhold)
+                prompt = _Prompt(entity_type, local_only, local.withholder(ids))
                 questions[review] = Question(
                     review,
                     ids[0],

@@ -13,7 +13,7 @@ from onefold.inspection.project import Project
 from onefold.inspection.reading.entity import Entity, read_entity
 from onefold.inspection.reading.links import read_evidence
 from onefold.inspection.reading.lookup import find_entity_id
-from onefold.inspection.withholding import Withholder, read_local_values
+from onefold.inspection.withholding import read_local_values
 
 # Characters that a fact takes at the least, which bounds how many are worth reading.
 SHORTEST_FACT = 6
@@ -128,17 +128,16 @@ def read_dossier(
         entity = read_entity(warehouse, settings, entity_id, most)
         own_type = settings.entity_types[entity.entity_type]
         evidence = read_evidence(warehouse, own_type, entity.links)
-        local_only = project.local_only(own_type.name)
-        local = read_local_values(warehouse, own_type, local_only, _circle(entity))
+        circle = _circle(entity)
+        local = read_local_values(project, warehouse, own_type, circle)
 
-    withhold = Withholder(chain.from_iterable(local.values()))
     facts = Facts(
         entity,
         evidence,
         own_type,
-        local_only,
+        project.local_only(own_type.name),
         project.locally_keyed(own_type.name),
-        withhold,
+        local.withholder(circle),
     )
 
     def section(title: str, found: Iterable[Fact], total: int | None = None) -> Section:

@@ -9,6 +9,7 @@ import pyarrow as pa
 from onefold import cleaning
 from onefold.inspection.errors import NotBuiltError
 from onefold.inspection.warehouse import Warehouse
+from onefold.primitives.strings import Strings
 from onefold.settings import Attribute, EntityType
 
 
@@ -111,12 +112,25 @@ def locate(
     }
 
 
+def read_distinct(warehouse: Warehouse, entity_type: str, attribute: str) -> Strings:
+    """An attribute's values in all records of a type, as the sources had them."""
+    _require_built(attribute, warehouse.table("from $onefold__observations limit 0"))
+    table = warehouse.table(
+        """
+        select distinct columns(name -> name = $attribute) from $onefold__observations
+        where entity_type = $type
+        """,
+        attribute=attribute,
+        type=entity_type,
+    )
+    return cleaning.as_text(_distinct(table[attribute].combine_chunks()))
+
+
 def values_of(entity_type: EntityType, table: pa.Table) -> list[Values]:
     """The values in each row of a table that has a column for each attribute."""
     columns = {}
     for name, attribute in entity_type.attributes.items():
-        if name not in table.column_names:
-            raise NotBuiltError(f"the attribute '{name}' is newer than the last build")
+        _require_built(name, table)
         columns[name] = _read_column(attribute, table[name].combine_chunks())
     return [
         dict(zip(columns, row, strict=True))
@@ -124,9 +138,19 @@ def values_of(entity_type: EntityType, table: pa.Table) -> list[Values]:
     ]
 
 
+def _require_built(attribute: str, table: pa.Table) -> None:
+    if attribute not in table.column_names:
+        raise NotBuiltError(f"the attribute '{attribute}' is newer than the last build")
+
+
+def _distinct(column: pa.Array) -> pa.Array:
+    elements = column.flatten() if pa.types.is_list(column.type) else column
+    return elements.drop_null().unique()
+
+
 def _read_column(attribute: Attribute, column: pa.Array) -> list[tuple[Value, ...]]:
     is_array = pa.types.is_list(column.type)
-    distinct = (column.flatten() if is_array else column).drop_null().unique()
+    distinct = _distinct(column)
     cleaned = cleaning.clean(attribute, cleaning.as_text(distinct))
     known = {
         str(written): Value(str(written), value, reason)
