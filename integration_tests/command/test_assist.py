@@ -3,7 +3,9 @@ import re
 import signal
 import subprocess
 import threading
+import time
 from contextlib import ExitStack
+from email.utils import formatdate
 
 import duckdb
 import pytest
@@ -11,7 +13,8 @@ import pytest
 from integration_tests.command.conftest import ONEFOLD, held_by_another_process
 from integration_tests.command.server import ANSWER, completion, serving
 from integration_tests.command.world import INJECTION, PAIR_COUNT, PATIENT_SECRETS
-from onefold.inspection.assist.answers import read_answer
+from onefold.inspection.assist.answers import read_answer, read_usage
+from onefold.inspection.assist.endpoint import asked_delay, is_this_machine
 from onefold.inspection.assist.store import read_suggestions
 from onefold.inspection.reading.reviews import read_reviews
 
@@ -193,6 +196,41 @@ def test_a_rate_limit_is_waited_out_within_the_cap(assist, server, stored):
     )
 
 
+@pytest.mark.parametrize(
+    ("headers", "error"),
+    [
+        ({}, {"type": "insufficient_quota", "code": "credit_balance_exhausted"}),
+        ({}, {"code": "insufficient_quota"}),
+        ({"x-should-retry": "false"}, {}),
+    ],
+)
+def test_a_limit_that_no_wait_ends_stops_the_run(assist, server, headers, error):
+    server.script = [
+        (429, {"Retry-After": "0"} | headers, json.dumps({"error": error}))
+    ]
+    outcome = assist("--json").json
+    assert (outcome["calls"], outcome["stopped_by"]) == (1, "failures")
+
+
+def test_a_delay_is_read_in_every_form_that_the_client_knows():
+    assert asked_delay({"retry-after-ms": "1500", "retry-after": "2"}) == 1.5
+    assert asked_delay({"retry-after-ms": "-1", "retry-after": "0.5"}) == 0.5
+    assert (
+        3000
+        < asked_delay({"retry-after": formatdate(time.time() + 3600, usegmt=True)})
+        <= 3600
+    )
+    assert asked_delay({"retry-after": "soon"}) is None
+
+
+def test_this_machine_is_known_by_all_its_names():
+    own = ["localhost", "llm.localhost", "127.0.1.1", "[::1]", "0.0.0.0"]
+    others = ["localhost.example", "notlocalhost", "192.0.2.1"]
+    assert [
+        each for each in own + others if is_this_machine(f"http://{each}:1/v1")
+    ] == own
+
+
 def test_a_time_out_or_an_error_costs_only_its_own_review(assist, server, stored):
     is_over = threading.Event()
     server.script = [
@@ -244,6 +282,23 @@ def test_three_failures_in_a_row_stop_the_run(assist, server):
 def test_reads_answers_as_models_write_them(content, verdict, relation):
     answer = read_answer(completion(content)[2])
     assert (answer.verdict, answer.relation) == (verdict, relation)
+
+
+@pytest.mark.parametrize(
+    ("choice", "cause"),
+    [
+        ({"message": {"content": None, "refusal": "Not this."}}, "refused: Not this."),
+        ({"message": {"content": '{"rea'}, "finish_reason": "length"}, "cut short"),
+        ({"message": {}, "finish_reason": "content_filter"}, "content filter"),
+    ],
+)
+def test_names_why_there_is_no_answer(choice, cause):
+    assert cause in read_answer(json.dumps({"choices": [choice]})).reason
+
+
+def test_a_cost_in_another_form_does_not_lose_the_tokens():
+    usage = {"prompt_tokens": 9, "completion_tokens": 2, "cost": {"total": 1}}
+    assert vars(read_usage(json.dumps({"usage": usage}))) == usage | {"cost": None}
 
 
 def test_an_answer_outwaits_a_build(assist, server, built, stored):

@@ -69,7 +69,7 @@ def _checked_url(_: click.Context, __: click.Parameter, url: str | None) -> str 
     metavar="SECONDS",
     default=120,
     show_default=True,
-    help="How long to wait for each answer.",
+    help="How long the endpoint may stay silent.",
 )
 @click.option(
     "--prices",

@@ -11,9 +11,16 @@ from pydantic import (
     OnErrorOmit,
     TypeAdapter,
     ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
 )
 
 from onefold.inspection.assist.store import RELATIONS, Verdict
+
+CUT_SHORT = {
+    "length": "The answer was cut short by the endpoint's limit on tokens.",
+    "content_filter": "The endpoint's content filter held the answer back.",
+}
 
 
 def _plain(word: object) -> object:
@@ -28,11 +35,13 @@ class _Given(BaseModel):
 
 
 class _Message(BaseModel):
-    content: str
+    content: str | None = None
+    refusal: str | None = None
 
 
 class _Choice(BaseModel):
     message: _Message
+    finish_reason: str | None = None
 
 
 class _Completion(BaseModel):
@@ -46,6 +55,14 @@ class Usage(BaseModel):
     completion_tokens: int | None = Field(None, ge=0, lt=2**63)
     cost: float | None = Field(None, allow_inf_nan=False)
 
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _or_unknown(cls, given: object, check: ValidatorFunctionWrapHandler) -> object:
+        """A figure in another form must not take the others with it."""
+        with suppress(ValidationError):
+            return check(given)
+        return None
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -57,16 +74,20 @@ class Answer:
 
 def read_answer(response: str) -> Answer:
     try:
-        content = _Completion.model_validate_json(response).choices[0].message.content
+        choice = _Completion.model_validate_json(response).choices[0]
     except ValidationError:
         return Answer(None, "The response is not a chat completion with a message.")
+    if choice.message.refusal:
+        return Answer(None, f"The model refused: {choice.message.refusal}")
     # Models put their thoughts, a sentence or a code fence around the object.
-    content = content.rpartition("</think>")[2]
+    content = (choice.message.content or "").rpartition("</think>")[2]
     try:
         given = _Given.model_validate_json(
             content[content.find("{") : content.rfind("}") + 1]
         )
     except ValidationError as error:
+        if choice.finish_reason in CUT_SHORT:
+            return Answer(None, CUT_SHORT[choice.finish_reason])
         first = error.errors()[0]
         cause = (
             f"{first['loc'][0]}: {first['msg']}" if first["loc"] else "no JSON object"

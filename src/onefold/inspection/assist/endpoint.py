@@ -1,9 +1,12 @@
 """Calls to the one endpoint that the user named, with nothing that they did not give."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,7 +14,6 @@ import openai
 
 from onefold.inspection.assist.session import CallError, RateLimitError, RefusedError
 
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 LONGEST_DETAIL = 300
 
 
@@ -40,9 +42,8 @@ class Client:
         status = error.status_code
         detail = " ".join(self._without_key(error.response.text).split())
         message = f"The endpoint answered {status}: {detail[:LONGEST_DETAIL]}"
-        if status == 429 and error.code != "insufficient_quota":
-            wait = error.response.headers.get("retry-after", "")
-            return RateLimitError(message, int(wait) if wait.isdecimal() else None)
+        if status == 429 and _is_temporary(error):
+            return RateLimitError(message, asked_delay(error.response.headers))
         if status in (401, 403):
             return RefusedError(
                 f"{message} Name its key's variable with --api-key-env."
@@ -69,7 +70,7 @@ def connect(url: str, key: str | None, timeout: float) -> Iterator[Client]:
     http_client = openai.DefaultHttpxClient(
         follow_redirects=False,
         # A proxy would carry a request for this machine off it.
-        trust_env=urlsplit(url).hostname not in LOOPBACK,
+        trust_env=not is_this_machine(url),
     )
     with _without_the_clients_variables():
         client = openai.OpenAI(
@@ -81,6 +82,39 @@ def connect(url: str, key: str | None, timeout: float) -> Iterator[Client]:
         )
     with client:
         yield Client(client, key)
+
+
+def is_this_machine(url: str) -> bool:
+    """Also for 0.0.0.0, which local servers print as their address."""
+    host = urlsplit(url).hostname or ""
+    with suppress(ValueError):
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    return host.rstrip(".").rpartition(".")[2] == "localhost"
+
+
+def asked_delay(headers: Mapping[str, str]) -> float | None:
+    """The seconds to wait, from the headers in the order that the client reads them."""
+    readings: list[tuple[str, Callable[[str], float]]] = [
+        ("retry-after-ms", lambda text: float(text) / 1000),
+        ("retry-after", float),
+        (
+            "retry-after",
+            lambda text: parsedate_to_datetime(text).timestamp() - time.time(),
+        ),
+    ]
+    for name, read in readings:
+        with suppress(KeyError, ValueError):
+            if (seconds := read(headers[name])) >= 0:
+                return seconds
+    return None
+
+
+def _is_temporary(error: openai.APIStatusError) -> bool:
+    """A spent quota has the status of a rate limit, but no wait ends it."""
+    return (
+        "insufficient_quota" not in (error.type, error.code)
+        and error.response.headers.get("x-should-retry") != "false"
+    )
 
 
 @contextmanager
