@@ -1,16 +1,21 @@
 import json
+import re
 import subprocess
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import duckdb
 import pytest
+from click.testing import CliRunner
 
 from integration_tests.command.conftest import ONEFOLD, held_by_another_process
+from integration_tests.project import REPOSITORY
 from onefold.cli import main
 from onefold.errors import OnefoldError
 from onefold.inspection.errors import NotBuiltError
-from onefold.inspection.project import _database_files, find_project
+from onefold.inspection.invocation import Invocation
+from onefold.inspection.project import find_project
 
 
 def test_finds_everything_under_the_projects_own_names(found, built):
@@ -57,24 +62,43 @@ def test_a_busy_warehouse_does_not_hide_the_project(onefold, built):
     ] * 2
 
 
-def test_a_target_that_was_never_built_stays_so(built):
-    project = find_project(built.folder, built.folder, "new")
+def test_a_target_that_was_never_built_stays_so(found, tmp_path):
+    project = replace(found, database=tmp_path / "new.duckdb")
     with pytest.raises(NotBuiltError, match="Run: dbt build"), project.connect():
         pass
     assert not project.database.exists()
 
 
-def test_a_database_in_memory_is_refused(built):
+def test_a_database_in_memory_is_refused(built, tmp_path, monkeypatch):
+    # Another target's parse would replace the one that the other tests reuse.
+    monkeypatch.setenv("DBT_TARGET_PATH", str(tmp_path))
     with pytest.raises(OnefoldError, match=r"uses ':memory:'.*--target"):
         find_project(built.folder, built.folder, "memory")
 
 
-def test_another_adapter_is_refused_with_the_alternative():
-    config = SimpleNamespace(
-        credentials=SimpleNamespace(type="spark"), target_name="prod"
-    )
-    with pytest.raises(OnefoldError, match=r"uses 'spark'.*dbt test"):
-        _database_files(config, set())
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["explain", "a:1", "a:2"],
+        ["dossier", "a:1"],
+        ["check"],
+        ["workbench"],
+        ["assist"],
+    ],
+)
+def test_spark_is_refused_with_the_alternative(arguments, monkeypatch):
+    """dbt's parse is stood in for, since only its own adapter can read a Spark profile."""
+    manifest = SimpleNamespace(metadata=SimpleNamespace(adapter_type="spark"))
+    monkeypatch.setattr(Invocation, "run", lambda *_: manifest)
+    result = CliRunner().invoke(main, arguments)
+    assert result.exit_code == 2
+    assert "uses 'spark'" in result.stderr
+    assert "dbt test --select test_ledger_rebuilds_state" in result.stderr
+    for name in re.findall(r"onefold__\w+", result.stderr):
+        assert (
+            list(REPOSITORY.glob(f"models/*/{name}.sql"))
+            or (REPOSITORY / f"analyses/{name}.sql").exists()
+        )
 
 
 def test_a_folder_with_no_project_gets_dbts_reason(tmp_path):

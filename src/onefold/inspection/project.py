@@ -89,10 +89,12 @@ def find_project(
 ) -> Project:
     """Have dbt parse the project, which does not open the warehouse."""
     manifest = Invocation(project_dir, profiles_dir, target, variables).run("parse")
+    if (warehouse := manifest.metadata.adapter_type) != "duckdb":
+        _refuse(warehouse)
 
     from dbt.adapters.factory import get_adapter_by_type
 
-    adapter = get_adapter_by_type(manifest.metadata.adapter_type)
+    adapter = get_adapter_by_type(warehouse)
     config = adapter.config
     folder = Path(config.project_root).resolve()
     package = _require_package(config)
@@ -101,7 +103,9 @@ def find_project(
         for node in manifest.nodes.values()
         if node.package_name == PACKAGE and node.resource_type == "model"
     ]
-    file, attached = _database_files(config, {model.database for model in models})
+    file, attached = _database_files(
+        config.credentials, {model.database for model in models}
+    )
     # dbt reads a relative path from where it is run: here, or else in the project.
     working_folder = Path.cwd() if file.exists() else folder
     profiles_dir = Path(config.args.PROFILES_DIR).resolve()
@@ -142,16 +146,15 @@ def _require_package(config: Any) -> Any:
     return package
 
 
-def _database_files(config: Any, databases: set[str]) -> tuple[Path, dict[str, Path]]:
+def _database_files(
+    credentials: Any, databases: set[str]
+) -> tuple[Path, dict[str, Path]]:
     """The profile's own file, and by name the attached ones that hold our models."""
-    credentials = config.credentials
-    if credentials.type != "duckdb":
-        _refuse(config, credentials.type)
 
     def as_file(path: str) -> Path:
         # Such as md: or :memory:, but not C:. What follows may be a secret.
         if scheme := re.match(r":?\w{2,}:", path):
-            _refuse(config, scheme[0])
+            _refuse(scheme[0])
         return Path(path).expanduser()
 
     return as_file(credentials.path), {
@@ -161,12 +164,13 @@ def _database_files(config: Any, databases: set[str]) -> tuple[Path, dict[str, P
     }
 
 
-def _refuse(config: Any, place: str) -> NoReturn:
+def _refuse(place: str) -> NoReturn:
     raise OnefoldError(
-        f"This command reads a DuckDB file, but target '{config.target_name}' uses "
-        f"'{place}'. Choose another with --target, or query onefold__members, "
-        "onefold__evidence and onefold__reviews in the warehouse, and check the "
-        "ledger with: dbt test --select test_ledger_rebuilds_state"
+        f"This command reads a DuckDB file, but the target uses '{place}'. Choose another "
+        "with --target, or stay in the warehouse: query onefold__members, "
+        "onefold__evidence, onefold__golden_records and onefold__reviews, look a record up "
+        "with the analysis onefold__key_lookup, and check the ledger with: "
+        "dbt test --select test_ledger_rebuilds_state"
     )
 
 
