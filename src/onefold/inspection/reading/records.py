@@ -117,7 +117,7 @@ def read_distinct(warehouse: Warehouse, entity_type: str, attribute: str) -> Str
     _require_built(attribute, warehouse.table("from $onefold__observations limit 0"))
     table = warehouse.table(
         """
-        select distinct columns(name -> name = $attribute) from $onefold__observations
+        select distinct columns(lambda name: name = $attribute) from $onefold__observations
         where entity_type = $type
         """,
         attribute=attribute,
