@@ -8,7 +8,7 @@ import gc
 import multiprocessing
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -30,12 +30,29 @@ processes.set_forkserver_preload(
 )
 
 
+def dbt() -> None:
+    from dbt.cli.main import cli
+
+    # The process is short-lived, and collecting would only copy the parent's memory.
+    gc.disable()
+    cli()
+
+
+def onefold() -> None:
+    from onefold.cli import main
+
+    gc.freeze()
+    main()
+
+
 @contextmanager
-def started(folder: Path, *arguments: str) -> Iterator[tuple[BaseProcess, TextIO]]:
-    """A running dbt command, and its output as it is written."""
+def started(
+    folder: Path, *arguments: str, program: Callable[[], None] = dbt
+) -> Iterator[tuple[BaseProcess, TextIO]]:
+    """A running command, and its output as it is written."""
     ours, theirs = processes.Pipe(duplex=False)
     process = processes.Process(
-        target=_invoke, args=(folder, arguments, dict(os.environ), theirs)
+        target=_invoke, args=(program, folder, arguments, dict(os.environ), theirs)
     )
     process.start()
     theirs.close()
@@ -45,19 +62,16 @@ def started(folder: Path, *arguments: str) -> Iterator[tuple[BaseProcess, TextIO
 
 
 def _invoke(
+    program: Callable[[], None],
     folder: Path,
     arguments: Sequence[str],
     environment: Mapping[str, str],
     output: Connection,
 ) -> None:
-    from dbt.cli.main import cli
-
-    # The process is short-lived, and collecting would only copy the parent's memory.
-    gc.disable()
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
     for stream in (sys.stdout, sys.stderr):
         os.dup2(output.fileno(), stream.fileno())
-    sys.argv = ["dbt", *arguments]
-    cli()
+    sys.argv = [program.__name__, *arguments]
+    program()

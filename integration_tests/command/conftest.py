@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from filelock import FileLock
 
 from integration_tests.command import world
 from integration_tests.project import Project
@@ -17,13 +18,20 @@ ONEFOLD = Path(sys.executable).with_name("onefold")
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory):
-    """Built twice, so that there is a merge in its history."""
+def built(tmp_path_factory, worker_id):
+    """Built twice, so that there is a merge in its history. Other workers take a copy."""
     project = Project(tmp_path_factory.mktemp("command"))
     world.set_up(project)
-    project.build("--exclude", "test_type:generic")
+    own = tmp_path_factory.getbasetemp()
+    shared = (own if worker_id == "master" else own.parent) / "command.duckdb"
+    with FileLock(f"{shared}.lock"):
+        if not shared.exists():
+            project.build("--exclude", "test_type:generic")
+            world.judge(project, [*world.JUDGEMENTS, world.MERGE])
+            project.build("--select", "answers+", "--exclude", "test_type:generic")
+            shutil.copy(project.database, shared)
     world.judge(project, [*world.JUDGEMENTS, world.MERGE])
-    project.build("--select", "answers+", "--exclude", "test_type:generic")
+    shutil.copy(shared, project.database)
     return project
 
 

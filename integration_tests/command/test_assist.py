@@ -1,7 +1,7 @@
 import json
+import os
 import re
 import signal
-import subprocess
 import threading
 import time
 from contextlib import ExitStack
@@ -10,7 +10,8 @@ from email.utils import formatdate
 import duckdb
 import pytest
 
-from integration_tests.command.conftest import ONEFOLD, held_by_another_process
+from integration_tests import warm_dbt
+from integration_tests.command.conftest import held_by_another_process
 from integration_tests.command.server import ANSWER, completion, serving
 from integration_tests.command.world import INJECTION, PAIR_COUNT, PATIENT_SECRETS
 from onefold.inspection.assist.answers import read_answer, read_usage
@@ -318,18 +319,17 @@ def test_an_answer_outwaits_a_build(assist, server, built, stored):
 
 def test_ctrl_c_keeps_the_answer_under_way(server, built, stored):
     def interrupt():
-        process.send_signal(signal.SIGINT)
-        assert "Stopping" in process.stderr.readline()
+        os.kill(process.pid, signal.SIGINT)
+        assert any("Stopping" in line for line in output)
         return completion()
 
     server.script = [completion(), interrupt]
-    with subprocess.Popen(
-        [ONEFOLD, *arguments(server)],
-        cwd=built.folder,
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as process:
-        assert process.wait(120) == 130
+    command = warm_dbt.started(
+        built.folder, *arguments(server), program=warm_dbt.onefold
+    )
+    with command as (process, output):
+        process.join(120)
+    assert process.exitcode == 130
     assert len(server.bodies) == len(stored()) == 2
 
 

@@ -2,9 +2,9 @@
 
 import html
 import json
+import os
 import re
 import signal
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,9 +12,8 @@ from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPMessage
 from urllib.parse import urlencode
 
+from integration_tests import warm_dbt
 from integration_tests.project import Project
-
-COMMAND = [sys.executable, "-c", "from onefold.cli import main; main()", "workbench"]
 
 
 @dataclass(frozen=True)
@@ -65,20 +64,25 @@ def records(entity_type: str, *keys: str) -> list[str]:
     return [json.dumps([entity_type, "main", key]) for key in keys]
 
 
+def _from_cold() -> None:
+    code = "from onefold.cli import main; main()"
+    os.execv(sys.executable, [sys.executable, "-c", code, *sys.argv[1:]])
+
+
 @contextmanager
 def running(project: Project) -> Iterator[Site]:
-    with subprocess.Popen(
-        [*COMMAND, "--port", "0", "--no-browser"],
-        cwd=project.folder,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    ) as process:
+    program = _from_cold if project.cold_start else warm_dbt.onefold
+    arguments = "workbench", "--port", "0", "--no-browser"
+    with warm_dbt.started(project.folder, *arguments, program=program) as (
+        process,
+        output,
+    ):
         try:
-            greeting = process.stdout.readline()
+            greeting = output.readline()
             port = re.search(r"http://127\.0\.0\.1:(\d+)/", greeting)
-            assert port, greeting + process.stdout.read()
+            assert port, greeting
             yield Site(int(port[1]))
         finally:
-            process.send_signal(signal.SIGINT)
-        assert (process.stdout.read(), process.wait()) == ("", 0)
+            os.kill(process.pid, signal.SIGINT)
+        assert output.read() == ""
+    assert process.exitcode == 0

@@ -11,6 +11,7 @@ from integration_tests.workbench.site import running
 from onefold.inspection.assist.store import Suggestion
 
 QUIET = ["--disable-background-networking", "--disable-component-update"]
+NO_GENERIC_TESTS = "--exclude", "test_type:generic"
 REASON = '=HYPERLINK("x"), said "Ann"\n-2; @home'
 PEOPLE = [
     ("007", "Ann Lee", "ann@x.example", "1"),
@@ -101,7 +102,7 @@ def test_answers_change_the_entities_at_the_next_build(project, page):
     with running(project) as site:
         page.goto(site.address)
         expect(heading).to_have_text("Nothing is built yet")
-        project.build()
+        project.build(*NO_GENERIC_TESTS)
         assert project.groups("person") == groups("007,7 Null b1 b2 c1 c2 d1,d2 e1")
         suggest(project, "b1", verdict="different", reason="Two numbers", model="m-1")
         suggest(project, "c1", verdict="same", reason="One mailbox", model="m-1")
@@ -193,7 +194,7 @@ def test_answers_change_the_entities_at_the_next_build(project, page):
         expect(heading).to_contain_text("This contradicts")
         click(page, "button", "Replace")
         expect(status).to_contain_text("It replaced")
-        project.build()
+        project.build("--select", "onefold_judgements+", *NO_GENERIC_TESTS)
         assert {frozenset({"007", "7"}), frozenset({"Null"})} < project.groups("person")
 
     assert problems == []
