@@ -8,34 +8,22 @@
 - Any other `sql` block is a query, and the table after it is its whole result.
 """
 
-import re
 import shlex
 
 import pytest
 import yaml
 
 from integration_tests.project import REPOSITORY
+from integration_tests.recipes.pages import blocks_of, extend
 
 PAGES = sorted((REPOSITORY / "docs" / "recipes").glob("*.md"))
-BLOCK = re.compile(
-    r"(?:`(?P<path>[\w/]+\.\w+)`:\n\n)?"
-    r"^```(?P<language>\w+)\n(?P<code>.*?)^```\n"
-    r"(?:\n(?P<table>(?:\|[^\n]*\n)+))?",
-    re.DOTALL | re.MULTILINE,
-)
-
-
-def merged(base, addition):
-    if not (isinstance(base, dict) and isinstance(addition, dict)):
-        return addition
-    return base | {key: merged(base.get(key), each) for key, each in addition.items()}
 
 
 def write(project, path, code):
     if path in ("dbt_project.yml", "profiles.yml"):
-        present = yaml.safe_load((project.folder / path).read_text())
-        code = merged(present, yaml.safe_load(code))
-    project.write(path, code)
+        extend(project, path, yaml.safe_load(code))
+    else:
+        project.write(path, code)
 
 
 def run(project, command):
@@ -58,16 +46,16 @@ def check_query(project, query, table):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_the_recipe_does_what_it_says(project, page):
     printed = ""
-    for block in BLOCK.finditer(page.read_text(encoding="utf-8")):
-        code = block["code"]
-        if block["path"]:
-            write(project, block["path"], code)
-        elif block["language"] == "sh":
+    for block in blocks_of(page):
+        code = block.code
+        if block.path:
+            write(project, block.path, code)
+        elif block.language == "sh":
             for command in code.splitlines():
                 printed = run(project, command)
-        elif block["language"] == "text":
+        elif block.language == "text":
             assert " ".join(code.split()) in " ".join(printed.split())
         else:
-            assert block["language"] == "sql", f"No file is named for:\n{code}"
-            check_query(project, code, block["table"])
+            assert block.language == "sql", f"No file is named for:\n{code}"
+            check_query(project, code, block.table)
     assert printed, "The recipe runs no command"

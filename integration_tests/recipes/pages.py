@@ -1,0 +1,44 @@
+"""The code blocks of the manual."""
+
+import re
+from dataclasses import dataclass
+
+import yaml
+
+BLOCK = re.compile(
+    r"(?:`(?P<path>[\w/]+\.\w+)`:\n\n)?"
+    r"^```(?P<language>\w+)\n(?P<code>.*?)^```\n"
+    r"(?:\n(?P<table>(?:\|[^\n]*\n)+))?",
+    re.DOTALL | re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    """`path` is a file named just before the block, and `table` follows it."""
+
+    name: str
+    path: str | None
+    language: str
+    code: str
+    table: str | None
+
+
+def blocks_of(page):
+    found = BLOCK.finditer(page.read_text(encoding="utf-8"))
+    return [
+        Block(f"{page.stem.replace('-', '_').lower()}_{number}", **block.groupdict())
+        for number, block in enumerate(found, start=1)
+    ]
+
+
+def merged(base, addition):
+    if not (isinstance(base, dict) and isinstance(addition, dict)):
+        return addition
+    return base | {key: merged(base.get(key), each) for key, each in addition.items()}
+
+
+def extend(project, path, addition):
+    """Merge keys into one of the project's YAML files."""
+    present = yaml.safe_load((project.folder / path).read_text())
+    project.write(path, merged(present, addition))
