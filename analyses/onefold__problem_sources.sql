@@ -14,7 +14,7 @@ sightings as (
         identifiers.identifier_type,
         identifiers.identifier_value,
         flagged.unique_connections,
-        unnest(identifiers.reported_by) as source_name
+        {{ onefold.each_element('identifiers.reported_by') }} as source_name
     from identifiers
     inner join flagged
         on
