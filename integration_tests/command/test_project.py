@@ -11,11 +11,13 @@ from click.testing import CliRunner
 
 from integration_tests.command.conftest import ONEFOLD, held_by_another_process
 from integration_tests.project import REPOSITORY
+from integration_tests.recipes.pages import extend
 from onefold.cli import main
 from onefold.errors import OnefoldError
 from onefold.inspection.errors import NotBuiltError
 from onefold.inspection.invocation import Invocation
 from onefold.inspection.project import find_project
+from onefold.workbench.queries.overview import PromiscuousIdentifiers
 
 
 def test_finds_everything_under_the_projects_own_names(found, built):
@@ -69,11 +71,35 @@ def test_a_target_that_was_never_built_stays_so(found, tmp_path):
     assert not project.database.exists()
 
 
-def test_a_database_in_memory_is_refused(built, tmp_path, monkeypatch):
-    # Another target's parse would replace the one that the other tests reuse.
-    monkeypatch.setenv("DBT_TARGET_PATH", str(tmp_path))
+def test_a_database_in_memory_is_refused_and_so_is_a_project_without_onefold(project):
+    (project.folder / "packages.yml").unlink()
+    (project.folder / "dbt_packages" / "onefold").unlink()
+    memory = {"shop": {"outputs": {"memory": {"type": "duckdb"}}}}
+    extend(project, "profiles.yml", memory)
     with pytest.raises(OnefoldError, match=r"uses ':memory:'.*--target"):
-        find_project(built.folder, built.folder, "memory")
+        find_project(project.folder, project.folder, "memory")
+    with pytest.raises(OnefoldError, match=r"does not use Onefold.*dbt deps"):
+        find_project(project.folder, project.folder)
+
+
+def test_the_workbench_counts_again_when_an_attached_file_changes(found, tmp_path):
+    attached = tmp_path / "mdm.duckdb"
+    relations = {"edge_distributions": "mdm.edges"}
+    identifiers = PromiscuousIdentifiers(
+        replace(found, attached={"mdm": attached}, relations=relations)
+    )
+    for value in ("first", "second"):
+        with duckdb.connect(attached) as connection:
+            connection.execute(
+                f"""
+                create or replace table edges as select
+                    'person' as entity_type_a, '{value}' as identifier_value_a,
+                    30 as unique_connections, 'ERROR' as severity
+                """
+            )
+        while (rows := identifiers.of("person")) is None:
+            pass
+        assert [row["identifier_value_a"] for row in rows] == [value]
 
 
 @pytest.mark.parametrize(

@@ -165,8 +165,9 @@ def set_up(project: Project) -> None:
         "{% macro generate_schema_name(custom, node) %}mdm_{{ custom or 'out' }}{% endmacro %}",
     )
     output = {"type": "duckdb", "path": project.database.name, "threads": 2}
-    outputs = {"dev": output, "memory": {"type": "duckdb"}}
-    project.write("profiles.yml", {"shop": {"target": "dev", "outputs": outputs}})
+    project.write(
+        "profiles.yml", {"shop": {"target": "dev", "outputs": {"dev": output}}}
+    )
     judge(project, JUDGEMENTS)
 
 

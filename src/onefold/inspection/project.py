@@ -97,7 +97,6 @@ def find_project(
     adapter = get_adapter_by_type(warehouse)
     config = adapter.config
     folder = Path(config.project_root).resolve()
-    package = _require_package(config)
     models = [
         node
         for node in manifest.nodes.values()
@@ -106,6 +105,7 @@ def find_project(
     file, attached = _database_files(
         config.credentials, {model.database for model in models}
     )
+    package = _require_package(config)
     # dbt reads a relative path from where it is run: here, or else in the project.
     working_folder = Path.cwd() if file.exists() else folder
     profiles_dir = Path(config.args.PROFILES_DIR).resolve()

@@ -91,7 +91,7 @@ def read_weights(warehouse: Warehouse, entity_type: str) -> dict[str, list[Row]]
 class PromiscuousIdentifiers:
     """Counting every identifier's connections takes seconds on large data.
 
-    So it runs once for each state of the warehouse file, and no page waits for it.
+    So it runs once for each state of the warehouse's files, and no page waits for it.
     """
 
     PATIENCE_SECONDS = 0.2
@@ -104,7 +104,8 @@ class PromiscuousIdentifiers:
 
     def of(self, entity_type: str) -> list[Row] | None:
         """None while they are being counted."""
-        version = self._project.database.stat().st_mtime_ns
+        files = self._project.database, *self._project.attached.values()
+        version = max(file.stat().st_mtime_ns for file in files)
         with self._lock:
             count = self._counts.get(version) or self._worker.submit(self._count)
             self._counts = {version: count}

@@ -32,11 +32,11 @@ class Progress:
     def unbuilt(self) -> list[Standing]:
         return [s for s in self.standings if s.status in ("waiting", "withdrawn")]
 
-    def about(self, *entity_ids: str) -> list[Standing]:
+    def about(self, entity_id: str) -> list[Standing]:
         return [
             each
             for each in self.standings
-            if each.left_entity_id in entity_ids or each.right_entity_id in entity_ids
+            if entity_id in (each.left_entity_id, each.right_entity_id)
         ]
 
 
