@@ -43,6 +43,11 @@ MISTAKES = [
         {"type": "email", "region": "US"},
         "email.region: unknown key",
     ),
+    (
+        f"{PERSON}.attributes.born",
+        {"type": "birth_date", "format": "DD/MM/YYYY"},
+        "born.format: expected a strptime format",
+    ),
     (f"{PERSON}.attributes.record_id", "text", "Rename the attribute"),
     (
         f"{PERSON}.group_key",

@@ -8,7 +8,8 @@
       list      items that "of" describes. A bare item is a list of one.
       choice    one of the texts in "of".
       integer, number   from "least" to "most".
-      boolean, text, value (any scalar, as text).
+      text      any, or only what the pattern "like" fits, which "described" puts in words.
+      boolean, value (any scalar, as text).
     A key that is left out takes its "default", or none, unless it is "required". -#}
 {% macro conform(value, rule, path) %}
     {% if rule.is == 'mapping' %}
@@ -34,6 +35,8 @@
         {% do onefold._refuse_type(value, 'true or false, without quotes', path) %}
     {% elif rule.is == 'text' and not (value is string and value.strip()) %}
         {% do onefold._refuse_type(value, 'text, in quotes if YAML could read it otherwise', path) %}
+    {% elif 'like' in rule and not modules.re.fullmatch(rule.like, value) %}
+        {% do onefold._refuse_type(value, rule.described, path) %}
     {% elif rule.is == 'value' %}
         {% if value is none or value is boolean or (value is iterable and value is not string) %}
             {% do onefold._refuse_type(value, 'a single value, in quotes', path) %}

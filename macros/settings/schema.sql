@@ -7,6 +7,11 @@
     {% set count = {'is': 'integer', 'least': 0} %}
     {% set share = {'is': 'number', 'least': 0, 'most': 1} %}
     {% set amount = {'is': 'number', 'least': 0} %}
+    {% set format = dict(
+        text,
+        like='(?s)(?!.*(%[^%]).*\\1)(?=.*%[Yy])(?=.*%[mbBj])([^%]|%[aAbBdfHIjmMpSyYzZ%])*',
+        described="a strptime format with a year, a month and no code twice, such as '%d/%m/%Y'",
+    ) %}
 
     {% set attribute = {
         'is': 'mapping',
@@ -30,8 +35,8 @@
         'by': 'type',
         'also_has': {
             'phone': {'region': text},
-            'birth_date': {'format': text},
-            'datetime': {'format': text},
+            'birth_date': {'format': format},
+            'datetime': {'format': format},
             'number': {'decimal_mark': {'is': 'choice', 'of': ['.', ',']}},
         },
     } %}

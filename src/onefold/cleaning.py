@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold.attributes import type_of
+from onefold.attributes.typography import caseless, plain
 from onefold.primitives.arrays import Mask, as_mask
 from onefold.primitives.strings import (
     Strings,
-    fold_case,
     is_among,
     lengths,
     matches,
     only_where,
-    tidy,
 )
 from onefold.settings import Attribute
 
@@ -33,14 +32,17 @@ class Cleaned:
         return Cleaned(self.values.take(indices), self.reasons.take(indices))
 
 
-def clean(attribute: Attribute, written: Strings) -> Cleaned:
-    """Clean distinct, non-null values of one attribute."""
-    kind = type_of(attribute)
-    text = tidy(written)
+def clean(attribute: Attribute, written: pa.Array) -> Cleaned:
+    """Clean distinct, non-null values of one attribute: text, numbers or times."""
+    # These options tell how a source spells text, and not how `as_text` does.
+    typed = replace(attribute, format=None, decimal_mark=None)
+    kind = type_of(attribute if pa.types.is_string(written.type) else typed)
+    text = _prepared(attribute, as_text(written))
+    lower = pc.ascii_lower(text) if kind.is_case_sensitive else text
     cleaned = kind.read(text)
     refusals = [
         ("blank", lengths(text) == 0),
-        ("placeholder", is_among(fold_case(text), kind.placeholders)),
+        ("placeholder", is_among(lower, kind.placeholders)),
         ("excluded", _is_listed(attribute, text, cleaned)),
         *kind.refusals(text, cleaned).items(),
         ("unreadable", lengths(cleaned) <= 0),
@@ -53,7 +55,8 @@ def clean(attribute: Attribute, written: Strings) -> Cleaned:
 
 def clean_listed(attribute: Attribute, listed: Sequence[str]) -> Strings:
     """The cleaned form of values that the settings list."""
-    return type_of(attribute).read(tidy(pa.array(listed, pa.string()))).drop_null()
+    text = _prepared(attribute, pa.array(listed, pa.string()))
+    return type_of(attribute).read(text).drop_null()
 
 
 def as_text(values: pa.Array) -> Strings:
@@ -63,11 +66,16 @@ def as_text(values: pa.Array) -> Strings:
     return pc.cast(values, pa.string())
 
 
+def _prepared(attribute: Attribute, written: Strings) -> Strings:
+    text = plain(written)
+    return text if type_of(attribute).is_case_sensitive else caseless(text)
+
+
 def _is_listed(attribute: Attribute, text: Strings, cleaned: Strings) -> Mask:
     whole = [value for value in attribute.exclude if "*" not in value]
     is_listed = is_among(cleaned, clean_listed(attribute, whole))
-    flags = "" if type_of(attribute).is_case_sensitive else "(?i)"
-    for wildcard in set(attribute.exclude) - set(whole):
-        pattern = f"{flags}^{'.*'.join(map(re.escape, wildcard.split('*')))}$"
+    wildcards = pa.array(set(attribute.exclude) - set(whole), pa.string())
+    for wildcard in _prepared(attribute, wildcards).to_pylist():
+        pattern = f"^{'.*'.join(map(re.escape, wildcard.split('*')))}$"
         is_listed |= matches(cleaned, pattern) | matches(text, pattern)
     return is_listed

@@ -1,13 +1,15 @@
 """What every attribute type provides."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import ClassVar
+
+import pyarrow.compute as pc
 
 from onefold.comparing.comparison import Comparison
 from onefold.primitives.arrays import Mask
 from onefold.primitives.strings import (
     Strings,
-    fold_case,
     matches,
     replace_where,
     squeeze,
@@ -19,10 +21,13 @@ PLACEHOLDERS = frozenset(
         *("null", "(null)", "<null>", "\\n", "nil", "none", "(none)", "nan", "nat"),
         *("na", "n/a", "n.a.", "#n/a", "<na>", "undefined", "unknown", "(blank)"),
         *("not available", "not applicable", "not provided", "not set", "(not set)"),
-        *("missing", "tbd", "redacted", "[object object]", "#ref!", "#value!"),
-        *("-", "--", "---", "?", "??", "???", "."),
+        *("missing", "tbd", "redacted", "[object object]", "n.a", "n / a"),
+        *("#ref!", "#value!", "#name?", "#div/0!", "#num!", "#null!", "#error!"),
+        *("-", "--", "---", "?", "??", "???", ".", "..."),
     }
 )
+# A spreadsheet saves a long code as 4.15555E+09, which many codes have in common.
+ROUNDED_NUMBER = r"^\d(\.\d{1,5})?E\+\d+$"
 
 
 class Topic(Enum):
@@ -42,7 +47,8 @@ PLACES = (Topic.PLACE, Topic.WIDER_PLACE)
 class AttributeType:
     """How one attribute's values are cleaned and compared.
 
-    Every method works on distinct values, with their white space already tidied.
+    Every method works on distinct values in plain typography. Unless the type is case
+    sensitive, they are in lower case.
     """
 
     placeholders: ClassVar[frozenset[str]] = PLACEHOLDERS
@@ -57,7 +63,7 @@ class AttributeType:
 
     def read(self, text: Strings) -> Strings:
         """The cleaned form of each value: null or empty where it is unreadable."""
-        return fold_case(text)
+        return text
 
     def refusals(self, text: Strings, cleaned: Strings) -> dict[str, Mask]:
         """The values that identify nothing, by the reason to report."""
@@ -65,8 +71,16 @@ class AttributeType:
 
 
 def plain_words(text: Strings, keeping: str = "") -> Strings:
-    """Lower-case words of any script, with punctuation turned into spaces."""
-    folded = fold_case(text)
-    has_marks = matches(folded, "[^a-z0-9 ]")
-    joined = replace_where(folded, has_marks, "['`\u2018\u2019\u02bc]")
+    """Words of any script, with punctuation turned into spaces."""
+    has_marks = matches(text, "[^a-z0-9 ]")
+    joined = replace_where(text, has_marks, "['`]")
     return squeeze(replace_where(joined, has_marks, rf"[^\pL\pM\pN {keeping}]+", " "))
+
+
+def reread(
+    result: Strings, where: Mask, text: Strings, read: Callable[[Strings], Strings]
+) -> Strings:
+    """Overwrite the marked results by a slower reading, which usual values are spared."""
+    if not where.any():
+        return result
+    return pc.replace_with_mask(result, where, read(text.filter(where)))

@@ -1,12 +1,14 @@
 """Points on the globe, written "latitude,longitude"."""
 
+import re
+from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold.attributes.base import AttributeType, Topic
+from onefold.attributes.base import AttributeType, Topic, reread
 from onefold.comparing.comparison import (
     Comparison,
     differs,
@@ -14,13 +16,23 @@ from onefold.comparing.comparison import (
     graded,
 )
 from onefold.comparing.words import key_of
-from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.arrays import Floats, Ints, Mask, as_mask
 from onefold.primitives.sets import Sets
-from onefold.primitives.strings import Strings, is_among, only_where
+from onefold.primitives.strings import Strings, each, is_among, only_where
 
 EARTH_DIAMETER_KM = 12_742
-DEGREES = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?"
+DEGREES = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 POINT = rf"^[(\[]? ?(?P<lat>{DEGREES}) ?[,; ] ?(?P<lon>{DEGREES}) ?[)\]]?$"
+LONGEST = 100
+# NFKC turns the ordinal sign, which is often typed for degrees, into an "o".
+ANGLE = r"""(\d+\.?\d*) ?(?:[°o] ?(?:(\d+\.?\d*) ?' ?(?:(\d+\.?\d*) ?(?:"|'') ?)?)?)?"""
+GAP = " ?[,;/| ] ?"
+SPELLINGS = [
+    re.compile(rf"([ns+-]?) ?{ANGLE}(){GAP}([ew+-]?) ?{ANGLE}()"),
+    re.compile(rf"(){ANGLE}([ns])(?:{GAP})?(){ANGLE}([ew])"),
+]
+LABELLED = re.compile(r"^lat(?:itude)?[:= ]+(.*?)l(?:on|ng|ong|ongitude)[:= ]+")
+WELL_KNOWN_TEXT = re.compile(r"^(?:srid=4326;)?point ?\( ?(\S+) (\S+) ?\)$")
 
 
 class Points(Comparison):
@@ -75,16 +87,44 @@ class Coordinates(AttributeType):
     shared_by_relatives = 0.95
 
     def read(self, text: Strings) -> Strings:
-        latitude, longitude = _degrees(text)
-        # Adding zero turns -0.0 into 0.0.
-        parts = (
-            pa.array(part + 0.0).cast(pa.string()) for part in (latitude, longitude)
+        points = _points(text)
+        return reread(
+            points,
+            as_mask(points.is_null()),
+            text,
+            lambda unread: _points(each(unread, _in_decimal_degrees)),
         )
-        is_on_globe = (np.abs(latitude) <= 90) & (np.abs(longitude) <= 180)
-        return only_where(pc.binary_join_element_wise(*parts, ","), is_on_globe)
 
     def refusals(self, text: Strings, cleaned: Strings) -> dict[str, Mask]:
         return {"placeholder": is_among(cleaned, ["0,0"])}
+
+
+def _points(text: Strings) -> Strings:
+    latitude, longitude = _degrees(text)
+    # Adding zero turns -0.0 into 0.0.
+    parts = (pa.array(part + 0.0).cast(pa.string()) for part in (latitude, longitude))
+    is_on_globe = (np.abs(latitude) <= 90) & (np.abs(longitude) <= 180)
+    return only_where(pc.binary_join_element_wise(*parts, ","), is_on_globe)
+
+
+def _in_decimal_degrees(text: str) -> str | None:
+    """From hemispheres, minutes and seconds, decimal commas, labels or a WKT point."""
+    if len(text) > LONGEST:
+        return None
+    text = WELL_KNOWN_TEXT.sub(r"\2 \1", LABELLED.sub(r"\1", text))
+    text = text.removeprefix("geo:").strip("()[]{} ")
+    if "." not in text and re.search("[; ]", text):
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    for spelling in SPELLINGS:
+        if found := spelling.fullmatch(text):
+            return f"{_angle(*found.groups('0')[:5])},{_angle(*found.groups('0')[5:])}"
+    return None
+
+
+def _angle(before: str, degrees: str, minutes: str, seconds: str, after: str) -> float:
+    fraction = round(float(minutes) / 60 + float(seconds) / 3600, 7)
+    size = float(Decimal(degrees) + Decimal(str(fraction)))
+    return -size if before + after in ("-", "s", "w") else size
 
 
 def _degrees(text: Strings) -> tuple[Floats, Floats]:

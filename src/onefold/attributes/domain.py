@@ -1,10 +1,12 @@
 """Web domains, also taken from URLs and email addresses."""
 
+import re
+from contextlib import suppress
 from functools import cached_property
 
 from tldextract import TLDExtract
 
-from onefold.attributes.base import AttributeType, Topic
+from onefold.attributes.base import AttributeType, Topic, reread
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -14,14 +16,15 @@ from onefold.comparing.comparison import (
 )
 from onefold.comparing.words import key_of
 from onefold.primitives import hashes
-from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.arrays import Floats, Ints, Mask, as_mask
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     Strings,
+    contains,
     each,
-    fold_case,
     matches,
     only_where,
+    patch,
     replace,
 )
 
@@ -92,10 +95,11 @@ class Domain(AttributeType):
     shared_by_relatives = 0.7
 
     def read(self, text: Strings) -> Strings:
-        located = replace(fold_case(text), r"^([a-z]+:)?//")
-        authority = replace(located, r"[/?#].*")
-        host = replace(replace(authority, r"^.*@|\.?(:\d+)?$"), r"^www\d?\.")
-        return only_where(host, matches(host, r"^[\pL\pM\pN_-]+(\.[\pL\pM\pN_-]+)+$"))
+        hosts = _hosts(text)
+        is_unread = as_mask(hosts.is_null())
+        return without_punycode(
+            reread(hosts, is_unread, text, lambda urls: _hosts(_repaired(urls)))
+        )
 
     def refusals(self, text: Strings, cleaned: Strings) -> dict[str, Mask]:
         has_path = matches(text, r"[^/:]/[^/]")
@@ -103,3 +107,33 @@ class Domain(AttributeType):
             "free_mail_host": matches(cleaned, FREE_MAIL),
             "shared_host": matches(cleaned, PROFILE_HOSTS) & has_path,
         }
+
+
+def without_punycode(text: Strings) -> Strings:
+    """With "xn--mnchen-3ya" as "münchen"."""
+    return patch(
+        text,
+        contains(text, "xn--"),
+        text,
+        lambda each: re.sub(r"(?<![^.@])xn--[a-z0-9-]{1,59}(?![^.])", _decoded, each),
+    )
+
+
+def _decoded(label: re.Match[str]) -> str:
+    with suppress(UnicodeError):
+        return label[0].encode().decode("idna")
+    return label[0]
+
+
+def _hosts(urls: Strings) -> Strings:
+    located = replace(urls, r"^([a-z]+:)?//")
+    authority = replace(located, r"[/?#].*")
+    host = replace(replace(authority, r"^.*@|\.?(:\d+)?$"), r"^www\d?\.")
+    return only_where(host, matches(host, r"^[\pL\pM\pN_-]+(\.[\pL\pM\pN_-]+)+$"))
+
+
+def _repaired(urls: Strings) -> Strings:
+    """Without the brackets around a URL, and the slips of typing one."""
+    unwrapped = replace(urls, r"""^([^<]*<)?[ '"(\[]*|[ '")\]>.,;]+$""")
+    slashed = replace(replace(unwrapped, r"\\", "/"), "。", ".")
+    return replace(slashed, r"^(https?(:/*|/+) ?)*(www\. )?")

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow.compute as pc
 from rapidfuzz.distance import OSA
 
-from onefold.attributes.base import AttributeType, Topic
+from onefold.attributes.base import AttributeType, Topic, reread
+from onefold.attributes.domain import without_punycode
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -24,10 +25,10 @@ from onefold.primitives.strings import (
     Strings,
     as_python,
     contains,
-    fold_case,
     matches,
     only_where,
     pairwise,
+    replace,
     replace_where,
     without,
 )
@@ -35,6 +36,13 @@ from onefold.primitives.strings import (
 PLACEHOLDER = (
     r"^(no[._-]?(reply|e?mail)|do[._-]?not[._-]?reply|none|n/a|unknown|undefined)@"
     r"|^(test@test|email@email|na@na|no@no|null@null)\."
+)
+BARE = r"^[^@ ]+@[^@ ]+$"
+MAY_BE_WRAPPED = r"""[ :<>'"()\[\]?,;]|\.$|xn--"""
+# As mail programs, links and lists hold an address: with a name, a scheme or brackets.
+WRAPPED = (
+    r"""^(?:[^<]*<)?[ '"(\[]*(?:(?:mailto|smtp): ?)?([^@ ]+?)"? ?@ ?([^@ ]+?)"""
+    r"""(?:\?\w+=\S*)?[ '")\]>.,;]*(?:\([^@]*\))?$"""
 )
 
 
@@ -101,12 +109,15 @@ class Email(AttributeType):
     shared_by_relatives = 0.15
 
     def read(self, text: Strings) -> Strings:
-        folded = fold_case(text)
-        bare = replace_where(folded, matches(folded, "[:<>]"), r"^mailto:|^[^<]*<|>$")
-        return only_where(bare, matches(bare, r"^[^@ ]+@[^@ ]+$"))
+        bare = reread(text, matches(text, MAY_BE_WRAPPED), text, _unwrapped)
+        return only_where(bare, matches(bare, BARE))
 
     def refusals(self, text: Strings, cleaned: Strings) -> dict[str, Mask]:
         return {"placeholder": matches(cleaned, PLACEHOLDER)}
+
+
+def _unwrapped(text: Strings) -> Strings:
+    return without_punycode(replace(text, WRAPPED, r"\1@\2"))
 
 
 def _side(addresses: Strings, number: int) -> Strings:

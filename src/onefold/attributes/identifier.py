@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from onefold.attributes.base import AttributeType
+from onefold.attributes.base import ROUNDED_NUMBER, AttributeType
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -46,8 +46,8 @@ class Identifier(AttributeType):
     shared_by_relatives = 0.02
     is_case_sensitive = True
 
-    def read(self, text: Strings) -> Strings:
-        return text
-
     def refusals(self, text: Strings, cleaned: Strings) -> dict[str, Mask]:
-        return {"placeholder": matches(cleaned, r"^([0{}. -]+|-1)$")}
+        is_void = matches(text, rf"^([0{{}}. -]+|-1)$|{ROUNDED_NUMBER}")
+        is_rounded = is_void.copy()
+        is_rounded[is_void] = matches(text.filter(is_void), ROUNDED_NUMBER)
+        return {"rounded_number": is_rounded, "placeholder": is_void}

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from onefold.attributes.base import AttributeType
+from onefold.attributes.base import AttributeType, reread
 from onefold.comparing.comparison import (
     Comparison,
     differs,
@@ -15,18 +15,32 @@ from onefold.comparing.comparison import (
     graded,
 )
 from onefold.primitives.arrays import Floats, Ints, Mask
-from onefold.primitives.strings import Strings, matches, patch, replace
+from onefold.primitives.strings import (
+    Strings,
+    contains,
+    lengths,
+    matches,
+    only_where,
+    patch,
+    replace,
+    replace_where,
+)
 
 CANONICAL = r"^(0|-?([1-9]\d*|(0|[1-9]\d*)\.\d*[1-9]))$"
 # "1,234" is above a thousand to some and below two to others.
 AMBIGUOUS = r"^[+-]?[1-9]\d{0,2},\d{3}$"
 SPELLINGS = {
     mark: re.compile(
-        rf"[+-]?(\d{{1,3}}(\{group}\d{{2,3}})*\{group}\d{{3}}|\d+|(?=\{mark}\d))"
-        rf"(\{mark}\d*)?([eE][+-]?\d{{1,2}})?"
+        rf"[+-]?([1-9]\d{{0,2}}(\{group}\d{{2,3}})*\{group}\d{{3}}|\d+|(?=\{mark}\d))"
+        rf"(\{mark}\d*)?(e[+-]?\d{{1,2}})?"
     )
     for mark, group in {".": ",", ",": "."}.items()
 }
+CURRENCY = r"(\b(us|ca?|au?|nz|hk|r))?\p{Sc}|usd|eur|gbp|chf|jpy|cny|inr|cad|aud"
+# A space or an apostrophe that parts no thousands, as in 5'11.
+STRAY_GAP = r"^[^.,]*\d[ ']+(\d|\d{4,})([^\d]|$)|^[^.,]*\d[ ']+\d\d([^\d ']|$)"
+# Beyond this, a number has no floating-point form to be compared in.
+MOST_DIGITS = 300
 
 
 class Numbers(Comparison):
@@ -61,16 +75,27 @@ class Number(AttributeType):
     comparison = Numbers
 
     def read(self, text: Strings) -> Strings:
-        bare = _without_units(text)
-        is_canonical = matches(bare, CANONICAL)
-        if self.attribute.decimal_mark == ",":
-            is_canonical &= ~matches(bare, r"\.")
-        return patch(bare, ~is_canonical, bare, self._parse)
+        numbers = reread(text, ~self._is_canonical(text), text, self._read_unusual)
+        return only_where(numbers, lengths(numbers) <= MOST_DIGITS)
 
     def refusals(self, text: Strings, cleaned: Strings) -> dict[str, Mask]:
         if self.attribute.decimal_mark:
             return {}
-        return {"ambiguous_number": matches(_without_units(text), AMBIGUOUS)}
+        is_ambiguous = contains(text, ",")
+        is_ambiguous[is_ambiguous] = matches(
+            _bare(text.filter(is_ambiguous)), AMBIGUOUS
+        )
+        return {"ambiguous_number": is_ambiguous}
+
+    def _is_canonical(self, text: Strings) -> Mask:
+        is_canonical = matches(text, CANONICAL)
+        if self.attribute.decimal_mark == ",":
+            is_canonical &= ~contains(text, ".")
+        return is_canonical
+
+    def _read_unusual(self, text: Strings) -> Strings:
+        bare = _bare(text)
+        return patch(bare, ~self._is_canonical(bare), bare, self._parse)
 
     def _parse(self, text: str) -> str | None:
         preferred = self.attribute.decimal_mark or "."
@@ -85,8 +110,13 @@ def as_numbers(cleaned: Strings) -> Floats:
     return np.asarray(cleaned.cast(pa.float64()), dtype=np.float64)
 
 
-def _without_units(text: Strings) -> Strings:
-    return replace(replace(text, r"[\p{Sc}' \x{2019}]+"), r"\x{2212}", "-")
+def _bare(text: Strings) -> Strings:
+    """Without currency and spaces, and with an accountant's minus in front."""
+    bare = replace(text, rf"{CURRENCY}|[ ']|[.,]-+$")
+    signed = replace_where(
+        bare, matches(bare, "[)-]$"), r"^\((.*)\)$|^(.*)-$", r"-\1\2"
+    )
+    return only_where(signed, ~matches(text, STRAY_GAP))
 
 
 def _canonical(number: Decimal) -> str:

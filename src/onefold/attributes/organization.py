@@ -9,6 +9,7 @@ from rapidfuzz.distance import JaroWinkler
 
 from onefold.attributes.base import AttributeType, Topic, plain_words
 from onefold.attributes.text import SIMILARITY_LEVELS, Texts
+from onefold.attributes.typography import caseless
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -219,5 +220,5 @@ def _plain_name(text: Strings) -> Strings:
 def _legal_forms() -> str:
     """A pattern for the legal forms of many countries, as they are once cleaned."""
     terms = pa.array([term for terms in terms_by_type.values() for term in terms])
-    plain = substitute(in_latin(_plain_name(terms)), SHORT_FORMS).to_pylist()
+    plain = substitute(in_latin(_plain_name(caseless(terms))), SHORT_FORMS).to_pylist()
     return "|".join(sorted(set(filter(None, plain))))

@@ -1,11 +1,13 @@
 """Phone numbers."""
 
+import re
+from decimal import Decimal
 from functools import cached_property
 
 import phonenumbers
 import pyarrow.compute as pc
 
-from onefold.attributes.base import AttributeType
+from onefold.attributes.base import ROUNDED_NUMBER, AttributeType
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -17,20 +19,29 @@ from onefold.comparing.comparison import (
 )
 from onefold.comparing.words import codes_of, extract, key_of
 from onefold.errors import OnefoldError
-from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.arrays import Floats, Ints, Mask, as_mask
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     Strings,
-    fold_case,
     matches,
     only_where,
     patch,
     replace,
+    without,
 )
 
 CALLING_CODES = "|".join(map(str, phonenumbers.COUNTRY_CODE_TO_REGION_CODE))
 REPEATED_DIGIT = "|".join(f"{digit}{{7,}}" for digit in range(10))
 PLACEHOLDER = rf"^(\+({CALLING_CODES}))?(0+|{REPEATED_DIGIT}|0?1234567(8|89|890)?)$"
+PUNCTUATION = " ()./-"
+USUAL = rf"^\+?[\d{PUNCTUATION}]*(x\d+)?$"
+LONGEST = 100
+FROM_FLOAT = re.compile(r"\d+\.0|\d\.\d+e\+?\d\d?")
+LABEL = re.compile(r"(\(\D*\)|\b(home|work|office|mobile|cell|fax))\W*$")
+EXTENSION = re.compile(r"(?:ext(?:ension|n)?|x|#)[.:= ]*(\d+)\D*$")
+# With this many digits a number is complete, and letters beside it are a remark.
+COMPLETE_DIGITS = 8
+INTERNATIONAL = r"^00([1-9]\d{8,})"
 
 
 class Phones(Comparison):
@@ -79,27 +90,28 @@ class Phone(AttributeType):
     shared_by_relatives = 0.4
 
     def read(self, text: Strings) -> Strings:
-        marked = replace(fold_case(text), r"(ext(ension)?|x|#)[.:= ]*(\d+)$", r"x\3")
-        unlabelled = replace(marked, r"^(tel|phone|mobile|cell|fax)\b[.: ]*")
-        dialled = replace(unlabelled, r"[ ()./;,\pZ\p{Pd}\p{Cf}]+")
-        is_plain = matches(dialled, r"^\+?\d{4,17}(x\d+)?$")
-        prefixed = self._with_calling_code(only_where(dialled, is_plain))
+        is_usual = matches(text, USUAL) & ~as_mask(pc.ends_with(text, ".0"))
+        dialled = patch(without(text, PUNCTUATION), ~is_usual, text, _dialled)
+        dialled = only_where(dialled, matches(dialled, r"^\+?\d{4,17}(x\d+)?$"))
+        prefixed = self._with_calling_code(dialled)
         # phonenumbers reads only some 30,000 values a second, so it gets the few
-        # that have letters, other digits, or a prefix that may not belong there.
-        is_unusual = ~is_plain | matches(prefixed, rf"^\+({CALLING_CODES})0")
+        # that have a prefix that may not belong there.
+        is_unusual = matches(prefixed, rf"^\+({CALLING_CODES})0")
         if self.attribute.region:
-            is_unusual |= ~matches(prefixed, r"^\+")
-        return patch(prefixed, is_unusual, unlabelled, self._parse)
+            is_unusual |= matches(prefixed, r"^\d")
+        return patch(prefixed, is_unusual, dialled, self._parse)
 
     def refusals(self, text: Strings, cleaned: Strings) -> dict[str, Mask]:
         digits = replace(text, r"[^\d+]+")
-        is_placeholder = matches(cleaned, PLACEHOLDER) | matches(digits, PLACEHOLDER)
-        return {"placeholder": is_placeholder}
+        return {
+            "placeholder": matches(cleaned, PLACEHOLDER) | matches(digits, PLACEHOLDER),
+            "rounded_number": matches(text, f"(?i){ROUNDED_NUMBER}"),
+        }
 
     def _with_calling_code(self, dialled: Strings) -> Strings:
         region = self.attribute.region
         if region is None:
-            return replace(dialled, r"^00([1-9]\d{8,})", r"+\1")
+            return replace(dialled, INTERNATIONAL, r"+\1")
         plan = phonenumbers.PhoneMetadata.metadata_for_region(region.upper())
         if plan is None or plan.general_desc is None:
             raise OnefoldError(
@@ -116,14 +128,33 @@ class Phone(AttributeType):
         )
         return pc.if_else(has_other_prefix, dialled, prefixed)
 
-    def _parse(self, text: str) -> str | None:
+    def _parse(self, dialled: str) -> str | None:
         region = self.attribute.region
         try:
-            number = phonenumbers.parse(text, region and region.upper())
+            number = phonenumbers.parse(dialled, region and region.upper())
         except phonenumbers.NumberParseException:
-            digits = phonenumbers.normalize_digits_only(text)
-            return digits if 4 <= len(digits) <= 17 else None
+            return dialled.lstrip("+")
+        if re.match(INTERNATIONAL, dialled) and not phonenumbers.is_possible_number(
+            number
+        ):
+            return self._parse(f"+{dialled[2:]}")
         if len(str(number.national_number)) < 4:
             return None
         e164 = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
         return f"{e164}x{number.extension}" if number.extension else e164
+
+
+def _dialled(text: str) -> str | None:
+    """A plus, the digits and an extension, whatever was written around them."""
+    if len(text) > LONGEST:
+        return None
+    if FROM_FLOAT.fullmatch(text):
+        return f"{Decimal(text):.0f}"
+    unlabelled = LABEL.sub("", re.sub(r"^[^\d+]+", "", text))
+    number, *extension = EXTENSION.split(unlabelled)[:2]
+    if sum(map(str.isdigit, number)) < COMPLETE_DIGITS and re.search(
+        "[a-z]{3}", number
+    ):
+        number = phonenumbers.convert_alpha_characters_in_number(number)
+    plus = "+" if number.startswith("+") else ""
+    return "x".join([plus + re.sub("[^0-9]", "", number), *extension])

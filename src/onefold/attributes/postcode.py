@@ -4,7 +4,7 @@ from functools import cached_property
 
 import pyarrow.compute as pc
 
-from onefold.attributes.base import AttributeType, Topic
+from onefold.attributes.base import AttributeType, Topic, reread
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -15,7 +15,7 @@ from onefold.comparing.comparison import (
 )
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask
-from onefold.primitives.strings import Strings, fold_case, matches, replace
+from onefold.primitives.strings import Strings, matches, replace, replace_where
 
 
 class Postcodes(Comparison):
@@ -29,7 +29,7 @@ class Postcodes(Comparison):
 
     @cached_property
     def text(self) -> Strings:
-        # A spreadsheet drops leading zeros, and ZIP+4 only narrows a ZIP code.
+        # ZIP+4 only narrows a ZIP code.
         return replace(
             replace(self.cleaned, r"^(\d{5})\d{4}$", r"\1"), r"^0+(\d+)$", r"\1"
         )
@@ -55,7 +55,12 @@ class Postcode(AttributeType):
     shared_by_relatives = 0.95
 
     def read(self, text: Strings) -> Strings:
-        return replace(fold_case(text), r"[^\pL\pN]+")
+        """A numeric column or a spreadsheet drops leading zeros, and may add a fraction."""
+        bare = replace_where(text, matches(text, "[^a-z0-9]"), r"\.0$|[^\pL\pN]")
+        is_padded = matches(bare, r"^0\d{1,7}$")
+        return reread(
+            bare, is_padded, bare, lambda codes: replace(codes, r"^0+(\d)", r"\1")
+        )
 
     def refusals(self, text: Strings, cleaned: Strings) -> dict[str, Mask]:
         return {"placeholder": matches(cleaned, r"^(0+|9{5,}|x+)$")}
