@@ -38,10 +38,15 @@ def clean(attribute: Attribute, written: pa.Array) -> Cleaned:
     typed = replace(attribute, format=None, decimal_mark=None)
     kind = type_of(attribute if pa.types.is_string(written.type) else typed)
     text = _prepared(attribute, as_text(written))
+    sizes = lengths(text)
+    is_too_long = sizes > (kind.longest or np.inf)
+    if is_too_long.any():
+        text = pc.if_else(is_too_long, "", text)
     lower = pc.ascii_lower(text) if kind.is_case_sensitive else text
     cleaned = kind.read(text)
     refusals = [
-        ("blank", lengths(text) == 0),
+        ("blank", sizes == 0),
+        ("too_long", is_too_long),
         ("placeholder", is_among(lower, kind.placeholders)),
         ("excluded", _is_listed(attribute, text, cleaned)),
         *kind.refusals(text, cleaned).items(),

@@ -52,6 +52,8 @@ class AttributeType:
     """
 
     placeholders: ClassVar[frozenset[str]] = PLACEHOLDERS
+    longest: ClassVar[int | None] = 1_000
+    """More characters than this are no value of the type, and would be slow to compare."""
     is_case_sensitive: ClassVar[bool] = False
     comparison: ClassVar[type[Comparison]]
     topic: ClassVar[Topic | None] = None

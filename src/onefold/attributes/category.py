@@ -10,6 +10,7 @@ class Categories(Comparison):
 
 class Category(AttributeType):
     comparison = Categories
+    longest = None
     shared_by_relatives = 0.3
 
     # NA is Namibia and North America, and "none" is often a real answer.

@@ -23,7 +23,6 @@ from onefold.primitives.strings import Strings, each, is_among, only_where
 EARTH_DIAMETER_KM = 12_742
 DEGREES = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 POINT = rf"^[(\[]? ?(?P<lat>{DEGREES}) ?[,; ] ?(?P<lon>{DEGREES}) ?[)\]]?$"
-LONGEST = 100
 # NFKC turns the ordinal sign, which is often typed for degrees, into an "o".
 ANGLE = r"""(\d+\.?\d*) ?(?:[°o] ?(?:(\d+\.?\d*) ?' ?(?:(\d+\.?\d*) ?(?:"|'') ?)?)?)?"""
 GAP = " ?[,;/| ] ?"
@@ -83,6 +82,7 @@ class Points(Comparison):
 
 class Coordinates(AttributeType):
     comparison = Points
+    longest = 100
     topic = Topic.PLACE
     shared_by_relatives = 0.95
 
@@ -109,8 +109,6 @@ def _points(text: Strings) -> Strings:
 
 def _in_decimal_degrees(text: str) -> str | None:
     """From hemispheres, minutes and seconds, decimal commas, labels or a WKT point."""
-    if len(text) > LONGEST:
-        return None
     text = WELL_KNOWN_TEXT.sub(r"\2 \1", LABELLED.sub(r"\1", text))
     text = text.removeprefix("geo:").strip("()[]{} ")
     if "." not in text and re.search("[; ]", text):

@@ -77,6 +77,7 @@ class Datetime(AttributeType):
     """Cleaned to "YYYY-MM-DD HH:MM:SS[.fraction]" in UTC, which is also assumed."""
 
     comparison: ClassVar[type[Comparison]] = Moments
+    longest = 100
 
     def read(self, text: Strings) -> Strings:
         spaced = replace(text, r"^(\d{4}-\d\d-\d\d)t", r"\1 ")

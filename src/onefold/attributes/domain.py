@@ -22,12 +22,15 @@ from onefold.primitives.strings import (
     Strings,
     contains,
     each,
+    lengths,
     matches,
     only_where,
     patch,
     replace,
 )
 
+# A URL may be of any length, but the DNS has no longer name.
+LONGEST_HOST = 253
 FREE_MAIL = (
     r"^((yahoo|hotmail|outlook|live|aol|gmx|yandex)\.(com|net|[a-z]{2}|com?\.[a-z]{2})"
     r"|(gmail|googlemail|ymail|msn|icloud|me|mac|mail|protonmail|fastmail|zoho"
@@ -91,6 +94,7 @@ class Domain(AttributeType):
     """Subdomains are kept, since they often belong to different owners."""
 
     comparison = Domains
+    longest = None
     topic = Topic.FROM_NAME
     shared_by_relatives = 0.7
 
@@ -129,7 +133,8 @@ def _hosts(urls: Strings) -> Strings:
     located = replace(urls, r"^([a-z]+:)?//")
     authority = replace(located, r"[/?#].*")
     host = replace(replace(authority, r"^.*@|\.?(:\d+)?$"), r"^www\d?\.")
-    return only_where(host, matches(host, r"^[\pL\pM\pN_-]+(\.[\pL\pM\pN_-]+)+$"))
+    is_host = matches(host, r"^[\pL\pM\pN_-]+(\.[\pL\pM\pN_-]+)+$")
+    return only_where(host, is_host & (lengths(host) <= LONGEST_HOST))
 
 
 def _repaired(urls: Strings) -> Strings:

@@ -43,6 +43,7 @@ class Identifier(AttributeType):
     """Case and punctuation are kept, since either may distinguish two codes."""
 
     comparison = Identifiers
+    longest = 4_096
     shared_by_relatives = 0.02
     is_case_sensitive = True
 

@@ -18,7 +18,6 @@ from onefold.primitives.arrays import Floats, Ints, Mask
 from onefold.primitives.strings import (
     Strings,
     contains,
-    lengths,
     matches,
     only_where,
     patch,
@@ -39,8 +38,6 @@ SPELLINGS = {
 CURRENCY = r"(\b(us|ca?|au?|nz|hk|r))?\p{Sc}|usd|eur|gbp|chf|jpy|cny|inr|cad|aud"
 # A space or an apostrophe that parts no thousands, as in 5'11.
 STRAY_GAP = r"^[^.,]*\d[ ']+(\d|\d{4,})([^\d]|$)|^[^.,]*\d[ ']+\d\d([^\d ']|$)"
-# Beyond this, a number has no floating-point form to be compared in.
-MOST_DIGITS = 300
 
 
 class Numbers(Comparison):
@@ -73,10 +70,10 @@ class Number(AttributeType):
     """Cleaned to decimal text, so that large integers keep every digit."""
 
     comparison = Numbers
+    longest = 100
 
     def read(self, text: Strings) -> Strings:
-        numbers = reread(text, ~self._is_canonical(text), text, self._read_unusual)
-        return only_where(numbers, lengths(numbers) <= MOST_DIGITS)
+        return reread(text, ~self._is_canonical(text), text, self._read_unusual)
 
     def refusals(self, text: Strings, cleaned: Strings) -> dict[str, Mask]:
         if self.attribute.decimal_mark:

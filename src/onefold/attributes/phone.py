@@ -35,7 +35,6 @@ REPEATED_DIGIT = "|".join(f"{digit}{{7,}}" for digit in range(10))
 PLACEHOLDER = rf"^(\+({CALLING_CODES}))?(0+|{REPEATED_DIGIT}|0?1234567(8|89|890)?)$"
 PUNCTUATION = " ()./-"
 USUAL = rf"^\+?[\d{PUNCTUATION}]*(x\d+)?$"
-LONGEST = 100
 FROM_FLOAT = re.compile(r"\d+\.0|\d\.\d+e\+?\d\d?")
 LABEL = re.compile(r"(\(\D*\)|\b(home|work|office|mobile|cell|fax))\W*$")
 EXTENSION = re.compile(r"(?:ext(?:ension|n)?|x|#)[.:= ]*(\d+)\D*$")
@@ -87,6 +86,7 @@ class Phone(AttributeType):
     """
 
     comparison = Phones
+    longest = 100
     shared_by_relatives = 0.4
 
     def read(self, text: Strings) -> Strings:
@@ -144,10 +144,8 @@ class Phone(AttributeType):
         return f"{e164}x{number.extension}" if number.extension else e164
 
 
-def _dialled(text: str) -> str | None:
+def _dialled(text: str) -> str:
     """A plus, the digits and an extension, whatever was written around them."""
-    if len(text) > LONGEST:
-        return None
     if FROM_FLOAT.fullmatch(text):
         return f"{Decimal(text):.0f}"
     unlabelled = LABEL.sub("", re.sub(r"^[^\d+]+", "", text))

@@ -115,3 +115,4 @@ class Text(AttributeType):
     """Punctuation is kept, since it can be all that tells "C++" from "C#"."""
 
     comparison = Texts
+    longest = None

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from dateutil import parser
 
-LONGEST = 100
 GAP = r"(?:ST|ND|RD|TH)?[ .,/\\_年月년월-]+"
 YEAR_FIRST = re.compile(
     rf"(?<![\d:-])(\d{{4}}){GAP}(\d\d?){GAP}(\d\d?)(?![\d:])[日일]?"
@@ -36,8 +35,6 @@ class Reading(NamedTuple):
 
 def read_date(text: str, format: str) -> Reading:
     """Raises ValueError for text that names no month of a year. `format` may be empty."""
-    if len(text) > LONGEST:
-        raise ValueError(text)
     text = text.upper().lstrip("'")
     if format:
         with suppress(ValueError):
