@@ -50,6 +50,8 @@ models:
                   - unreadable
                   - ambiguous_date
                   - ambiguous_number
+                  - rounded_number
+                  - too_long
                   - free_mail_host
                   - shared_host
                   - unknown_attribute

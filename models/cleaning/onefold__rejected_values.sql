@@ -4,6 +4,8 @@
     {'reason': 'unreadable', 'remedy': "Check the attribute's type, or repair the value with an expression under the source's columns."},
     {'reason': 'ambiguous_date', 'remedy': "Set the attribute's format option, such as format: '%d/%m/%Y'."},
     {'reason': 'ambiguous_number', 'remedy': "Set the attribute's decimal_mark option to '.' or ','."},
+    {'reason': 'rounded_number', 'remedy': 'A spreadsheet has cut off their digits. Export the column again, as text.'},
+    {'reason': 'too_long', 'remedy': "Check the attribute's type, or shorten the value with an expression under the source's columns."},
     {'reason': 'unknown_attribute', 'remedy': 'Add an attribute of this name to the entity type.'},
 ] %}
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold import cleaning, engine
+from onefold.limits import require_within_limits
 from onefold.primitives.arrays import (
     Ints,
     as_ints,
@@ -96,15 +97,17 @@ class _Values:
     cleaned: cleaning.Cleaned
 
     @classmethod
-    def of(cls, attribute: Attribute, column: pa.Array) -> "_Values":
-        rows = np.arange(len(column))
+    def of(cls, attribute: Attribute, records: pa.RecordBatch) -> "_Values":
+        require_within_limits(attribute, records)
+        rows, column = np.arange(len(records)), records[attribute.name]
         if pa.types.is_list(column.type):
             rows, column = as_ints(pc.list_parent_indices(column)), column.flatten()
         rows, written = rows[as_mask(column.is_valid())], column.drop_null()
-        text = cleaning.as_text(written)
-        encoded = text.dictionary_encode()
+        encoded = written.dictionary_encode()
         cleaned = cleaning.clean(attribute, encoded.dictionary)
-        return cls(attribute, rows, text, cleaned.take(encoded.indices))
+        return cls(
+            attribute, rows, cleaning.as_text(written), cleaned.take(encoded.indices)
+        )
 
     def accepted(self, values: Strings, size: int) -> pa.Array:
         is_accepted = as_mask(self.cleaned.values.is_valid())
@@ -130,7 +133,7 @@ def _clean_partition(
     columns = {name: rows[name] for name in tables.RECORD_COLUMNS}
     rejected_rows, rejections = [], []
     for values in in_parallel(
-        lambda attribute: _Values.of(attribute, rows[attribute.name]),
+        lambda attribute: _Values.of(attribute, rows),
         entity_type.attributes.values(),
     ):
         name = values.attribute.name
