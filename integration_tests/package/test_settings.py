@@ -48,7 +48,8 @@ MISTAKES = [
         {"type": "birth_date", "format": "DD/MM/YYYY"},
         "born.format: expected a strptime format",
     ),
-    (f"{PERSON}.attributes.record_id", "text", "Rename the attribute"),
+    (f"{PERSON}.attributes.Name", "text", "only in letter case"),
+    (f"{PERSON}.attributes.Record_ID", "text", "Rename the attribute"),
     (
         f"{PERSON}.group_key",
         "emails",

@@ -35,10 +35,10 @@
     {% set reserved = [
         'entity_type', 'entity_id', 'source_name', 'record_key', 'record_id', 'observation_id',
         'fingerprint', 'record_updated_at', 'record_sequence', 'reported_by', 'unknown_identifiers',
-        'cluster_id', 'distinction_field', 'distinction_value',
+        'cluster_id', 'distinction_field', 'distinction_value', 'cleaning_digest',
     ] %}
-    {% if attribute.name | lower in reserved %}
-        {% do onefold.refuse(path, "the outputs have a column of this name. Rename the attribute, and point it at your column with the source's columns setting.") %}
+    {% if attribute.name | lower in reserved or (attribute.name | lower).startswith('_onefold') %}
+        {% do onefold.refuse(path, "Onefold's own columns have this name. Rename the attribute, and point it at your column with the source's columns setting.") %}
     {% endif %}
     {% for name, type in known_types.items() if name | lower == attribute.name | lower %}
         {% if name != attribute.name %}
