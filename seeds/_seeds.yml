@@ -6,6 +6,7 @@ seeds:
     description: Invented contacts and their employers, as a CRM holds them.
     config:
       enabled: "{{ (target.profile_name == 'onefold_demo') | as_bool }}"
+      full_refresh: true
       column_types:
         contact_id: string
         first_name: string
@@ -21,6 +22,7 @@ seeds:
     description: Invented shop customers. Sixty of them share the front desk's email.
     config:
       enabled: "{{ (target.profile_name == 'onefold_demo') | as_bool }}"
+      full_refresh: true
       column_types:
         customer_id: string
         given_name: string
@@ -35,6 +37,7 @@ seeds:
     description: Invented requesters from a help desk.
     config:
       enabled: "{{ (target.profile_name == 'onefold_demo') | as_bool }}"
+      full_refresh: true
       column_types:
         requester_id: string
         full_name: string
@@ -46,6 +49,7 @@ seeds:
     description: The true entity of each demo record.
     config:
       enabled: "{{ (target.profile_name == 'onefold_demo') | as_bool }}"
+      full_refresh: true
       column_types:
         entity_type: string
         source_name: string

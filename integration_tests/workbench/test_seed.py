@@ -33,7 +33,7 @@ TEXTS = [
     *("=1+1", "+1", "-1", "@a", "'", "'t Hart", " a ", "\ta", "#a", "a\\", "李明"),
     *('a, "b"', "a\n=b\n", "a\r\nb", "a;=b;'c", "{{ 7 }}"),
 ]
-SELECTED = "--select", "answers", "onefold__judgements", "test_judgements_file_loads"
+SELECTED = "--select", "answers", "onefold__judgements", "test_seed_files_load"
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,14 @@
     {% endif %}
 
     {% set idle %}
-        select 'Onefold: a judgement names a record that does not exist or an event with no identifier, and is ignored: ' || description as message
+        select
+            'Onefold: a judgement names ' || case
+                {%- for column, names in onefold.names_in_settings().items() if column != 'source_name' %}
+                when not {{ onefold.is_among(column, names) }}
+                    then concat_ws('', 'the {{ column }} "', {{ column }}, '", which the settings do not have')
+                {%- endfor %}
+                else 'a record that does not exist or an event with no identifier'
+            end || ', and is ignored: ' || description as message
         from {{ judgements }}
         where not is_applied
     {% endset %}

@@ -6,16 +6,51 @@
     {%- endif %}
     {%- set relation = onefold.relation_of(call) %}
     {%- set seed = onefold.seed_of(call) %}
+    {%- if seed %}
+        {%- set keys = names | select('in', ('left_key', 'right_key', 'record_key')) | list %}
+        {%- do onefold.require_intact_seed(seed, onefold.describe(relation.render()), keys, allows_title=true) %}
+    {%- endif %}
+    {%- set known = onefold.names_in_settings() %}
     {%- set sheet = onefold.seed_layout(seed, relation, names) if seed %}
     select *
     from (
         select
             {%- for name in names %}
             {%- set text = onefold.seed_text(sheet.columns[name]) if seed else 'cast(given.' ~ name ~ ' as string)' %}
-            nullif({{ text }}, '') as {{ name }}{{ ',' if not loop.last }}
+            nullif({{ onefold._as_in_settings(text, known[name]) if known.get(name) else text }}, '') as {{ name }}{{ ',' if not loop.last }}
             {%- endfor %}
         from (select * from {{ relation }}) as given
         {{ 'where ' ~ sheet.is_data if seed }}
     )
     where coalesce({{ names | join(', ') }}) is not null
 {% endmacro %}
+
+
+{#- For each column that holds a name from the settings, the names that it may hold. -#}
+{% macro names_in_settings() %}
+    {% set settings = onefold.settings() %}
+    {% set sources = onefold.all_sources(settings) | map(attribute='name') | list %}
+    {{ return(dict(
+        {}.fromkeys(('source_name', 'left_source', 'right_source'), sources),
+        entity_type=settings.entity_types | list,
+    )) }}
+{% endmacro %}
+
+
+{#- A name in any letter case and with stray spaces, unless two names differ by no more. -#}
+{% macro _as_in_settings(text, names) %}
+    {% set distinct_names = names | unique(case_sensitive=true) | list %}
+    {% set forms = distinct_names | map('trim') | map('lower') | list %}
+    case
+        when {{ onefold.is_among(text, distinct_names) }} then {{ text }}
+        {%- for name, form in zip(distinct_names, forms) if forms.count(form) == 1 %}
+        when lower(trim({{ text }})) = {{ onefold.literal(form) }} then {{ onefold.literal(name) }}
+        {%- endfor %}
+        else {{ text }}
+    end
+{% endmacro %}
+
+
+{% macro is_among(text, options) -%}
+    coalesce({{ text }} in (null{% for each in options %}, {{ onefold.literal(each) }}{% endfor %}), false)
+{%- endmacro %}

@@ -5,7 +5,9 @@
 {% macro common_type(types, keeps) %}
     {% set families = types | map(attribute='family') | unique | sort %}
     {% set agree = families | length == 1 or families == ['fraction', 'integer'] %}
-    {% set is_kept = agree and families[0] in keeps %}
+    {#- Widened to another type, a single-precision 0.1 is 0.10000000149. -#}
+    {% set names = types | map(attribute='name') | map('lower') | unique | list %}
+    {% set is_kept = agree and ('float' not in names or names | length == 1) and families[0] in keeps %}
     {{ return({
         'is_array': types | selectattr('is_array') | list | length > 0,
         'family': families[0] if is_kept else 'text',
@@ -14,16 +16,22 @@
 {% endmacro %}
 
 
-{#- An input as a column's common type. With no input, a null of that type. -#}
-{% macro as_type(input, type) -%}
+{#- An input as a column's common type. With no input, a null of that type.
+    A number that joins other sources' text takes their decimal mark. -#}
+{% macro as_type(input, type, decimal_mark=none) -%}
     {%- if not input -%}
-        cast(null as {{ onefold.array_type(type.name) if type.is_array else type.name }})
-    {%- elif input.type.is_array -%}
-        {%- set element = onefold.as_text('element', input.type.family) if type.family == 'text' else 'element' -%}
-        {{ onefold.array_map(input.sql, element) }}
+        {{ return('cast(null as ' ~ (onefold.array_type(type.name) if type.is_array else type.name) ~ ')') }}
+    {%- endif -%}
+    {%- set given = 'element' if input.type.is_array else input.sql -%}
+    {%- set text = onefold.as_text(given, input.type.family) -%}
+    {%- set marked = dbt.replace(text, "'.'", "','") if decimal_mark == ',' and input.type.family == 'fraction' else text -%}
+    {%- set value = marked if type.family == 'text' else given -%}
+    {%- if input.type.is_array -%}
+        {{ onefold.array_map(input.sql, value) }}
+    {%- elif type.is_array -%}
+        case when {{ input.sql }} is not null then {{ onefold.array_of([value]) }} end
     {%- else -%}
-        {%- set value = onefold.as_text(input.sql, input.type.family) if type.family == 'text' else input.sql -%}
-        {{ 'case when ' ~ input.sql ~ ' is not null then ' ~ onefold.array_of([value]) ~ ' end' if type.is_array else value }}
+        {{ value }}
     {%- endif -%}
 {%- endmacro %}
 

@@ -37,6 +37,8 @@
 
     {% set shape = '(select ' ~ onefold.shape_column(source) ~ '.* from ' ~ shapes ~ ')' %}
     {% set columns = onefold.describe(shape) if onefold.is_building() else none %}
+    {% set seed = onefold.seed_of(source.relation) %}
+    {% do onefold.require_intact_seed(seed, columns, onefold.code_columns(source, onefold.settings())) if seed %}
     {% set expressions, selections = [], [] %}
     {% for setting, input in wanted.items() %}
         {% set path = source.path ~ '.' ~ ('key' if setting.startswith('key.') else setting) %}
@@ -54,6 +56,18 @@
 {% endmacro %}
 
 
+{#- The names of a source's columns in which 007 is not 7, the key first. -#}
+{% macro code_columns(source, settings) %}
+    {% set names = source.get('key', []) | list %}
+    {% for name, text in source.columns.items() %}
+        {% set is_code = name in ('edge_id', 'identifier_value') if source.layout == 'identifiers'
+            else settings.attribute_types[name] in ('identifier', 'phone') %}
+        {% do names.append(text or name) if is_code %}
+    {% endfor %}
+    {{ return(names) }}
+{% endmacro %}
+
+
 {% macro source_filter(source) -%}
     {{ 'where (\n' ~ source.filter ~ '\n)' if source.filter }}
 {%- endmacro %}
@@ -61,6 +75,9 @@
 
 {% macro _column_or_expression(input, columns, path) %}
     {% for column in columns or [] if column | lower == input.text | lower %}
+        {{ return(onefold.quoted(column)) }}
+    {% endfor %}
+    {% for column in columns or [] if onefold.loose_name(column) == onefold.loose_name(input.text) %}
         {{ return(onefold.quoted(column)) }}
     {% endfor %}
     {% set is_name = input.get('is_default')

@@ -30,7 +30,8 @@
         cast({{ each.reported_by or 'null' }} as {{ onefold.array_type('string') }}) as reported_by,
         cast({{ each.unknown_identifiers or 'null' }} as {{ onefold.array_type(onefold.struct_type('attribute string, value string, reason string')) }}) as unknown_identifiers
         {%- for name, type in types.items() %},
-        {{ onefold.as_type(each.inputs.get(name), type) }} as {{ onefold.quoted(name) }}
+        {%- set attribute = settings.entity_types[each.source.entity_type].attributes.get(name, {}) if each.source else {} %}
+        {{ onefold.as_type(each.inputs.get(name), type, attribute.get('decimal_mark')) }} as {{ onefold.quoted(name) }}
         {%- endfor %}
     {{ each.rows }}
     {%- endfor %}
@@ -112,6 +113,11 @@
 {%- endmacro %}
 
 
+{#- A spreadsheet saves an empty row as bare separators, which dbt loads as nulls. -#}
 {% macro _filtered_rows(source) -%}
-    (select * from {{ onefold.relation_of(source.relation) }} {{ onefold.source_filter(source) }}) as source_rows
+    {%- set relation = onefold.relation_of(source.relation) -%}
+    (select * from {{ relation }} {{ onefold.source_filter(source) }}) as source_rows
+    {%- for column in (onefold.describe(relation.render()) if onefold.seed_of(source.relation) else []) %}
+    {{ 'where' if loop.first else 'or' }} {{ onefold.quoted(column) }} is not null
+    {%- endfor %}
 {%- endmacro %}

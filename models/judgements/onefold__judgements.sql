@@ -13,20 +13,63 @@ observations as (
     select * from {{ ref('onefold__observations') }}
 ),
 
-judgements as (
-    select distinct
+ends as (
+    select
         entity_type,
-        left_source,
-        left_key,
-        right_source,
-        right_key,
-        lower(trim(verdict)) as verdict,
-        trim(relation) as relation,
-        reason,
-        author,
+        left_source as source_name,
+        left_key as record_key
+    from given
+    union distinct
+    select
+        entity_type,
+        right_source as source_name,
+        right_key as record_key
+    from given
+),
+
+-- Spaces around a key are stray only if no record has them.
+padded as (
+    select ends.*
+    from ends
+    semi join observations as trimmed
+        on
+            ends.entity_type = trimmed.entity_type
+            and ends.source_name = trimmed.source_name
+            and trim(ends.record_key) = trimmed.record_key
+    anti join observations using (entity_type, source_name, record_key)
+    where ends.record_key != trim(ends.record_key)
+),
+
+spelled as (
+    select distinct
+        given.entity_type,
+        given.left_source,
+        coalesce(trim(lefts.record_key), given.left_key) as left_key,
+        given.right_source,
+        coalesce(trim(rights.record_key), given.right_key) as right_key,
+        lower(trim(given.verdict)) as verdict,
+        trim(given.relation) as relation,
+        given.reason,
+        given.author
+    from given
+    left join padded as lefts
+        on
+            given.entity_type = lefts.entity_type
+            and given.left_source = lefts.source_name
+            and given.left_key = lefts.record_key
+    left join padded as rights
+        on
+            given.entity_type = rights.entity_type
+            and given.right_source = rights.source_name
+            and given.right_key = rights.record_key
+),
+
+judgements as (
+    select
+        *,
         {{ onefold.record_id('left_source', 'left_key') }} as left_id,
         {{ onefold.record_id('right_source', 'right_key') }} as right_id
-    from given
+    from spelled
 ),
 
 named as (

@@ -7,6 +7,25 @@
 {% endmacro %}
 
 
+{#- Each ref in the settings, which may be a seed, with the name of a key column in it. -#}
+{% macro keyed_relations(settings) %}
+    {% set relations = [(settings.judgements, 'left_key'), (settings.labels, 'record_key')] %}
+    {% for source in onefold.all_sources(settings) %}
+        {% do relations.append((source.relation, onefold.code_columns(source, settings)[0])) %}
+    {% endfor %}
+    {% for _, matcher in onefold.external_matchers() %}
+        {% do relations.append((matcher.relation, 'left_key')) %}
+    {% endfor %}
+    {{ return(relations | selectattr('0') | selectattr('0.function', 'eq', 'ref') | list) }}
+{% endmacro %}
+
+
+{#- One form for "Left Key", "LEFT_KEY" and " left_key". -#}
+{% macro loose_name(name) %}
+    {{ return(name | string | trim | lower | replace(' ', '_')) }}
+{% endmacro %}
+
+
 {#- The column that holds each name, and the condition for a row of data.
     Under a title, dbt takes the title for the header and the header for a row. -#}
 {% macro seed_layout(seed, relation, names) %}
@@ -15,7 +34,7 @@
     {% for header in top.rows | list + [top.column_names] %}
         {% set columns = {} %}
         {% for cell in header %}
-            {% do columns.update({cell | string | trim | lower | replace(' ', '_'): onefold.quoted(top.column_names[loop.index0])}) %}
+            {% do columns.update({onefold.loose_name(cell): onefold.quoted(top.column_names[loop.index0])}) %}
         {% endfor %}
         {% set missing = names | reject('in', columns) | list %}
         {% if not missing %}
@@ -35,10 +54,10 @@
 {% endmacro %}
 
 
-{#- A seed's cell, without the apostrophe that keeps 007 or =A1 text in a spreadsheet.
-    One stands at the start, or where another separator would start a cell. -#}
+{#- A seed's cell, without leading spaces or the apostrophe that keeps 007 or =A1 text in a
+    spreadsheet. One stands at the start, or where another separator would start a cell. -#}
 {% macro seed_text(column) %}
-    {% set text = namespace(sql="';' || cast(" ~ column ~ ' as string)') %}
+    {% set text = namespace(sql="';' || ltrim(cast(" ~ column ~ ' as string))') %}
     {% for separator in ("';'", 'chr(9)', 'chr(10)') %}
         {% set text.sql = 'replace(' ~ text.sql ~ ', ' ~ separator ~ ' || chr(39), ' ~ separator ~ ')' %}
     {% endfor %}
