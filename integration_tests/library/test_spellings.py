@@ -143,9 +143,12 @@ def test_a_date_is_read_rightly_or_reported_and_never_guessed(order, frame):
         ("number", {"decimal_mark": ","}, 1.234, "1.234"),
         ("number", {"decimal_mark": ","}, Decimal("1.250"), "1.25"),
         ("birth_date", {"format": "%Y-%d-%m"}, date(1981, 4, 3), "1981-04-03"),
+        ("birth_date", {"format": "%d%m%Y"}, 12041981, "1981-04-12"),
     ],
 )
-def test_options_for_text_leave_a_typed_column_alone(type, options, value, expected):
+def test_an_option_applies_only_where_the_type_leaves_doubt(
+    type, options, value, expected
+):
     cleaned = clean(attribute(type, **options), pa.array([value]))
     assert cleaned.values.to_pylist() == [expected]
 

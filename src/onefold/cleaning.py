@@ -34,9 +34,7 @@ class Cleaned:
 
 def clean(attribute: Attribute, written: pa.Array) -> Cleaned:
     """Clean distinct, non-null values of one attribute: text, numbers or times."""
-    # These options tell how a source spells text, and not how `as_text` does.
-    typed = replace(attribute, format=None, decimal_mark=None)
-    kind = type_of(attribute if pa.types.is_string(written.type) else typed)
+    kind = type_of(_for_column(attribute, written.type))
     text = _prepared(attribute, as_text(written))
     sizes = lengths(text)
     is_too_long = sizes > (kind.longest or np.inf)
@@ -69,6 +67,15 @@ def as_text(values: pa.Array) -> Strings:
     if pa.types.is_timestamp(values.type):
         values = values.cast(pa.timestamp("us"), safe=False)
     return pc.cast(values, pa.string())
+
+
+def _for_column(attribute: Attribute, type: pa.DataType) -> Attribute:
+    """Without an option that would misread how `as_text` spells this type."""
+    if pa.types.is_temporal(type):
+        return replace(attribute, format=None)
+    if pa.types.is_floating(type) or pa.types.is_decimal(type):
+        return replace(attribute, decimal_mark=None)
+    return attribute
 
 
 def _prepared(attribute: Attribute, written: Strings) -> Strings:
