@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from onefold.primitives.arrays import NONE
 from onefold.primitives.column import Column
+from onefold.primitives.sets import Sets
 from onefold.records import Records
 from onefold.resolvers.claims import Claims
 from onefold.resolvers.votes import Votes
@@ -38,7 +39,7 @@ def records(cells, source_numbers, types=None):
     entity_type = EntityType("thing", attributes, sources, {}, {}, "final", None)
     ids = pa.array([f"{number:06}" for number in range(len(source_numbers))])
     return Records(
-        entity_type, ids, np.array(source_numbers, np.int64), columns, columns
+        entity_type, ids, Sets(np.array(source_numbers, np.int64)), columns, columns
     )
 
 

@@ -4,27 +4,20 @@ import logging
 import random
 import re
 
-import duckdb
-import pyarrow as pa
 import pytest
 
 from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.library import builders
-from onefold.matchers.learned import planning
+from integration_tests.library.warehouse import HUB_THRESHOLD, Warehouse
+from onefold.matchers.learned import trials
 from onefold.settings import EntityType, LearnedMatcher, Resolver, Settings, Source
-from onefold.stages import tables
-from onefold.stages.clean import clean_records
-from onefold.stages.cluster import ResolverInputs, cluster_records
-from onefold.stages.earlier import Earlier
-from onefold.stages.score import MatcherInputs, match_records
 
-CAP, HUB_THRESHOLD = 6, 8
+CAP = 6
 TYPES = PEOPLE_ATTRIBUTES | {"note": "text"}
 PEOPLE = generate_people(900, seed=5).drop_columns("true_entity").to_pylist()
-SCORE_COLUMNS = ", ".join(name for name in tables.SCORES.names)
 
 
-def settings_for(duplicate_free):
+def settings_for(duplicate_free, shard_size=None):
     attributes = {name: builders.attribute(type, name) for name, type in TYPES.items()}
     sources = {"a": Source("a", False, False), "b": Source("b", duplicate_free, False)}
     matcher = LearnedMatcher(
@@ -40,69 +33,7 @@ def settings_for(duplicate_free):
         "final",
         None,
     )
-    return Settings({"person": person})
-
-
-class Warehouse:
-    """The Python models, with the least SQL that can stand between them."""
-
-    def __init__(self, settings):
-        self.settings, self.session = settings, duckdb.connect()
-        self.session.execute(
-            """
-            create table pairs (
-                entity_type text, matcher text, left_id text, right_id text,
-                score double, verdict text, description text
-            )
-            """
-        )
-
-    def build(self, rows, reuse, fits):
-        sql, table = self.session.sql, self.session.table
-        self.session.register("given", pa.Table.from_pylist(rows))
-        observations = sql(
-            """
-            select
-                * exclude (record_id),
-                'person' as entity_type,
-                if(hash(given.record_id) % 3 = 0, 'b', 'a') as source_name,
-                given.record_id as record_key,
-                md5(given.record_id) as record_id,
-                md5(given::text) as observation_id,
-                null::text[] as reported_by
-            from given
-            """
-        )
-
-        def earlier(name):
-            return Earlier(
-                self.session, name if reuse else None, fits, is_refit_wanted=False
-            )
-
-        self._store(
-            "cleaned", clean_records(self.settings, observations, earlier("cleaned"))
-        )
-        hubs = sql(
-            f"""
-            select entity_type, 'email' as identifier_type, cleaned__email[1] as identifier_value
-            from cleaned where len(cleaned__email) > 0 group by all having count(*) > {HUB_THRESHOLD}
-            """
-        )
-        inputs = MatcherInputs(table("cleaned"), hubs, table("pairs"), table("pairs"))
-        self._store(
-            "matching", match_records(self.settings, inputs, earlier("matching"))
-        )
-        self._store("fits", sql("from matching where format_version is not null"))
-        scores = sql(
-            f"select {SCORE_COLUMNS} from matching where score is not null order by all"
-        )
-        inputs = ResolverInputs(table("cleaned"), hubs, scores, table("pairs"))
-        clusters = cluster_records(self.settings, inputs)
-        return scores.to_arrow_table(), clusters, len(hubs)
-
-    def _store(self, name, rows):
-        self.session.register("made", rows)
-        self.session.execute(f"create or replace table {name} as from made")
+    return Settings({"person": person}, shard_size)
 
 
 def person(row):
@@ -129,8 +60,8 @@ def change(rows, spare, step, generator):
 
 @pytest.fixture
 def messages(caplog, monkeypatch):
-    monkeypatch.setattr(planning, "LARGEST_BLOCK", CAP)
-    monkeypatch.setattr(planning, "PAIRS_AT_ANY_SIZE", 0)
+    monkeypatch.setattr(trials, "LARGEST_BLOCK", CAP)
+    monkeypatch.setattr(trials, "PAIRS_AT_ANY_SIZE", 0)
     caplog.set_level(logging.INFO, "onefold")
     return caplog
 
@@ -139,7 +70,9 @@ def messages(caplog, monkeypatch):
 def test_incremental_builds_equal_a_full_build_with_the_same_fit(seed, messages):
     generator, settings = (
         random.Random(seed),
-        settings_for(duplicate_free=seed % 2 == 1),
+        settings_for(
+            duplicate_free=seed % 2 == 1, shard_size=400 if seed == 2 else None
+        ),
     )
     people = list(map(person, generator.sample(PEOPLE, len(PEOPLE))))
     rows, spare = people[:800], people[800:]
@@ -157,7 +90,11 @@ def test_incremental_builds_equal_a_full_build_with_the_same_fit(seed, messages)
 
         assert found == expected
         assert "keeps its fit" in messages.text
-        assert 0 < int(re.search(r"compared (\d+)", messages.text)[1]) < all_pairs / 4
+        assert (
+            0
+            < int(re.search(r"compared (\d+)", messages.text)[1])
+            < all_pairs / (2 if settings.shard_size else 4)
+        )
         hub_counts.append(found[2])
     assert hub_counts[1] < hub_counts[2] > hub_counts[3]
 

@@ -4,19 +4,10 @@ import ast
 import re
 
 import duckdb
-import pyarrow as pa
 
+from onefold.inspection.scoring import MODELS, Pair, score_pairs
+from onefold.inspection.warehouse import Warehouse
 from onefold.settings import Settings
-from onefold.stages.compare import PAIR_COLUMNS, Stored, compare_pairs
-
-MODELS = (
-    "int_onefold__cleaned_records",
-    "int_onefold__filtered_identifiers",
-    "stg_onefold__external_scores",
-    "int_onefold__fit",
-    "int_onefold__scores",
-    "int_onefold__clusters",
-)
 
 
 def settings_of(project):
@@ -27,7 +18,12 @@ def settings_of(project):
 
 def compared(project, pairs):
     """The comparisons of (entity type, matcher, left id, right id) tuples."""
-    table = pa.table(dict(zip(PAIR_COLUMNS, zip(*pairs, strict=True), strict=True)))
+    relations = {model: f"main_onefold.{model}" for model in MODELS.values()}
+    found = {}
     with duckdb.connect(project.database, read_only=True) as connection:
-        stored = Stored(*(connection.table(f"main_onefold.{name}") for name in MODELS))
-        return compare_pairs(settings_of(project), stored, table).to_pylist()
+        for name, entity_type in settings_of(project).entity_types.items():
+            own = [pair for pair in pairs if pair[0] == name]
+            asked = [Pair(left, right, matcher) for _, matcher, left, right in own]
+            rows = score_pairs(Warehouse(connection, relations), entity_type, asked)
+            found.update(zip(own, rows, strict=True))
+    return [found[pair] for pair in pairs]

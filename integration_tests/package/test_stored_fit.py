@@ -9,7 +9,7 @@ from integration_tests.project import Project
 
 PEOPLE = generate_people(1800, seed=3).drop_columns("true_entity")
 LEDGER = "--select", "+onefold__crosswalk"
-FIT = "select fitted_at, attributes from main_onefold.int_onefold__stored_fit"
+FIT = "select fitted_at, attributes from main_onefold.int_onefold__stored_fit where fitted_at is not null"
 CROSSWALK = "from onefold__crosswalk order by all"
 
 

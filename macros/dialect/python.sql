@@ -20,7 +20,7 @@ def materialize(rows, connection):
 {% macro spark__python_table_writer(table) %}
 from onefold.engines.spark import write_table
 
-write_table(model(dbtObj(spark.table), spark), {{ tojson(table | string) }}, {{ tojson(config.get('file_format')) if config.get('file_format') else none }})
+write_table(lambda: model(dbtObj(spark.table), spark), {{ tojson(table | string) }}, {{ tojson(config.get('file_format')) if config.get('file_format') else none }})
 {% endmacro %}
 
 

@@ -129,6 +129,7 @@
             'judgements': text,
             'labels': text,
             'max_changed_share': dict(share, default=0.2),
+            'shard_size': dict(count, least=100),
             'edge_quality': {'is': 'mapping', 'default': {}, 'has': {
                 'critical_threshold': dict(count, default=50),
                 'critical_autofilter': off,

@@ -1,4 +1,6 @@
 def model(dbt, session):
     from onefold.stages.clean import clean_allowed_identifiers
+    from onefold.stages.inputs import Inputs
 
-    return clean_allowed_identifiers(SETTINGS)
+    inputs = Inputs(SETTINGS, session)
+    return clean_allowed_identifiers(inputs)

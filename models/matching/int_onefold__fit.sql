@@ -12,6 +12,8 @@ select
     frequencies,
     blocking_keys,
     largest_block,
-    witnesses
+    witnesses,
+    counted_attribute,
+    holders
 from {{ ref('int_onefold__matching') }}
 where format_version is not null

@@ -1,10 +1,18 @@
 def model(dbt, session):
     from onefold.stages.earlier import Earlier
-    from onefold.stages.score import MatcherInputs, match_records
+    from onefold.stages.inputs import Inputs
+    from onefold.stages.score import match_records
 
     records = dbt.ref("int_onefold__cleaned_records")
     filtered = dbt.ref("int_onefold__filtered_identifiers")
     external = dbt.ref("stg_onefold__external_scores")
     judgements = dbt.ref("int_onefold__upstream_judgements")
-    inputs = MatcherInputs(records, filtered, external, judgements)
-    return match_records(SETTINGS, inputs, Earlier(session, **EARLIER))
+    inputs = Inputs(
+        SETTINGS,
+        session,
+        records=records,
+        filtered=filtered,
+        external=external,
+        judgements=judgements,
+    )
+    return match_records(inputs, Earlier(**EARLIER))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from onefold.primitives.arrays import Ints, Mask, encode_rows, pair_count
+from onefold.primitives.arrays import Floats, Ints, Mask, encode_rows
 
 
 @dataclass(frozen=True)
@@ -22,28 +22,39 @@ class Accuracy:
         return 2 * self.precision * self.recall / total if total else 0
 
 
-def pairwise(clusters: Ints, truth: Ints) -> Accuracy:
-    right, found, true = (
-        pair_count(np.bincount(groups)).sum()
-        for groups in (encode_rows(clusters, truth), clusters, truth)
+def group_sizes(*codes: Ints) -> Ints:
+    """For each record, how many have all the same codes."""
+    groups = encode_rows(*codes)
+    return np.bincount(groups)[groups]
+
+
+def sums_of(right: Ints, found: Ints, true: Ints) -> Floats:
+    """What the measures need, in a form that adds up over any parts of the records.
+
+    For each record: how many share both its cluster and its true entity, the first, the second.
+    """
+    partners = [(sizes - 1).sum() for sizes in (right, found, true)]
+    return np.array(
+        [*partners, (right / found).sum(), (right / true).sum(), len(right)]
     )
+
+
+def pairwise(sums: Floats) -> Accuracy:
+    right, found, true = sums[:3]
     return Accuracy(_share(right, found), _share(right, true))
 
 
-def b_cubed(clusters: Ints, truth: Ints) -> Accuracy:
+def b_cubed(sums: Floats) -> Accuracy:
     """The mean over records, so that large entities do not dominate."""
-    right, found, true = (
-        np.bincount(groups)[groups]
-        for groups in (encode_rows(clusters, truth), clusters, truth)
-    )
-    return Accuracy(
-        *(_share((right / sizes).sum(), len(truth)) for sizes in (found, true))
-    )
+    precise, recalled, count = sums[3:]
+    return Accuracy(_share(precise, count), _share(recalled, count))
 
 
-def of_pairs(is_joined: Mask, is_same: Mask) -> Accuracy:
-    right = (is_joined & is_same).sum()
-    return Accuracy(_share(right, is_joined.sum()), _share(right, is_same.sum()))
+def sums_of_pairs(is_joined: Mask, is_same: Mask) -> Floats:
+    """Sums for `pairwise`, which end with the number of pairs."""
+    return np.array(
+        [(is_joined & is_same).sum(), is_joined.sum(), is_same.sum(), len(is_same)]
+    )
 
 
 def _share(part: float, whole: float) -> float | None:

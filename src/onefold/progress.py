@@ -10,6 +10,7 @@ Step = TypeVar("Step")
 SECONDS_BETWEEN_REPORTS = 10
 
 log = logging.getLogger("onefold")
+shares = log.getChild("shares")
 
 
 class _Forwarder(logging.Handler):
@@ -33,6 +34,6 @@ def tracked(steps: Iterable[Step], total: int, task: str) -> Iterator[Step]:
     last_report = time.monotonic()
     for done, step in enumerate(steps):
         if time.monotonic() - last_report > SECONDS_BETWEEN_REPORTS:
-            log.info("%s: %d%% done", task, 100 * done // total)
+            shares.info("%s: %d%% done", task, 100 * done // total)
             last_report = time.monotonic()
         yield step

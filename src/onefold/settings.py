@@ -82,6 +82,17 @@ class CompositeMatcher(BaseMatcher):
     def exact_names(self) -> list[str]:
         return [t.field_name for t in self.target_fields if t.match_type == "exact"]
 
+    @property
+    def weighted_fields(self) -> list[TargetField]:
+        return [
+            t for t in self.target_fields if t.match_type != "exact" and t.weight > 0
+        ]
+
+    @property
+    def worded_names(self) -> list[str]:
+        """The fields in which a word weighs by how many texts have it."""
+        return [t.field_name for t in self.weighted_fields if t.consider_term_frequency]
+
 
 @dataclass(frozen=True)
 class LearnedMatcher(BaseMatcher):
@@ -127,6 +138,12 @@ class EntityType:
         return f"Matcher '{matcher.name}' of '{self.name}'"
 
     @property
+    def duplicate_free_sources(self) -> list[str]:
+        return sorted(
+            name for name, each in self.sources.items() if each.duplicate_free
+        )
+
+    @property
     def compared_attributes(self) -> list[str]:
         """The attributes that scoring reads."""
         return sorted(
@@ -153,6 +170,7 @@ class EntityType:
 @dataclass(frozen=True)
 class Settings:
     entity_types: dict[str, EntityType]
+    shard_size: int | None = None
 
     @classmethod
     def from_json(cls, text: str) -> "Settings":

@@ -25,6 +25,7 @@ from onefold.primitives.arrays import (
 from onefold.primitives.column import Column
 from onefold.primitives.graph import closure
 from onefold.primitives.parallel import in_parallel
+from onefold.primitives.sets import Sets
 from onefold.records import Records
 from onefold.settings import (
     Attribute,
@@ -188,7 +189,7 @@ def _resolve(check: Check, targets: list[Target], readings: list[_Reading]) -> I
     )
     size = len(readings[0].given)
     records = Records(
-        entity_type, pa.nulls(size), np.zeros(size, np.int64), cleaned, written
+        entity_type, pa.nulls(size), Sets(np.zeros(size, np.int64)), cleaned, written
     )
     links = composite.match(records, matcher)
     return closure(size, links.left, links.right)

@@ -21,7 +21,7 @@ class Localities(Texts):
     )
 
     def keys(self) -> dict[str, Sets]:
-        return {"rare_word": rarest(self.words, 2)}
+        return {"rare_word": rarest(self.words, self.word_holders, 2)}
 
     def compare(self, left: Ints, right: Ints) -> Floats:
         edits, counts = self.edits(left, right, 2), self.words.counts

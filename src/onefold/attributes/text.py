@@ -25,6 +25,7 @@ from onefold.comparing.words import (
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask
 from onefold.primitives.column import Column
+from onefold.primitives.counts import Counts
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     Strings,
@@ -85,9 +86,13 @@ class Texts(Comparison):
     def _without_digits(self) -> Ints:
         return hashes.of_strings(without(self.text, digits))
 
+    @cached_property
+    def word_holders(self) -> Counts:
+        return self.words.count_holders()
+
     def keys(self) -> dict[str, Sets]:
         return {
-            "rare_word": rarest(self.words, KEY_WORDS),
+            "rare_word": rarest(self.words, self.word_holders, KEY_WORDS),
             "ends": ends(without(self.text, " "), 6),
         }
 

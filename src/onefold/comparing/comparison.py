@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 from onefold.comparing.wording import NO_RARITY, Rarity, Wording
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.counts import Counts
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     PythonStrings,
@@ -99,6 +100,11 @@ class Comparison:
     @cached_property
     def wording(self) -> Wording:
         return Wording(self.worded, self.rarity)
+
+    @cached_property
+    def word_holders(self) -> Counts:
+        """How many values have each word, if a key needs that. A shard is told of all."""
+        return Counts.total([])
 
     def keys(self) -> dict[str, Sets]:
         """Looser blocking keys than the form, with a row for each value."""

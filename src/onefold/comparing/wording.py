@@ -36,7 +36,7 @@ IMAGINED_TEXTS = 100
 
 @dataclass(frozen=True)
 class Rarity:
-    """How many of some texts have each trigram."""
+    """How many of some texts have each trigram, or each word."""
 
     text_count: int
     holders: Counts
@@ -51,7 +51,7 @@ class Rarity:
         return np.log((self.text_count + IMAGINED_TEXTS) / (holders + 1))
 
 
-NO_RARITY = Rarity(0, Counts(join_ints([]), join_ints([])))
+NO_RARITY = Rarity(0, Counts.total([]))
 
 
 class Wording:

@@ -12,6 +12,7 @@ from anyascii import anyascii
 from onefold.primitives import hashes
 from onefold.primitives.arrays import NONE, Ints, as_ints, rank_rows
 from onefold.primitives.column import Column
+from onefold.primitives.counts import Counts
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     Strings,
@@ -117,9 +118,11 @@ def ends(text: Strings, size: int) -> Sets:
     )
 
 
-def rarest(words: Column, count: int) -> Sets:
+def rarest(words: Column, holders: Counts, count: int) -> Sets:
     """A key of each value's rarest words among those that another value has too."""
-    holders = np.bincount(words.codes, minlength=len(words.values))
-    shared = words.keep(holders[words.codes] > 1)
-    places = rank_rows(shared.owners, holders[shared.codes], shared.codes)
-    return shared.keep(places - shared.offsets[shared.owners] < count).hashed()
+    keys = hashes.of_strings(words.values)
+    counts = holders[keys]
+    shared = words.keep(counts[words.codes] > 1)
+    rarities = rank_rows(counts, hashes.ranks(keys))
+    places = rank_rows(shared.owners, rarities[shared.codes])
+    return shared.keep(places - shared.offsets[shared.owners] < count).mapped(keys)

@@ -1,15 +1,24 @@
 """Given pairs, scored by the build's own code. Nothing else here calls a stage."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
-from duckdb import ColumnExpression, ConstantExpression
 
-from onefold.engine import Relation
 from onefold.inspection.warehouse import Row, Warehouse
 from onefold.settings import EntityType, Settings
-from onefold.stages.compare import PAIR_COLUMNS, Stored, compare_pairs
+from onefold.stages.compare import compare_pairs
+from onefold.stages.inputs import Inputs, Workload
+from onefold.stages.tables import PAIRS
+
+MODELS = {
+    "records": "int_onefold__cleaned_records",
+    "filtered": "int_onefold__filtered_identifiers",
+    "external": "stg_onefold__external_scores",
+    "fits": "int_onefold__fit",
+    "scores": "int_onefold__scores",
+    "clusters": "int_onefold__clusters",
+}
 
 
 @dataclass(frozen=True)
@@ -25,51 +34,31 @@ def score_pairs(
     warehouse: Warehouse,
     entity_type: EntityType,
     pairs: Sequence[Pair],
-    record_ids: Collection[str] | None = None,
+    counts_all_words: bool = True,
 ) -> list[Row]:
-    """A row of `compare_pairs` for each pair. With `record_ids`, it sees no others."""
-
-    def relation(model: str) -> Relation:
-        whole = warehouse.connection.sql(f"from {warehouse.relations[model]}")
-        if record_ids is None or "record_id" not in whole.columns:
-            return whole
-        ids = map(ConstantExpression, record_ids)
-        return whole.filter(ColumnExpression("record_id").isin(*ids))
-
-    stored = Stored(
-        cleaned_records=relation("int_onefold__cleaned_records"),
-        filtered_identifiers=relation("int_onefold__filtered_identifiers"),
-        external_scores=relation("stg_onefold__external_scores"),
-        fits=relation("int_onefold__fit"),
-        scores=relation("int_onefold__scores"),
-        clusters=relation("int_onefold__clusters"),
-    )
-    asked = pa.Table.from_pylist(
-        [{"entity_type": entity_type.name, **vars(pair)} for pair in pairs],
-        pa.schema(dict.fromkeys(PAIR_COLUMNS, pa.string())),
-    )
-    settings = Settings({entity_type.name: entity_type})
-    rows: list[Row] = compare_pairs(settings, stored, asked).to_pylist()
-    return rows
+    """A row of `compare_pairs` for each pair."""
+    connection = warehouse.connection
+    relations = {
+        name: connection.sql(f"from {warehouse.relations[model]}")
+        for name, model in MODELS.items()
+    }
+    inputs = Inputs(Settings({entity_type.name: entity_type}), connection, **relations)
+    workload, found = Workload(inputs, entity_type), {}
+    for name in {str(pair.matcher) for pair in pairs}:
+        asked = pa.Table.from_pylist(
+            [vars(p) for p in pairs if p.matcher == name], PAIRS
+        )
+        rows = inputs.engine.rows(connection.from_arrow(asked))
+        for table in compare_pairs(
+            workload, entity_type.matchers[name], rows, counts_all_words
+        ).collect():
+            found |= {
+                Pair(row["left_id"], row["right_id"], name): row
+                for row in table.to_pylist()
+            }
+    return [found[pair] for pair in pairs]
 
 
 def score_alone(warehouse: Warehouse, entity_type: EntityType, pair: Pair) -> Row:
-    """Quick on any data, but words weigh as if there were no other records.
-
-    A matcher that goes through a resolver still gets its two whole clusters.
-    """
-    ids = [pair.left_id, pair.right_id]
-    if resolver := entity_type.matchers[str(pair.matcher)].through:
-        members = warehouse.rows(
-            """
-            select record_id from $onefold__clusters
-            where resolver = $resolver and cluster_id in (
-                select cluster_id from $onefold__clusters
-                where resolver = $resolver and record_id in $ids
-            )
-            """,
-            resolver=resolver,
-            ids=ids,
-        )
-        ids += [row["record_id"] for row in members]
-    return score_pairs(warehouse, entity_type, [pair], set(ids))[0]
+    """Quick on any data, but words weigh as if there were no other records."""
+    return score_pairs(warehouse, entity_type, [pair], counts_all_words=False)[0]

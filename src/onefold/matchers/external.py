@@ -20,7 +20,7 @@ def match(records: Records, matcher: ExternalMatcher, given: Links) -> Links:
         & (ours == theirs)
         & (ours != NONE)
         & scope.spans_sides(links.left, links.right)
-        & _is_match(links.score, matcher)
+        & is_match(links.score, matcher)
     ]
 
 
@@ -32,7 +32,7 @@ def compare(
     known = pa.array(_packed(links.left, links.right, size))
     places = pc.index_in(_packed(left, right, size), known)
     score = np.asarray(pa.array(links.score).take(places))
-    return Findings(score, _is_match(score, matcher), terms=[])
+    return Findings(score, is_match(score, matcher), terms=[])
 
 
 def _best_of_each(given: Links, size: int) -> Links:
@@ -48,5 +48,5 @@ def _packed(left: Ints, right: Ints, size: int) -> Ints:
     return np.asarray(np.minimum(left, right) * size + np.maximum(left, right))
 
 
-def _is_match(score: Floats, matcher: ExternalMatcher) -> Mask:
+def is_match(score: Floats, matcher: ExternalMatcher) -> Mask:
     return score >= matcher.least_score - TOLERANCE

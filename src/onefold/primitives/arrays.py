@@ -131,6 +131,13 @@ def rank_rows(*columns: Ints) -> Ints:
     return ranks
 
 
+def grouped(codes: Ints) -> Iterator[tuple[int, Ints]]:
+    """Each code that occurs, with its positions. For few codes only."""
+    order = order_by(codes)
+    starts = np.flatnonzero(run_starts(codes[order]))
+    return zip(codes[order[starts]].tolist(), np.split(order, starts[1:]), strict=False)
+
+
 def inverse(order: Ints) -> Ints:
     """Each position's place in an order."""
     places = np.empty_like(order)

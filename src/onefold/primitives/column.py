@@ -1,6 +1,6 @@
 """A column in which each row holds a set of dictionary-encoded strings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,15 +11,20 @@ from numpy.typing import NDArray
 
 from onefold.primitives import hashes
 from onefold.primitives.arrays import (
+    NONE,
     PAIR_BITS,
     Floats,
     Ints,
     as_ints,
+    distinct,
     inverse,
+    join_ints,
     offsets_of,
+    rank_rows,
     run_starts,
     unpacked,
 )
+from onefold.primitives.counts import Counts
 from onefold.primitives.sets import Sets, arranged
 from onefold.primitives.strings import sort_order
 
@@ -53,6 +58,27 @@ class Column(Sets):
     ) -> "Column":
         return cls(values, *arranged(rows, codes, row_count))
 
+    @classmethod
+    def concatenate(cls, parts: Sequence["Column"]) -> "Column":
+        """The rows of all the parts, with their values sorted."""
+        encoded = pa.concat_arrays([part.values for part in parts]).dictionary_encode()
+        rows, codes, row_count, value_count = [], [], 0, 0
+        for part in parts:
+            rows.append(part.owners + row_count)
+            codes.append(part.codes + value_count)
+            row_count += len(part)
+            value_count += len(part.values)
+        recoded = as_ints(encoded.indices)[join_ints(codes)]
+        return cls.from_entries(
+            encoded.dictionary, join_ints(rows), recoded, row_count
+        ).sorted()
+
+    def trimmed(self) -> "Column":
+        """Without the values that no row holds."""
+        used, places = distinct(self.codes), np.empty(len(self.values), np.int64)
+        places[used] = np.arange(len(used))
+        return Column(self.values.take(used), places[self.codes], self.offsets)
+
     def sorted(self) -> "Column":
         """The same column, with codes that rise with their values."""
         order = sort_order(self.values)
@@ -62,6 +88,23 @@ class Column(Sets):
 
     def hashed(self) -> Sets:
         return self.mapped(hashes.of_strings(self.values))
+
+    def hash_rows(self) -> Ints:
+        """A hash of each row's whole set of values."""
+        hashed = self.hashed()
+        return hashes.summed(hashed.codes, hashed.offsets)
+
+    def count_holders(self) -> Counts:
+        """How many rows hold each value, by its hash."""
+        return Counts.of(self.hashed().codes)
+
+    @cached_property
+    def signature(self) -> Ints:
+        """If the values are sorted, two rows' codes are in one order among any others."""
+        if self.is_scalar:
+            return self.first
+        ranks = rank_rows(self.first, hashes.ranks(self.hash_rows()))
+        return np.where(self.is_present, ranks, NONE)
 
     @cached_property
     def code_sums(self) -> Ints:

@@ -1,11 +1,12 @@
 """How often things occur, by their hashes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from onefold.primitives.arrays import Ints, distinct, run_starts
+from onefold.primitives.arrays import Ints, Mask, distinct, join_ints, run_starts
 from onefold.primitives.hashes import Index
 
 
@@ -21,6 +22,19 @@ class Counts:
         starts = np.flatnonzero(run_starts(ordered))
         return cls(ordered[starts], np.diff(starts, append=len(ordered)))
 
+    @classmethod
+    def total(cls, parts: Sequence["Counts"], combine: np.ufunc = np.add) -> "Counts":
+        if len(parts) == 1:
+            return parts[0]
+        hashes = join_ints(part.hashes for part in parts)
+        order = np.argsort(hashes, kind="stable")
+        starts = np.flatnonzero(run_starts(hashes[order]))
+        counts = join_ints(part.counts for part in parts)[order]
+        return cls(hashes[order[starts]], combine.reduceat(counts, starts))
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
     def __getitem__(self, wanted: Ints) -> Ints:
         """Each hash's count, or 0."""
         return np.append(self.counts, 0)[self._index.positions(wanted)]
@@ -30,11 +44,17 @@ class Counts:
         return Index(self.hashes)
 
     def above(self, least: int) -> "Counts":
-        is_kept = self.counts > least
-        return Counts(self.hashes[is_kept], self.counts[is_kept])
+        return self.take(self.counts > least)
+
+    def take(self, chosen: Ints | Mask | slice) -> "Counts":
+        return Counts(self.hashes[chosen], self.counts[chosen])
+
+    def among(self, wanted: Ints) -> "Counts":
+        """The counts of some hashes alone."""
+        wanted = distinct(wanted)
+        return Counts(wanted, self[wanted]).above(0)
 
     def at_least(self, floors: "Counts") -> "Counts":
         if (self[floors.hashes] >= floors.counts).all():
             return self
-        either = distinct(np.append(self.hashes, floors.hashes))
-        return Counts(either, np.maximum(self[either], floors[either]))
+        return Counts.total([self, floors], np.maximum)

@@ -14,6 +14,7 @@ from onefold.primitives.arrays import (
     Floats,
     Ints,
     as_mask,
+    distinct,
     join_ints,
     offsets_of,
     slices,
@@ -60,6 +61,11 @@ def order(hashes: Ints) -> Ints:
     low_bits = (1 << len(hashes).bit_length()) - 1
     rough = np.sort((hashes & ~low_bits) | np.arange(len(hashes))) & low_bits
     return np.asarray(rough[np.argsort(hashes[rough], kind="stable")])
+
+
+def ranks(hashes: Ints) -> Ints:
+    """Number the distinct hashes in rising order."""
+    return Index(distinct(hashes)).positions(hashes)
 
 
 class Index:

@@ -10,10 +10,7 @@ from onefold.primitives.arrays import Ints, Mask
 
 
 @dataclass(frozen=True)
-class PairRows:
-    left: Ints
-    right: Ints
-
+class ArrayRows:
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
         if len(parts) == 1:
@@ -26,7 +23,7 @@ class PairRows:
         )
 
     def __len__(self) -> int:
-        return len(self.left)
+        return len(getattr(self, fields(self)[0].name))
 
     def __getitem__(self, chosen: Ints | Mask | slice) -> Self:
         columns = (getattr(self, field.name) for field in fields(self))
@@ -36,3 +33,9 @@ class PairRows:
             return self
         rows = np.flatnonzero(chosen) if chosen.dtype == np.bool_ else chosen
         return type(self)(*(column.take(rows, axis=0) for column in columns))
+
+
+@dataclass(frozen=True)
+class PairRows(ArrayRows):
+    left: Ints
+    right: Ints

@@ -36,7 +36,7 @@ def _take_strongest_first(
     np.maximum.at(claimed, claims.records, claims.values)
     links = links[
         np.lexsort(
-            (links.right, claimed[links.right], links.star, links.left, -links.margin)
+            (links.star, links.right, claimed[links.right], links.left, -links.margin)
         )
     ]
     clusters = _ClaimedSets(claims)

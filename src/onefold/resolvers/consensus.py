@@ -63,6 +63,7 @@ def _open_stars(size: int, votes: Votes, claims: Claims) -> Votes:
     to each other.
     """
     spokes = votes[votes.star != NONE]
+    spokes = spokes[order_by(spokes.right)]
     hubs = spokes[np.unique(spokes.star, return_index=True)[1]]
     stars = Votes.concatenate([replace(hubs, right=hubs.left), spokes])
     factions = encode_rows(stars.star, claims.signatures(size)[stars.right])

@@ -10,8 +10,8 @@ from onefold.primitives.arrays import (
     Ints,
     Mask,
     code_count,
-    encode_rows,
     first_of_each,
+    rank_rows,
 )
 from onefold.primitives.graph import closure
 from onefold.primitives.rows import PairRows
@@ -59,7 +59,7 @@ class Judgements(PairRows):
         """
         holders = bundles[from_data.records]
         values, places = (
-            encode_rows(each, from_data.slots) for each in (from_data.values, holders)
+            rank_rows(from_data.slots, each) for each in (from_data.values, holders)
         )
         reconciled = closure(
             code_count(values), values, values[first_of_each(places)][places]
@@ -69,7 +69,7 @@ class Judgements(PairRows):
         return Claims(
             np.concatenate([holders, bundles[apart.left], bundles[apart.right]]),
             np.concatenate([from_data.slots, slots, slots]),
-            np.concatenate([reconciled[values], np.repeat([0, 1], len(apart))]),
+            np.concatenate([reconciled[values] + 2, np.repeat([0, 1], len(apart))]),
         )
 
     @property

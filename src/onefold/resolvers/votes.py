@@ -1,6 +1,5 @@
 """Links as a resolver weighs them: for a merge, or against it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -67,12 +66,6 @@ class Ballot:
 
     links: Votes
     bits: Floats | None
-
-    @classmethod
-    def concatenate(cls, parts: Sequence["Ballot"]) -> "Ballot":
-        bits = [part.bits for part in parts if part.bits is not None]
-        links = Votes.concatenate([part.links for part in parts])
-        return cls(links, np.concatenate(bits) if bits else None)
 
     def votes(self, least: float | None) -> Votes:
         if least is None:

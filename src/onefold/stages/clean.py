@@ -1,13 +1,13 @@
 """Observations to cleaned records."""
 
-import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold import cleaning, engine
+from onefold import cleaning
 from onefold.limits import require_within_limits
 from onefold.primitives.arrays import (
     Ints,
@@ -19,72 +19,61 @@ from onefold.primitives.arrays import (
 )
 from onefold.primitives.parallel import in_parallel
 from onefold.primitives.strings import Strings
-from onefold.progress import log, tracked
-from onefold.settings import Attribute, EntityType, Settings
+from onefold.progress import log
+from onefold.settings import Attribute, EntityType
 from onefold.stages import tables
 from onefold.stages.earlier import Earlier, code_digest, digest
+from onefold.stages.inputs import Inputs
+
+RECORDS_AT_ONCE = 1_000_000
 
 
-def clean_records(
-    settings: Settings, observations: engine.Relation, earlier: Earlier
-) -> "engine.Relation | pa.Table":
+def clean_records(inputs: Inputs, earlier: Earlier) -> Any:
     """Only observations that the last build did not clean in the same way are cleaned."""
-    schema, key = tables.cleaned_records(settings), "cleaning_digest"
-    ways = [
-        (each.attributes, sorted(each.fuzzy_attributes))
-        for each in settings.entity_types.values()
-    ]
-    observations = engine.with_digest(
-        observations,
-        key,
-        ["observation_id", "reported_by"],
-        digest(ways, code_digest()),
+    engine, entity_types = inputs.engine, list(inputs.settings.entity_types.values())
+    schema, key = tables.cleaned_records(inputs.settings), "cleaning_digest"
+    ways = [(each.attributes, sorted(each.fuzzy_attributes)) for each in entity_types]
+    observations = inputs.rows("observations").with_digest(
+        key, ["observation_id", "reported_by"], digest(ways, code_digest())
     )
-    previous = earlier.result_with(schema)
-    if previous is None:
-        return _clean(settings, observations, schema)
-    new = _clean(settings, engine.lacking(observations, previous, key), schema)
-    log.info("%d records were new or changed, and were cleaned.", len(new))
-    return engine.appended(
-        earlier.session, engine.sharing(previous, observations, key), new
+    previous = earlier.result_with(engine, schema)
+    new = (
+        observations.where_not_among(key, previous.select(key))
+        if previous
+        else observations
     )
+    total = new.count()
+    log.info("Cleaning %d new or changed records.", total)
+
+    attributes = sorted({name for each in entity_types for name in each.attributes})
+    parts = new.select(*tables.RECORD_COLUMNS, *attributes).parts(
+        inputs.shard_size or RECORDS_AT_ONCE
+    )
+    cleaned = parts.flat_map(
+        lambda part: (_clean_partition(each, part, schema) for each in entity_types)
+    )
+    rows = engine.rows(engine.relation(schema, cleaned))
+    if previous:
+        rows += previous.where_among(key, observations.select(key))
+    return rows.relation
 
 
-def _clean(
-    settings: Settings, observations: engine.Relation, schema: pa.Schema
-) -> pa.Table:
-    total = math.ceil(engine.row_count(observations) / engine.ROWS_PER_PARTITION)
-    attributes = {
-        name for each in settings.entity_types.values() for name in each.attributes
-    }
-    partitions = engine.partitions(
-        engine.select(observations, [*tables.RECORD_COLUMNS, *sorted(attributes)])
-    )
-    cleaned = (
-        _clean_partition(entity_type, partition, schema)
-        for partition in tracked(partitions, total, "Cleaning")
-        for entity_type in settings.entity_types.values()
-    )
-    return engine.streamed(schema, cleaned).read_all()
-
-
-def clean_allowed_identifiers(settings: Settings) -> pa.Table:
+def clean_allowed_identifiers(inputs: Inputs) -> Any:
     schema = tables.ALLOWED_IDENTIFIERS
-    return tables.stack(
-        schema,
-        (
-            tables.table_of(
-                schema,
-                len(values),
-                entity_type=entity_type.name,
-                identifier_type=attribute.name,
-                identifier_value=values,
-            )
-            for entity_type in settings.entity_types.values()
-            for attribute in entity_type.attributes.values()
-            for values in [cleaning.clean_listed(attribute, attribute.allow).unique()]
-        ),
+    allowed = (
+        tables.table_of(
+            schema,
+            len(values),
+            entity_type=entity_type.name,
+            identifier_type=attribute.name,
+            identifier_value=values,
+        )
+        for entity_type in inputs.settings.entity_types.values()
+        for attribute in entity_type.attributes.values()
+        if attribute.allow
+        for values in [cleaning.clean_listed(attribute, attribute.allow).unique()]
     )
+    return inputs.engine.result(schema, inputs.engine.parcels(*allowed))
 
 
 @dataclass(frozen=True)
@@ -125,10 +114,10 @@ class _Values:
 
 
 def _clean_partition(
-    entity_type: EntityType, partition: pa.RecordBatch, schema: pa.Schema
+    entity_type: EntityType, partition: pa.Table, schema: pa.Schema
 ) -> pa.Table:
     is_own = pc.equal(partition["entity_type"], entity_type.name)
-    rows = partition if is_own.false_count == 0 else partition.filter(is_own)
+    rows = partition if pc.all(is_own).as_py() else partition.filter(is_own)
     size = len(rows)
     columns = {name: rows[name] for name in tables.RECORD_COLUMNS}
     rejected_rows, rejections = [], []

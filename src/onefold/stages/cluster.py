@@ -1,64 +1,55 @@
 """Scored pairs to clusters."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from onefold import engine
-from onefold.settings import EntityType, Matcher, Settings
+from onefold.engines.parcels import Addressed, Parcels
+from onefold.errors import OnefoldError
+from onefold.primitives.arrays import Ints
+from onefold.records import Records
+from onefold.shards.together import Tables
 from onefold.stages import tables
-from onefold.stages.load import load_judgements, load_records
-from onefold.stages.pipeline import VOTE_COLUMNS, Pipeline
+from onefold.stages.inputs import Inputs
+from onefold.stages.pipeline import Pipeline, in_pipelines, stored_scores
+
+LARGEST_ENTITY = 10_000_000
 
 
-@dataclass(frozen=True)
-class ResolverInputs:
-    cleaned_records: engine.Relation
-    filtered_identifiers: engine.Relation
-    scores: engine.Relation
-    judgements: engine.Relation
-
-    def pipeline(self, entity_type: EntityType) -> Pipeline:
-        """One that reads the stored scores."""
-        records = load_records(
-            entity_type,
-            self.cleaned_records,
-            self.filtered_identifiers,
-            entity_type.unique_attributes,
-        )
-
-        def stored(_: Pipeline, matcher: Matcher) -> Iterator[pa.Table]:
-            own = engine.where(
-                self.scores, entity_type=entity_type.name, matcher=matcher.name
-            )
-            return map(pa.table, engine.partitions(engine.select(own, VOTE_COLUMNS)))
-
-        return Pipeline(records, load_judgements(records, self.judgements), stored)
+def cluster_records(inputs: Inputs) -> Any:
+    clusters: Parcels[pa.Table] = inputs.engine.parcels()
+    for workload in inputs.workloads():
+        clusters += in_pipelines(_clusterings, workload, stored_scores(workload))
+    return inputs.engine.result(tables.CLUSTERS, clusters)
 
 
-def cluster_records(settings: Settings, inputs: ResolverInputs) -> pa.Table:
-    def clusterings(entity_type: EntityType) -> Iterator[pa.Table]:
-        pipeline = inputs.pipeline(entity_type)
-        records = pipeline.records
-        for resolver in entity_type.resolvers.values():
-            resolution = pipeline.resolution(resolver.name)
-            yield tables.table_of(
+def _clusterings(shard: int, pipeline: Pipeline, _: Tables) -> Addressed[pa.Table]:
+    records, entity_type = pipeline.records, pipeline.records.entity_type
+    for name in entity_type.resolvers:
+        resolution = pipeline.resolution(name)
+        _require_bounded(records, name, resolution.clusters)
+        yield (
+            shard,
+            tables.table_of(
                 tables.CLUSTERS,
                 len(records),
                 entity_type=entity_type.name,
-                resolver=resolver.name,
-                is_final=resolver.name == entity_type.final_resolver,
+                resolver=name,
+                is_final=name == entity_type.final_resolver,
                 record_id=records.ids,
                 cluster_id=records.ids.take(resolution.clusters),
                 is_provisional=resolution.is_provisional,
-            )
+            ),
+        )
 
-    return tables.stack(
-        tables.CLUSTERS,
-        (
-            table
-            for each in settings.entity_types.values()
-            for table in clusterings(each)
-        ),
-    )
+
+def _require_bounded(records: Records, resolver: str, clusters: Ints) -> None:
+    sizes = np.bincount(clusters)
+    if sizes.max(initial=0) > LARGEST_ENTITY:
+        raise OnefoldError(
+            f"Resolver '{resolver}' of '{records.entity_type.name}' joins {sizes.max():,} "
+            f"records into one entity, over the limit of {LARGEST_ENTITY:,}. One has the "
+            f"record_id {records.ids[sizes.argmax()]}. Find the value that they share in "
+            "edge_distributions and exclude it, or filter repeated events from the source."
+        )

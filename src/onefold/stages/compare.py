@@ -1,47 +1,50 @@
 """Any pair's score by a matcher, whether or not the matcher would emit the pair."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold import engine
+from onefold.engines.parcels import Parcels, gather
+from onefold.engines.seam import Rows
 from onefold.errors import StaleStageError
 from onefold.matchers import composite, external, identifiers
-from onefold.matchers.findings import Term
+from onefold.matchers.findings import Findings, Term
 from onefold.matchers.scope import Scope
-from onefold.primitives.arrays import NONE, Ints, as_mask, join_ints, order_by
+from onefold.primitives.arrays import NONE, Ints, order_by
 from onefold.records import Clusters, Records
-from onefold.settings import EntityType, Matcher, Settings
+from onefold.settings import Matcher
+from onefold.shards.together import Tables, ties_between, together
+from onefold.shards.words import look_up_rarities, rarities_of
 from onefold.stages import tables
-from onefold.stages.compare_learned import ids_in, weigh, with_rivals
-from onefold.stages.load import load_external_scores, load_records
+from onefold.stages.compare_learned import (
+    EMITTED,
+    look_up_holders,
+    read_current_fit,
+    weigh,
+)
+from onefold.stages.inputs import Workload
+from onefold.stages.load import load_external_scores
 
-PAIR_COLUMNS = "entity_type", "matcher", "left_id", "right_id"
+SIDES = tables.PAIRS.names
 
 
 @dataclass(frozen=True)
-class Stored:
-    """The working models of the last build."""
+class Site:
+    """Some pairs, and the records and rows that their scores depend on."""
 
-    cleaned_records: engine.Relation
-    """int_onefold__cleaned_records"""
-    filtered_identifiers: engine.Relation
-    """int_onefold__filtered_identifiers"""
-    external_scores: engine.Relation
-    """stg_onefold__external_scores"""
-    fits: engine.Relation
-    """int_onefold__fit"""
-    scores: engine.Relation
-    """int_onefold__scores"""
-    clusters: engine.Relation
-    """int_onefold__clusters"""
+    records: Records
+    rows: Tables
 
 
-def compare_pairs(settings: Settings, stored: Stored, pairs: pa.Table) -> pa.Table:
-    """A row of `tables.COMPARISONS` for each row of PAIR_COLUMNS, in the same order.
+def compare_pairs(
+    workload: Workload, matcher: Matcher, pairs: Rows, counts_all_words: bool = True
+) -> Parcels[pa.Table]:
+    """A row of `tables.COMPARISONS` for each row of `tables.PAIRS`.
 
     `score` is null where the matcher has none. `is_match` says whether it reaches the
     matcher's own threshold. `obstacle` names what keeps the matcher from pairing the
@@ -52,60 +55,104 @@ def compare_pairs(settings: Settings, stored: Stored, pairs: pa.Table) -> pa.Tab
     `evidence` has an entry for each attribute, with its `level`. The composite adds
     each field's `score` and `weight`. The learned matcher adds `bits`, which sum to
     `weight_bits` with the entries `prior`, `relatives` and `rivals`.
+
+    Without `counts_all_words`, a word is as rare as it is among the pairs' records.
     """
-    pairs = pairs.select(PAIR_COLUMNS)
-    places, parts = [], []
-    for rows, records, matcher in _by_matcher(settings, stored, pairs):
-        places.append(rows)
-        parts.append(_compare(records, matcher, stored, pairs.take(rows)))
-    if sum(map(len, places)) < len(pairs):
-        raise ValueError("Some pairs name a matcher that the settings do not have")
-    return tables.stack(tables.COMPARISONS, parts).take(order_by(join_ints(places)))
+    sites = _sites(workload, matcher, pairs)
+    records = sites.map(lambda site: site.records)
+    if matcher.kind == "learned":
+        counts: Parcels[Any] = look_up_holders(workload, matcher, records)
+        fit = read_current_fit(workload, matcher)
+    else:
+        names = (
+            matcher.worded_names
+            if matcher.kind == "composite" and counts_all_words
+            else []
+        )
+        counts = look_up_rarities(
+            workload.records(names), records, names, workload.shards
+        )
 
-
-def _by_matcher(
-    settings: Settings, stored: Stored, pairs: pa.Table
-) -> Iterator[tuple[Ints, Records, Matcher]]:
-    for entity_type in settings.entity_types.values():
-        is_of_type = as_mask(pc.equal(pairs["entity_type"], entity_type.name))
-        for name, matcher in entity_type.matchers.items():
-            rows = np.flatnonzero(
-                is_of_type & as_mask(pc.equal(pairs["matcher"], name))
-            )
-            if len(rows):
-                records = load_records(
-                    entity_type,
-                    _needed(entity_type, matcher, stored, ids_in(pairs.take(rows))),
-                    stored.filtered_identifiers,
-                    matcher.attributes,
+    def find(site: Site, counted: list[Any], left: Ints, right: Ints) -> Findings:
+        match matcher.kind:
+            case "identifiers":
+                return identifiers.compare(site.records, matcher, left, right)
+            case "composite":
+                return composite.compare(
+                    site.records, matcher, left, right, rarities_of(counted)
                 )
-                yield rows, _seen_by(matcher, records, stored), matcher
+            case "external":
+                given = load_external_scores(site.records, site.rows["given"])
+                return external.compare(site.records, matcher, given, left, right)
+            case "learned":
+                return weigh(
+                    site.records,
+                    matcher,
+                    fit,
+                    counted,
+                    site.rows.get("emitted"),
+                    left,
+                    right,
+                )
+
+    def compare(own: list[Site], counted: list[Any]) -> pa.Table:
+        found = (_compare(site, matcher, partial(find, site, counted)) for site in own)
+        return tables.stack(tables.COMPARISONS, found)
+
+    return gather(compare, sites, counts)
 
 
-def _needed(
-    entity_type: EntityType, matcher: Matcher, stored: Stored, ids: pa.Array
-) -> engine.Relation:
-    """The cleaned records that the scores of pairs among the ids depend on."""
-    counts_words = matcher.kind == "composite" and any(
-        target.consider_term_frequency for target in matcher.target_fields
+def _sites(workload: Workload, matcher: Matcher, pairs: Rows) -> Parcels[Site]:
+    """Only the records that the pairs depend on are read."""
+    ids, cargo = _ids_in(pairs), {"pairs": workload.cargo(pairs, tables.PAIRS)}
+    if matcher.through:
+        memberships = workload.rows("clusters").where(resolver=matcher.through)
+        ids = (
+            ids + memberships.where_among("record_id", ids).select("cluster_id")
+        ).kept()
+    if matcher.kind == "learned" and workload.entity_type.duplicate_free_sources:
+        # Those that compete with the ids, or with the centres of their stars.
+        scores = workload.rows("scores").where(matcher=matcher.name)
+        for _ in range(2):
+            near = scores.where_among("left_id", ids) + scores.where_among(
+                "right_id", ids
+            )
+            ids = (ids + _ids_in(near)).kept()
+        emitted = scores.where_among("left_id", ids).where_among("right_id", ids)
+        cargo["emitted"] = workload.cargo(emitted, EMITTED)
+    if matcher.through:
+        members = memberships.where_among("cluster_id", ids)
+        ids, cargo["members"] = (
+            members.select("record_id"),
+            workload.cargo(members, tables.MEMBERSHIPS),
+        )
+
+    ties = sum(
+        (each.tables.map(ties_between) for each in cargo.values()),
+        workload.engine.parcels(),
     )
-    if counts_words or matcher.through:
-        return stored.cleaned_records
-    if matcher.kind == "learned" and any(
-        s.duplicate_free for s in entity_type.sources.values()
-    ):
-        ids = with_rivals(ids, engine.where(stored.scores, matcher=matcher.name))
-    return engine.where_id_among(stored.cleaned_records, ["record_id"], ids)
+    if matcher.kind == "external":
+        cargo["given"] = workload.given_pairs(matcher)
+    reader = workload.reader(matcher.attributes)
+    cargo["records"] = workload.cargo(
+        workload.rows("records").where_among("record_id", ids), reader.schema
+    )
+
+    def site(shard: int, own: Tables) -> list[tuple[int, Site]]:
+        records = reader.load(own.pop("records"))
+        seen = _as_clusters(records, own.pop("members")) if matcher.through else records
+        return [(shard, Site(seen, own))]
+
+    return together(site, workload.shards, ties, cargo)
 
 
-def _seen_by(matcher: Matcher, records: Records, stored: Stored) -> Records:
-    if matcher.through is None:
-        return records
-    columns = "resolver", "record_id", "cluster_id"
-    table = engine.read(stored.clusters, records.entity_type.name, columns)
-    table = table.filter(pc.field("resolver") == matcher.through)
+def _ids_in(pairs: Rows) -> Rows:
+    return pairs.select("left_id") + pairs.select("right_id")
+
+
+def _as_clusters(records: Records, memberships: pa.Table) -> Clusters:
     members, firsts = (
-        records.rows_of(table[name].combine_chunks()) for name in columns[1:]
+        records.rows_of(each.combine_chunks()) for each in memberships.columns
     )
     if not np.array_equal(np.sort(members), np.arange(len(records))):
         raise StaleStageError("The clusters were built from other records or settings")
@@ -113,21 +160,13 @@ def _seen_by(matcher: Matcher, records: Records, stored: Stored) -> Records:
 
 
 def _compare(
-    records: Records, matcher: Matcher, stored: Stored, pairs: pa.Table
+    site: Site, matcher: Matcher, find: Callable[[Ints, Ints], Findings]
 ) -> pa.Table:
+    records, pairs = site.records, site.rows["pairs"]
     left, right = records.ends_of(pairs)
     is_known = (left != NONE) & (right != NONE)
     left, right = left[is_known], right[is_known]
-    match matcher.kind:
-        case "identifiers":
-            found = identifiers.compare(records, matcher, left, right)
-        case "composite":
-            found = composite.compare(records, matcher, left, right)
-        case "external":
-            given = load_external_scores(records, matcher, stored.external_scores)
-            found = external.compare(records, matcher, given, left, right)
-        case "learned":
-            found = weigh(records, matcher, stored.fits, stored.scores, left, right)
+    found = find(left, right)
 
     scope, groups = Scope.of(records, matcher), records.groups
     obstacles = {
@@ -152,7 +191,10 @@ def _compare(
     columns = {name: table[name] for name in known}
     columns["obstacle"] = pc.if_else(is_known, table["obstacle"], "no_record")
     columns["is_match"] = table["is_match"].fill_null(False)
-    asked = {name: pairs[name] for name in PAIR_COLUMNS}
+    asked = {name: pairs[name] for name in SIDES} | {
+        "entity_type": records.entity_type.name,
+        "matcher": matcher.name,
+    }
     return tables.table_of(tables.COMPARISONS, len(pairs), **asked, **columns)
 
 

@@ -6,62 +6,80 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold import engine
+from onefold.engines.parcels import Parcels
 from onefold.errors import StaleStageError
 from onefold.matchers.findings import Findings, Term
+from onefold.matchers.learned.features import comparison_of
+from onefold.matchers.learned.fit import Fit
 from onefold.matchers.learned.known import Known
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.rivals import Rivals
 from onefold.matchers.learned.scored import DECISIONS, Scored
 from onefold.matchers.learned.scoring import RIVAL_ROUNDS, Scorer
+from onefold.matchers.scope import Scope
 from onefold.primitives.arrays import NONE, Floats, Ints, as_ints, packed, unpacked
 from onefold.primitives.odds import probability
 from onefold.records import Records
 from onefold.settings import LearnedMatcher
-from onefold.stages.fit_rows import read_fit, settings_digest
+from onefold.shards import tallies
+from onefold.shards.tallies import Tallies
+from onefold.stages import fit_rows, tables
+from onefold.stages.inputs import Workload
 
-SIDES = "left_id", "right_id"
-
-
-def with_rivals(ids: pa.Array, scores: engine.Relation) -> pa.Array:
-    """The ids, and those that compete with them or with the centres of their stars."""
-    for _ in range(2):
-        near = engine.select(engine.where_id_among(scores, SIDES, ids), SIDES)
-        ids = pa.concat_arrays([ids, ids_in(engine.whole(near))]).unique()
-    return ids
+EMITTED = tables.scores_with("weight_bits", "rivals_bits")
 
 
-def ids_in(pairs: pa.Table) -> pa.Array:
-    return pa.concat_arrays([pairs[side].combine_chunks() for side in SIDES]).unique()
+def read_current_fit(workload: Workload, matcher: LearnedMatcher) -> Fit:
+    entity_type = workload.entity_type
+    stored = fit_rows.read_fit(workload.rows("fits"), entity_type, matcher)
+    if not stored or stored.settings_digest != fit_rows.settings_digest(
+        entity_type, matcher
+    ):
+        raise StaleStageError(
+            f"{entity_type.title_of(matcher)} was fitted with other settings"
+        )
+    return stored.fit
+
+
+def look_up_holders(
+    workload: Workload, matcher: LearnedMatcher, askers: Parcels[Records]
+) -> Parcels[Tallies]:
+    def forms_in(records: Records) -> dict[str, Ints]:
+        attributes = records.entity_type.attributes
+        return {
+            n: comparison_of(attributes[n])(records.cleaned[n].values).forms
+            for n in matcher.attributes
+        }
+
+    holders = fit_rows.read_holders(workload.rows("fits"), matcher)
+    return tallies.look_up(holders, askers.map(forms_in), workload.shards)
 
 
 def weigh(
     records: Records,
     matcher: LearnedMatcher,
-    fits: engine.Relation,
-    scores: engine.Relation,
+    fit: Fit,
+    holders: list[Tallies],
+    emitted: pa.Table | None,
     left: Ints,
     right: Ints,
 ) -> Findings:
-    entity_type = records.entity_type
-    stored = read_fit(fits, entity_type, matcher)
-    if not stored or stored.settings_digest != settings_digest(entity_type, matcher):
-        raise StaleStageError(
-            f"{entity_type.title_of(matcher)} was fitted with other settings"
-        )
-    population = Population.of(records, matcher, stored.fit.frequencies)
-    model = stored.fit.model
-    profile_of = np.full(len(records), NONE)
-    profile_of[population.profiles.members] = population.profiles.numbers
+    """`emitted` has the records' scored pairs, where those can be rivals."""
+    population = Population.of(
+        records, matcher, fit_rows.with_holders(fit, tallies.added(holders))
+    )
+    model, profile_of = fit.model, np.full(len(records), NONE)
+    profile_of[Scope.of(records, matcher).groups != NONE] = population.profiles.numbers
     has_both = (profile_of[left] != NONE) & (profile_of[right] != NONE)
     ours, theirs = unpacked(packed(profile_of[left], profile_of[right])[has_both])
 
     scorer = Scorer(population, model, Known.nothing(len(population.features)))
     weighing = scorer.weigh(ours, theirs, population.comparer.compare_all(ours, theirs))
     scored = Scored.of(ours, theirs, weighing)
-    if population.pool_count > 1:
+    if emitted is not None:
+        known = packed(*(profile_of[side] for side in records.ends_of(emitted)))
         scored = replace(
-            scored, rivals_bits=_lost_to_rivals(population, profile_of, scored, scores)
+            scored, rivals_bits=_lost_to_rivals(population, scored, known, emitted)
         )
 
     rows = pa.array(has_both.cumsum() - 1, mask=~has_both)
@@ -97,24 +115,12 @@ def weigh(
 
 
 def _lost_to_rivals(
-    population: Population, profile_of: Ints, asked: Scored, scores: engine.Relation
+    population: Population, asked: Scored, pairs: Ints, emitted: pa.Table
 ) -> Floats:
     """An emitted pair keeps its loss. Any other meets those, and presses on none."""
-    records = population.records
-    near = engine.where_id_among(
-        engine.where(scores, matcher=population.matcher.name), SIDES[:1], records.ids
-    )
-    emitted = engine.read(
-        near, records.entity_type.name, [*SIDES, "weight_bits", "rivals_bits"]
-    )
-    left, right = records.ends_of(emitted)
-    rows = np.flatnonzero(right != NONE)
-    known, firsts = np.unique(
-        packed(profile_of[left], profile_of[right])[rows], return_index=True
-    )
+    known, firsts = np.unique(pairs, return_index=True)
     bits, lost = (
-        np.asarray(emitted[name])[rows[firsts]]
-        for name in ("weight_bits", "rivals_bits")
+        np.asarray(emitted[name])[firsts] for name in ("weight_bits", "rivals_bits")
     )
     wanted = packed(asked.left, asked.right)
     rivals = Rivals(population, *unpacked(np.append(known, wanted)))

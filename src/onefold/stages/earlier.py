@@ -8,30 +8,23 @@ from importlib import metadata
 
 import pyarrow as pa
 
-from onefold import __version__, engine
+from onefold import __version__
+from onefold.engines.seam import Engine, Rows
 
 
 @dataclass(frozen=True)
 class Earlier:
     """Tables by their full names, or None where there is none to use."""
 
-    session: engine.Session
     result: str | None
     """The model's own last table."""
     fits: str | None
     is_refit_wanted: bool
 
-    def result_with(self, schema: pa.Schema) -> "engine.Relation | None":
+    def result_with(self, engine: Engine, schema: pa.Schema) -> Rows | None:
         """The model's last table, if it has these columns."""
-        table = self._table(self.result)
-        return table if table is not None and table.columns == schema.names else None
-
-    @property
-    def stored_fits(self) -> "engine.Relation | None":
-        return self._table(self.fits)
-
-    def _table(self, name: str | None) -> "engine.Relation | None":
-        return None if name is None else self.session.sql(f"select * from {name}")
+        table = engine.table(self.result) if self.result else None
+        return table if table and table.names == schema.names else None
 
 
 def digest(*parts: object) -> str:

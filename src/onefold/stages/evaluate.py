@@ -1,73 +1,119 @@
 """Each resolver's accuracy, at its own thresholds and at stricter ones."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from onefold import engine, evaluation
-from onefold.evaluation import Accuracy
-from onefold.primitives.arrays import NONE, encode
-from onefold.settings import EntityType, Resolver, Settings
+from onefold import evaluation
+from onefold.engines.parcels import Addressed, gather
+from onefold.evaluation import Accuracy, group_sizes
+from onefold.primitives import hashes
+from onefold.primitives.arrays import NONE, Floats, Ints, encode, join_ints
+from onefold.settings import EntityType, Resolver
+from onefold.shards import Shards
+from onefold.shards.together import Tables
 from onefold.stages import tables
-from onefold.stages.cluster import ResolverInputs
+from onefold.stages.inputs import Inputs, Workload
+from onefold.stages.pipeline import Pipeline, in_pipelines, stored_scores
 
 SWEEP = (0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999)
 
-
-def evaluate_resolvers(
-    settings: Settings, inputs: ResolverInputs, labels: engine.Relation
-) -> pa.Table:
-    rows = [
-        row
-        for entity_type in settings.entity_types.values()
-        for row in _evaluate(entity_type, inputs, labels)
-    ]
-    return pa.Table.from_pylist(rows, tables.EVALUATION)
+Setting = tuple[str, str, float | None]
+"""A resolver, what it is measured against, and a threshold."""
 
 
-def _evaluate(
-    entity_type: EntityType, inputs: ResolverInputs, labels: engine.Relation
-) -> Iterator[dict[str, Any]]:
-    labelled = engine.read(labels, entity_type.name, ["record_id", "true_entity"])
-    judged = engine.read(inputs.judgements, entity_type.name, ["verdict"])
-    if not len(labelled) and not len(judged):
+@dataclass(frozen=True)
+class Measured:
+    """Sums against judgements, or labelled records that still need their true entities' sizes."""
+
+    sums: dict[Setting, Floats] = field(default_factory=dict)
+    truth: Ints = field(default_factory=lambda: join_ints([]))
+    sizes: dict[Setting, tuple[Ints, Ints]] = field(default_factory=dict)
+
+
+def evaluate_resolvers(inputs: Inputs) -> Any:
+    rows = [row for workload in inputs.workloads() for row in _evaluate(workload)]
+    table = pa.Table.from_pylist(rows, tables.EVALUATION)
+    return inputs.engine.result(tables.EVALUATION, inputs.engine.parcels(table))
+
+
+def _evaluate(workload: Workload) -> Iterator[dict[str, Any]]:
+    labels = workload.rows("labels")
+    if not labels.count() and not workload.rows("judgements").count():
         return
-    pipeline = inputs.pipeline(entity_type)
-    judgements = pipeline.judgements
+    measured = in_pipelines(
+        partial(_measure, workload.shards),
+        workload,
+        stored_scores(workload),
+        labels=workload.cargo(labels, tables.LABELS),
+    )
+    by_setting = defaultdict(list)
+    for setting, sums in gather(_add_up, measured).flat_map(iter).collect():
+        by_setting[setting].append(sums)
+    for (resolver, truth, threshold), parts in by_setting.items():
+        sums = np.sum(parts, axis=0)
+        yield {
+            "entity_type": workload.entity_type.name,
+            "resolver": resolver,
+            "truth": truth,
+            "threshold": threshold,
+            "example_count": int(sums[-1]),
+            **_figures("pairwise", evaluation.pairwise(sums)),
+            **(
+                _figures("b_cubed", evaluation.b_cubed(sums))
+                if truth == "labels"
+                else {}
+            ),
+        }
+
+
+def _measure(
+    shards: Shards, shard: int, pipeline: Pipeline, own: Tables
+) -> Addressed[Measured]:
+    """A true entity may be spread over clusters, so its records go on to one shard."""
+    entity_type, judgements = pipeline.records.entity_type, pipeline.judgements
     # Judgements force their own pairs, so those are measured without them.
     unjudged = pipeline.with_judgements(judgements[np.zeros(len(judgements), np.bool_)])
-    rows = pipeline.records.rows_of(labelled["record_id"].combine_chunks())
-    rows, truth = (
-        rows[rows != NONE],
-        encode(labelled["true_entity"].combine_chunks())[rows != NONE],
-    )
+    for name in entity_type.resolvers if len(judgements) else ():
+        clusters = unjudged.resolution(name).clusters
+        is_joined = clusters[judgements.left] == clusters[judgements.right]
+        sums = evaluation.sums_of_pairs(is_joined, judgements.is_same)
+        yield shard, Measured(sums={(name, "judgements", None): sums})
 
-    for resolver in entity_type.resolvers.values():
-        setting = {"entity_type": entity_type.name, "resolver": resolver.name}
-        for threshold, swept in _sweep(entity_type, resolver) if len(rows) else ():
-            clusters = pipeline.resolve(swept).clusters[rows]
-            yield {
-                **setting,
-                "truth": "labels",
-                "threshold": threshold,
-                "example_count": len(rows),
-                **_figures("pairwise", evaluation.pairwise(clusters, truth)),
-                **_figures("b_cubed", evaluation.b_cubed(clusters, truth)),
-            }
-        if len(judgements):
-            clusters = unjudged.resolution(resolver.name).clusters
-            is_joined = clusters[judgements.left] == clusters[judgements.right]
-            yield {
-                **setting,
-                "truth": "judgements",
-                "example_count": len(judgements),
-                **_figures(
-                    "pairwise", evaluation.of_pairs(is_joined, judgements.is_same)
-                ),
-            }
+    ids, names = (column.combine_chunks() for column in own["labels"].columns)
+    rows = pipeline.records.rows_of(ids)
+    rows, truth = rows[rows != NONE], hashes.of_strings(names)[rows != NONE]
+    sizes = {
+        (resolver.name, "labels", threshold): (
+            group_sizes(clusters, encode(truth)),
+            group_sizes(clusters),
+        )
+        for resolver in (entity_type.resolvers.values() if len(rows) else ())
+        for threshold, swept in _sweep(entity_type, resolver)
+        for clusters in [pipeline.resolve(swept).clusters[rows]]
+    }
+    for other, some in shards.split(truth):
+        taken = {
+            setting: (right[some], found[some])
+            for setting, (right, found) in sizes.items()
+        }
+        yield other, Measured(truth=truth[some], sizes=taken)
+
+
+def _add_up(parts: list[Measured]) -> list[tuple[Setting, Floats]]:
+    labelled = [part for part in parts if part.sizes]
+    true = group_sizes(encode(join_ints(part.truth for part in labelled)))
+    found = [each for part in parts for each in part.sums.items()]
+    for setting in labelled[0].sizes if labelled else ():
+        sizes = zip(*(part.sizes[setting] for part in labelled), strict=True)
+        right, clustered = map(join_ints, sizes)
+        found.append((setting, evaluation.sums_of(right, clustered, true)))
+    return found
 
 
 def _sweep(

@@ -1,14 +1,16 @@
-"""The stored format of a learned matcher's fit: one row of `tables.FITS`."""
+"""The stored format of a learned matcher's fit: a row of `tables.FITS`, and some of `tables.HOLDERS`."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from onefold import engine
 from onefold.comparing.wording import Rarity
+from onefold.engines.parcels import Parcels
+from onefold.engines.seam import Rows
 from onefold.errors import OnefoldError
 from onefold.matchers.learned.cases import Context
 from onefold.matchers.learned.features import Feature, comparison_of
@@ -16,12 +18,15 @@ from onefold.matchers.learned.fit import Fit, Key, Model, Weights
 from onefold.matchers.learned.frequencies import Frequencies
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.weighing import level_bits
+from onefold.primitives.arrays import slices
 from onefold.primitives.counts import Counts
 from onefold.settings import EntityType, LearnedMatcher
+from onefold.shards.tallies import Tallies
 from onefold.stages import tables
 from onefold.stages.earlier import digest
 
 FORMAT_VERSION = 1
+COUNTS_PER_ROW = 500_000
 
 Row = dict[str, Any]
 
@@ -46,9 +51,7 @@ def settings_digest(entity_type: EntityType, matcher: LearnedMatcher) -> str:
             )
             for each in attributes
         ],
-        sorted(
-            name for name, each in entity_type.sources.items() if each.duplicate_free
-        ),
+        entity_type.duplicate_free_sources,
         (sorted(matcher.left), sorted(matcher.right), sorted(matcher.blocking_keys)),
         matcher.through,
         entity_type.group_key,
@@ -56,20 +59,20 @@ def settings_digest(entity_type: EntityType, matcher: LearnedMatcher) -> str:
 
 
 def read_fit(
-    fits: engine.Relation, entity_type: EntityType, matcher: LearnedMatcher
+    fits: Rows, entity_type: EntityType, matcher: LearnedMatcher
 ) -> StoredFit | None:
-    own = engine.where(fits, matcher=matcher.name)
-    (versions,) = engine.read(own, entity_type.name, ["format_version"]).columns
-    if not len(versions):
+    """From the entity type's rows. Its frequencies come without their holders."""
+    own = fits.where(matcher=matcher.name)
+    table = own.where_present("fitted_at").read(fits.names)
+    if not len(table):
         return None
-    if versions[0].as_py() != FORMAT_VERSION:
+    if (version := table["format_version"][0].as_py()) != FORMAT_VERSION:
         raise OnefoldError(
-            f"{entity_type.title_of(matcher)} has a stored fit of format {versions[0]}, "
+            f"{entity_type.title_of(matcher)} has a stored fit of format {version}, "
             f"but this release reads format {FORMAT_VERSION}. Upgrade Onefold, or fit it "
             "again with --vars '{onefold_refit: true}'."
         )
-    table = engine.read(own, entity_type.name, tables.FITS.names)
-    row = {name: _unwrapped(table[name][0]) for name in table.column_names}
+    row = {name: _unwrapped(table[name][0]) for name in tables.FITS.names}
     model = Model(
         row["match_odds"],
         row["related_odds"],
@@ -87,9 +90,39 @@ def read_fit(
     return StoredFit(fit, row["settings_digest"], row["fitted_at"])
 
 
-def as_row(population: Population, stored: StoredFit) -> Row:
-    fit, model = stored.fit, stored.fit.model
+def read_holders(fits: Rows, matcher: LearnedMatcher) -> Parcels[Tallies]:
+    def as_tallies(rows: pa.Table) -> Iterator[Tallies]:
+        for name, holders in zip(*rows.columns, strict=True):
+            yield {name.as_py(): Counts(**_unwrapped(holders))}
+
+    own = fits.where(matcher=matcher.name).where_present("counted_attribute")
+    return own.select("counted_attribute", "holders").parts(size=1).flat_map(as_tallies)
+
+
+def with_holders(fit: Fit, holders: Tallies) -> dict[str, Frequencies]:
     return {
+        name: replace(each, holders=holders[name])
+        for name, each in fit.frequencies.items()
+    }
+
+
+def holder_rows(
+    entity_type: EntityType, matcher: LearnedMatcher, holders: Tallies
+) -> Iterator[pa.Table]:
+    owner = {
+        "entity_type": entity_type.name,
+        "matcher": matcher.name,
+        "format_version": FORMAT_VERSION,
+    }
+    for name, counts in holders.items():
+        for part in slices(len(counts), COUNTS_PER_ROW):
+            row = {"counted_attribute": name, "holders": _of_counts(counts.take(part))}
+            yield pa.Table.from_pylist([owner | row], tables.HOLDERS)
+
+
+def as_row(population: Population, stored: StoredFit) -> pa.Table:
+    fit, model = stored.fit, stored.fit.model
+    row = {
         "entity_type": population.records.entity_type.name,
         "matcher": population.matcher.name,
         "format_version": FORMAT_VERSION,
@@ -108,6 +141,7 @@ def as_row(population: Population, stored: StoredFit) -> Row:
         "largest_block": fit.largest_block,
         "witnesses": fit.witnesses,
     }
+    return pa.Table.from_pylist([row], tables.FITS)
 
 
 def _of_weights(feature: Feature, weights: Weights, population: Population) -> Row:
@@ -141,30 +175,36 @@ def _as_weights(row: Row) -> Weights:
 
 
 def _of_frequencies(name: str, frequencies: Frequencies) -> Row:
-    values, trigrams = frequencies.holders, frequencies.rarity.holders
     return {
         "name": name,
         "variety": frequencies.variety,
         "filled": frequencies.filled,
-        "repeats": frequencies.repeats,
-        "values": {"hashes": values.hashes, "counts": values.counts},
+        "sharing": _of_counts(frequencies.sharing),
         "text_count": frequencies.rarity.text_count,
-        "trigrams": {"hashes": trigrams.hashes, "counts": trigrams.counts},
+        "trigrams": _of_counts(frequencies.rarity.holders),
     }
 
 
 def _as_frequencies(row: Row) -> Frequencies:
     rarity = Rarity(row["text_count"], Counts(**row["trigrams"]))
     return Frequencies(
-        row["variety"], row["filled"], row["repeats"], Counts(**row["values"]), rarity
+        row["variety"],
+        row["filled"],
+        Counts(**row["sharing"]),
+        Counts.total([]),
+        rarity,
     )
+
+
+def _of_counts(counts: Counts) -> Row:
+    return {"hashes": counts.hashes, "counts": counts.counts}
 
 
 def _unwrapped(value: pa.Scalar) -> Any:
     """As `as_py` would give it, but with numpy arrays for the lists of numbers."""
     if pa.types.is_struct(value.type):
         return {name: _unwrapped(part) for name, part in value.items()}
-    if value.type in (tables.NUMBERS, tables.INTEGERS):
+    if pa.types.is_list(value.type) and pa.types.is_primitive(value.type.value_type):
         return value.values.to_numpy()
     return (
         list(map(_unwrapped, value)) if pa.types.is_list(value.type) else value.as_py()

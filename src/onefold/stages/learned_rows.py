@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from onefold import engine
 from onefold.links import Links
 from onefold.matchers.learned.cases import STEPS
-from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.scored import DECISIONS, Scored
 from onefold.matchers.learned.scoring import Scorer
 from onefold.matchers.learned.weighing import Weighing
@@ -20,24 +17,33 @@ from onefold.primitives.odds import probability
 from onefold.primitives.strings import Strings
 from onefold.stages import tables
 
+PAIRS_PER_TABLE = 122_880
+
 
 class LearnedRows:
     """Tables of `tables.SCORES`, made a batch at a time since the evidence is bulky."""
 
-    def __init__(self, population: Population, scorer: Scorer, scored: Scored) -> None:
-        self._population, self._scorer, self._scored = population, scorer, scored
+    def __init__(self, scorer: Scorer, scored: Scored, shard: int) -> None:
+        self._scorer, self._scored, self._shard = scorer, scored, shard
         bits = scored.bits
-        self._links, self._origins = population.profiles.record_links(
+        self._links, self._origins = scorer.population.profiles.record_links(
             Links.between(scored.left, scored.right, probability(bits)),
             is_match=bits >= scorer.model.decision_bits,
         )
 
     def __iter__(self) -> Iterator[pa.Table]:
-        for batch in slices(len(self._links), engine.ROWS_PER_BATCH):
+        for batch in slices(len(self._links), PAIRS_PER_TABLE):
             yield self._table(self._links[batch], self._scored[self._origins[batch]])
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets just the tables."""
+        return list, (list(self),)
+
     def _table(self, links: Links, scored: Scored) -> pa.Table:
-        population, decision_bits = self._population, self._scorer.model.decision_bits
+        population, decision_bits = (
+            self._scorer.population,
+            self._scorer.model.decision_bits,
+        )
         weighing = self._scorer.weigh(scored.left, scored.right, scored.cases)
         bits = scored.bits
         attribute_bits = weighing.by_attribute(lambda scale: scale.bits)
@@ -45,6 +51,7 @@ class LearnedRows:
             population.records,
             population.matcher,
             links,
+            self._shard,
             weight_bits=bits,
             margin_bits=bits - decision_bits,
             decision=pa.array(DECISIONS).take(scored.decisions(decision_bits)),
@@ -52,13 +59,13 @@ class LearnedRows:
             is_possibly_related=scored.looks_related & (bits < decision_bits),
             is_contradicted=scored.is_contradicted,
             confidence=weighing.confidence,
-            attribute_bits=_as_lists(
+            attribute_bits=tables.as_lists(
                 np.stack(list(attribute_bits), 1, dtype=np.float32)
             ),
             prior_bits=weighing.prior,
             relatives_bits=weighing.relatives,
             rivals_bits=scored.rivals_bits,
-            cells=_as_lists((scored.cases // STEPS).astype(np.int8)),
+            cells=tables.as_lists((scored.cases // STEPS).astype(np.int8)),
         )
 
 
@@ -79,8 +86,3 @@ def _levels_in_words(weighing: Weighing) -> Strings:
         for scale, column in zip(weighing.scales, levels, strict=True)
     ]
     return pc.utf8_rtrim(pc.binary_join_element_wise(*phrases, ""), ", ").take(patterns)
-
-
-def _as_lists(matrix: NDArray[Any]) -> pa.Array:
-    offsets = np.arange(len(matrix) + 1, dtype=np.int32) * matrix.shape[1]
-    return pa.ListArray.from_arrays(offsets, matrix.ravel())

@@ -1,93 +1,143 @@
 """Cleaned records to scored pairs, and to the learned matchers' fits."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from itertools import chain
+from typing import Any
 
 import pyarrow as pa
 
-from onefold import engine
+from onefold import record_ids
+from onefold.engines.parcels import Addressed, Parcels, gather
+from onefold.links import Links
 from onefold.matchers import composite, external, identifiers
-from onefold.matchers.learned.blocking import find_candidates
-from onefold.matchers.learned.scoring import Scorer
-from onefold.progress import log
+from onefold.primitives.arrays import encode, encode_rows, first_of_each
+from onefold.primitives.rows import PairRows
 from onefold.records import Records
-from onefold.settings import EntityType, LearnedMatcher, Matcher, Settings
-from onefold.stages import fit_rows, known_rows, tables
-from onefold.stages.earlier import Earlier, code_digest, digest
-from onefold.stages.fit import fit_matcher
-from onefold.stages.learned_rows import LearnedRows
-from onefold.stages.load import load_external_scores, load_judgements, load_records
-from onefold.stages.pipeline import Pipeline
+from onefold.settings import (
+    CompositeMatcher,
+    ExternalMatcher,
+    IdentifiersMatcher,
+    Matcher,
+)
+from onefold.shards import composite as composite_in_shards
+from onefold.shards import identifiers as identifiers_in_shards
+from onefold.shards.together import Tables, ties_between
+from onefold.stages import tables
+from onefold.stages.earlier import Earlier
+from onefold.stages.inputs import Inputs, Workload
+from onefold.stages.learned import match_learned
+from onefold.stages.load import load_external_scores
+from onefold.stages.pipeline import Pipeline, in_pipelines
 
 
-@dataclass(frozen=True)
-class MatcherInputs:
-    cleaned_records: engine.Relation
-    filtered_identifiers: engine.Relation
-    external_scores: engine.Relation
-    judgements: engine.Relation
-
-
-def match_records(
-    settings: Settings, inputs: MatcherInputs, earlier: Earlier
-) -> pa.RecordBatchReader:
+def match_records(inputs: Inputs, earlier: Earlier) -> Any:
     """Rows of `tables.MATCHING`."""
-    parts = [
-        part
-        for entity_type in settings.entity_types.values()
-        for part in _match(entity_type, inputs, earlier)
-    ]
-    widened = (tables.widened(table, tables.MATCHING) for table in chain(*parts))
-    return engine.streamed(tables.MATCHING, widened)
+    rows: Parcels[pa.Table] = inputs.engine.parcels()
+    for workload in inputs.workloads():
+        rows += _Matching(workload, earlier).run()
+    widened = rows.map(lambda table: tables.widened(table, tables.MATCHING))
+    return inputs.engine.result(tables.MATCHING, widened)
 
 
-def _match(
-    entity_type: EntityType, inputs: MatcherInputs, earlier: Earlier
-) -> list[Iterable[pa.Table]]:
-    notes: list[Iterable[pa.Table]] = []
+class _Matching:
+    """Runs each matcher of an entity type when its scores are first needed, and once."""
 
-    def score(pipeline: Pipeline, matcher: Matcher) -> Iterable[pa.Table]:
-        seen = pipeline.seen_by(matcher)
-        match matcher.kind:
-            case "identifiers":
-                links = identifiers.match(seen, matcher)
-            case "composite":
-                links = composite.match(seen, matcher)
-            case "external":
-                given = load_external_scores(seen, matcher, inputs.external_scores)
-                links = external.match(seen, matcher, given)
-            case "learned":
-                rows, note = _match_learned(seen, matcher, earlier)
-                notes.append(note)
-                return rows
-        return [tables.scores_of(seen, matcher, links)]
+    def __init__(self, workload: Workload, earlier: Earlier) -> None:
+        self._workload, self._earlier = workload, earlier
+        self._records = workload.records(
+            workload.entity_type.compared_attributes
+        ).kept()
+        self._scores: dict[str, Parcels[pa.Table]] = {}
+        self._notes: Parcels[pa.Table] = workload.engine.parcels()
 
-    records = load_records(
-        entity_type,
-        inputs.cleaned_records,
-        inputs.filtered_identifiers,
-        [*entity_type.compared_attributes, *entity_type.unique_attributes],
+    def run(self) -> Parcels[pa.Table]:
+        scores = [self._scores_of(name) for name in self._workload.entity_type.matchers]
+        return sum(scores, self._notes)
+
+    def _scores_of(self, name: str) -> Parcels[pa.Table]:
+        if name not in self._scores:
+            self._scores[name] = self._match(self._workload.entity_type.matchers[name])
+        return self._scores[name]
+
+    def _match(self, matcher: Matcher) -> Parcels[pa.Table]:
+        workload = self._workload
+        if matcher.kind == "external":
+            return _match_external(workload, matcher, self._upstream(matcher))
+        records = self._seen_by(matcher).map(
+            lambda part: part.with_only(matcher.attributes)
+        )
+        if matcher.kind == "learned":
+            scores, notes = match_learned(workload, matcher, records, self._earlier)
+            self._notes += notes
+            return scores
+        return _match_by_rule(workload, matcher, records)
+
+    def _upstream(self, matcher: Matcher) -> dict[str, Parcels[pa.Table]]:
+        resolvers = self._workload.entity_type.resolvers
+        names = resolvers[matcher.through].matchers if matcher.through else ()
+        return {name: self._scores_of(name) for name in names}
+
+    def _seen_by(self, matcher: Matcher) -> Parcels[Records]:
+        if matcher.through is None:
+            return self._records
+        return in_pipelines(
+            lambda shard, pipeline, _: [(shard, pipeline.seen_by(matcher))],
+            self._workload,
+            self._upstream(matcher),
+            matcher.attributes,
+        )
+
+
+def _match_by_rule(
+    workload: Workload,
+    matcher: IdentifiersMatcher | CompositeMatcher,
+    records: Parcels[Records],
+) -> Parcels[pa.Table]:
+    shards = workload.shards
+
+    def as_scores(shard: int, found: tuple[Records, Links]) -> Addressed[pa.Table]:
+        yield shard, tables.scores_of(found[0], matcher, found[1], shard)
+
+    def match_whole(parts: list[Records]) -> tuple[Records, Links]:
+        whole = Records.merge(parts)
+        if matcher.kind == "identifiers":
+            return whole, identifiers.match(whole, matcher)
+        return whole, composite.match(whole, matcher)
+
+    def by_left(shard: int, table: pa.Table) -> Addressed[pa.Table]:
+        by_shard = shards.split(record_ids.as_hashes(table["left_id"]))
+        return ((shard, table.take(rows)) for shard, rows in by_shard)
+
+    if shards.count == 1:
+        return gather(match_whole, records.to_one_shard()).send(as_scores)
+    if matcher.kind == "identifiers":
+        return identifiers_in_shards.match(records, matcher, shards).send(as_scores)
+    found = composite_in_shards.match(records, workload.entity_type, matcher, shards)
+    return gather(_each_once, found.send(as_scores).send(by_left))
+
+
+def _each_once(parts: list[pa.Table]) -> pa.Table:
+    scores = pa.concat_tables(parts)
+    columns = (
+        encode(scores[name].combine_chunks())
+        for name in ("left_id", "right_id", "star")
     )
-    pipeline = Pipeline(records, load_judgements(records, inputs.judgements), score)
-    return [*map(pipeline.scores, entity_type.matchers.values()), *notes]
+    return scores.take(first_of_each(encode_rows(*columns)))
 
 
-def _match_learned(
-    records: Records, matcher: LearnedMatcher, earlier: Earlier
-) -> tuple[LearnedRows, Iterable[pa.Table]]:
-    """The scores, and the rows for the next build."""
-    population, keys, stored = fit_matcher(records, matcher, earlier)
-    candidates, counted_keys = find_candidates(population, keys, stored.fit)
-    del keys
-    basis = digest(stored.fitted_at, code_digest())
-    previous = earlier.result_with(tables.MATCHING)
-    known = known_rows.read_known(previous, population, basis)
-    scorer = Scorer(population, stored.fit.model, known)
-    scored, known = scorer.score(candidates)
-    log.info("%s compared %d new pairs.", population.title, scorer.compared_count)
+def _match_external(
+    workload: Workload, matcher: ExternalMatcher, upstream: dict[str, Parcels[pa.Table]]
+) -> Parcels[pa.Table]:
+    given = workload.given_pairs(matcher)
 
-    stored = replace(stored, fit=replace(stored.fit, keys=counted_keys))
-    fit_row = pa.Table.from_pylist([fit_rows.as_row(population, stored)], tables.FITS)
-    notes = chain([fit_row], known_rows.as_rows(known, population, basis))
-    return LearnedRows(population, scorer, scored), notes
+    def ties(table: pa.Table) -> PairRows:
+        return ties_between(table)[
+            external.is_match(table["score"].to_numpy(), matcher)
+        ]
+
+    def match(shard: int, pipeline: Pipeline, own: Tables) -> Addressed[pa.Table]:
+        seen = pipeline.seen_by(matcher)
+        links = external.match(seen, matcher, load_external_scores(seen, own["given"]))
+        yield shard, tables.scores_of(seen, matcher, links, shard)
+
+    return in_pipelines(
+        match, workload, upstream, ties=given.tables.map(ties), given=given
+    )

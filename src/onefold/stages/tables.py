@@ -1,11 +1,14 @@
 """The tables that the stages hand to each other."""
 
 from collections.abc import Iterable
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from onefold.links import Links
-from onefold.primitives.arrays import NONE
+from onefold.primitives.arrays import NONE, PAIR_BITS
 from onefold.records import Records
 from onefold.settings import Matcher, Settings
 
@@ -19,7 +22,7 @@ RECORD_COLUMNS = {
     "record_key": pa.string(),
     "record_id": pa.string(),
     "reported_by": TEXTS,
-    "cleaning_digest": pa.uint64(),
+    "cleaning_digest": pa.int64(),
 }
 
 ALLOWED_IDENTIFIERS = pa.schema(
@@ -54,8 +57,7 @@ FREQUENCIES = pa.struct(
         "name": pa.string(),
         "variety": pa.int64(),
         "filled": pa.int64(),
-        "repeats": pa.int64(),
-        "values": COUNTS,
+        "sharing": COUNTS,
         "text_count": pa.int64(),
         "trigrams": COUNTS,
     }
@@ -87,6 +89,16 @@ FITS = pa.schema(
         "blocking_keys": pa.list_(BLOCKING_KEY),
         "largest_block": pa.int64(),
         "witnesses": INTEGERS,
+    }
+)
+# A fit's holders of values grow with the data, so they have rows of their own.
+HOLDERS = pa.schema(
+    {
+        "entity_type": pa.string(),
+        "matcher": pa.string(),
+        "format_version": pa.int64(),
+        "counted_attribute": pa.string(),
+        "holders": COUNTS,
     }
 )
 SCORES = pa.schema(
@@ -121,8 +133,12 @@ KNOWN = pa.schema(
         "dismissed": INTEGERS,
     }
 )
-# A model returns one table, so this one has rows of three kinds.
-MATCHING = pa.unify_schemas([SCORES, FITS, KNOWN])
+# A model returns one table, so this one has rows of several kinds.
+MATCHING = pa.unify_schemas([SCORES, FITS, HOLDERS, KNOWN])
+PAIRS = pa.schema({"left_id": pa.string(), "right_id": pa.string()})
+JUDGEMENTS = pa.schema([*PAIRS, ("verdict", pa.string()), ("description", pa.string())])
+LABELS = pa.schema({"record_id": pa.string(), "true_entity": pa.string()})
+MEMBERSHIPS = pa.schema({"record_id": pa.string(), "cluster_id": pa.string()})
 TERM = pa.struct(
     {
         "attribute": pa.string(),
@@ -172,6 +188,10 @@ EVALUATION = pa.schema(
 )
 
 
+def scores_with(*names: str) -> pa.Schema:
+    return pa.schema([*PAIRS, *map(SCORES.field, names)])
+
+
 def cleaned_column(attribute: str) -> str:
     return f"cleaned__{attribute}"
 
@@ -211,7 +231,7 @@ def widened(table: pa.Table, schema: pa.Schema) -> pa.Table:
 
 
 def scores_of(
-    records: Records, matcher: Matcher, links: Links, **evidence: object
+    records: Records, matcher: Matcher, links: Links, shard: int, **evidence: object
 ) -> pa.Table:
     return table_of(
         SCORES,
@@ -221,9 +241,15 @@ def scores_of(
         left_id=records.ids.take(links.left),
         right_id=records.ids.take(links.right),
         score=links.score,
-        star=pa.array(links.star, mask=links.star == NONE),
+        star=pa.array(links.star + (shard << PAIR_BITS), mask=links.star == NONE),
         **evidence,
     )
+
+
+def as_lists(values: NDArray[Any]) -> pa.Array:
+    """A list for each row of a matrix."""
+    offsets = np.arange(len(values) + 1, dtype=np.int32) * values.shape[1]
+    return pa.ListArray.from_arrays(offsets, values.ravel())
 
 
 def stack(schema: pa.Schema, tables: Iterable[pa.Table]) -> pa.Table:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from onefold.comparing.wording import Rarity
 from onefold.links import TOLERANCE, Links
 from onefold.matchers.composite.fuzzy import fuzzy_measure
 from onefold.matchers.composite.measure import Measure, Tile, reduce_runs
@@ -14,8 +15,7 @@ from onefold.primitives.column import Column
 from onefold.primitives.strings import Strings
 from onefold.settings import TargetField
 
-MEASURES: dict[str, Callable[[Strings, TargetField], Measure]] = {
-    "fuzzy": fuzzy_measure,
+TOLERANCES: dict[str, Callable[[Strings, TargetField], Measure]] = {
     "absolute": NumberOffset,
     "relative": NumberOffset,
     "offset": TimeOffset,
@@ -35,8 +35,11 @@ class Field:
     skips_missing: bool
 
     @classmethod
-    def of(cls, column: Column, target: TargetField) -> "Field":
-        measure = MEASURES[target.match_type](column.values, target)
+    def of(cls, column: Column, target: TargetField, rarity: Rarity | None) -> "Field":
+        if target.match_type == "fuzzy":
+            measure = fuzzy_measure(column.values, target, rarity)
+        else:
+            measure = TOLERANCES[target.match_type](column.values, target)
         return cls(column, measure, target.weight, target.on_missing == "skip")
 
     def scores(self, left: Ints, right: Ints) -> Floats:

@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
+from onefold.comparing.wording import Rarity
 from onefold.comparing.words import sounds, words_of
 from onefold.matchers.composite.measure import Measure, Tile, reduce_runs
 from onefold.matchers.composite.sketch import sketches
+from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, encode
 from onefold.primitives.strings import (
     Strings,
@@ -23,10 +25,23 @@ from onefold.primitives.strings import (
 from onefold.settings import TargetField
 
 
-def fuzzy_measure(written: Strings, field: TargetField) -> Measure:
-    text = Spelling(fold_case(tidy(written)))
+def spellings(written: Strings) -> Strings:
+    return fold_case(tidy(written))
+
+
+def word_rarity(distinct_spellings: Strings) -> Rarity:
+    return Rarity(len(distinct_spellings), words_of(distinct_spellings).count_holders())
+
+
+def fuzzy_measure(
+    written: Strings, field: TargetField, rarity: Rarity | None
+) -> Measure:
+    """Words are as rare as they are in `written`, unless a `rarity` is given."""
+    text = Spelling(spellings(written))
     measures: list[Measure] = [
-        WeightedWords(text) if field.consider_term_frequency else text
+        WeightedWords(text, rarity or word_rarity(text.text.unique()))
+        if field.consider_term_frequency
+        else text
     ]
     if field.pair_substrings:
         measures.append(Containment(text))
@@ -118,13 +133,11 @@ class WeightedWords(Measure):
     is the weighted mean over the words of both strings.
     """
 
-    def __init__(self, spelling: Spelling) -> None:
+    def __init__(self, spelling: Spelling, rarity: Rarity) -> None:
         self._words = words_of(spelling.text)
         self._vocabulary = Spelling(self._words.values)
-        spellings = encode(spelling.text)
-        _, examples = np.unique(spellings, return_index=True)
-        holders = np.bincount(self._words.take(examples).codes)
-        self._weights = np.log((len(examples) + 1) / holders)[self._words.codes]
+        holders = rarity.holders[hashes.of_strings(self._words.values)]
+        self._weights = np.log((rarity.text_count + 1) / holders)[self._words.codes]
         self._totals = np.bincount(self._words.owners, self._weights)
 
     def score(self, left: Ints, right: Ints) -> Floats:

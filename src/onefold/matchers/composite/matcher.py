@@ -1,20 +1,27 @@
-"""Blocks, limits and the steps of a composite match."""
+"""The steps of a composite match."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NoReturn
 
 import numpy as np
 import pyarrow as pa
 
-from onefold.errors import OnefoldError
+from onefold.comparing.wording import Rarity
 from onefold.links import TOLERANCE, Links
 from onefold.matchers.composite.formula import Field, Formula
+from onefold.matchers.composite.limits import (
+    SIDES,
+    pairs_by_block,
+    refuse_block,
+    require_reachable_threshold,
+)
 from onefold.matchers.composite.placement import Placement
 from onefold.matchers.composite.search import search
 from onefold.matchers.findings import Findings, Term, overlap
 from onefold.matchers.profiles import Profiles
-from onefold.matchers.scope import BOTH, LEFT, RIGHT, Scope
-from onefold.primitives.arrays import Ints, encode, pair_count
+from onefold.matchers.scope import Scope
+from onefold.primitives.arrays import Ints, encode
 from onefold.primitives.column import Column
 from onefold.records import Records
 from onefold.settings import CompositeMatcher, TargetField
@@ -24,16 +31,31 @@ CONVINCING_SAMPLE = 50
 
 
 def match(records: Records, matcher: CompositeMatcher) -> Links:
-    columns = _weighted_columns(records, matcher)
     scope = Scope.of(records, matcher)
-    _require_reachable_threshold(records, matcher, scope, columns)
-    placement = Placement.of(records, matcher, scope)
+    if scope.sides.any():
+        filled = filled_fields(records, matcher, scope)
+        require_reachable_threshold(records.entity_type, matcher, filled)
+    return match_placed(records, matcher, Placement.of(records, matcher, scope), {})
+
+
+def match_placed(
+    records: Records,
+    matcher: CompositeMatcher,
+    placement: Placement,
+    rarities: Mapping[str, Rarity],
+) -> Links:
+    """`rarities` are for fields whose words are counted in more records than these."""
+    columns = weighted_columns(records, matcher)
     profiles = Profiles.of(
         placement.scope, (each.signature[placement.rows] for each in columns.values())
     )
     formula = Formula(
         [
-            Field.of(column.take(placement.rows[profiles.examples]), target)
+            Field.of(
+                column.take(placement.rows[profiles.examples]),
+                target,
+                rarities.get(target.field_name),
+            )
             for target, column in columns.items()
         ],
         matcher.least_score,
@@ -47,15 +69,22 @@ def match(records: Records, matcher: CompositeMatcher) -> Links:
 
 
 def compare(
-    records: Records, matcher: CompositeMatcher, left: Ints, right: Ints
+    records: Records,
+    matcher: CompositeMatcher,
+    left: Ints,
+    right: Ints,
+    rarities: Mapping[str, Rarity],
 ) -> Findings:
     is_blocked, terms = np.zeros(len(left), np.bool_), []
     for name in matcher.exact_names:
         is_shared, term = overlap(name, records.cleaned[name], left, right)
         is_blocked |= ~is_shared
         terms.append(term)
-    columns = _weighted_columns(records, matcher)
-    fields = [Field.of(column, target) for target, column in columns.items()]
+    columns = weighted_columns(records, matcher)
+    fields = [
+        Field.of(column, target, rarities.get(target.field_name))
+        for target, column in columns.items()
+    ]
     for target, field in zip(columns, fields, strict=True):
         has_both = field.column.is_present[left] & field.column.is_present[right]
         terms.append(
@@ -88,23 +117,21 @@ class Blocks:
 
     def matches(self, formula: Formula) -> list[Links]:
         scope = self.profiles.scope.take(self.profiles.examples)
-        pairs = self._pair_counts(scope)
-        self._limit("max_block_pairs", pairs, "pairs to compare")
+        pairs = pairs_by_block(
+            *(
+                np.bincount(self.numbers, scope.sides == side).astype(np.int64)
+                for side in SIDES
+            )
+        )
+        self._limit("max_block_pairs", pairs, "{:,}")
         for block in np.flatnonzero(pairs > 2 * self.matcher.max_block_matches):
             self._refuse_if_clearly_too_many(int(block), formula, scope)
         found, counts = [], np.zeros_like(pairs)
         for links in search(formula, self.numbers, scope, self.title):
             found.append(links)
             np.add.at(counts, self.numbers[links.left], 1)
-            self._limit("max_block_matches", counts, "or more matching pairs")
+            self._limit("max_block_matches", counts, "{:,} or more")
         return found
-
-    def _pair_counts(self, scope: Scope) -> Ints:
-        on_left, on_right, on_both = (
-            np.bincount(self.numbers, scope.sides == side).astype(np.int64)
-            for side in (LEFT, RIGHT, BOTH)
-        )
-        return on_left * on_right + (on_left + on_right) * on_both + pair_count(on_both)
 
     def _refuse_if_clearly_too_many(
         self, block: int, formula: Formula, scope: Scope
@@ -116,70 +143,42 @@ class Blocks:
         hits = len(formula.matches(left[is_pair], right[is_pair]))
         estimate = hits * len(rows) ** 2 // (2 * SAMPLED_PAIRS)
         if hits >= CONVINCING_SAMPLE and estimate > 2 * self.matcher.max_block_matches:
-            self._refuse(
-                block, "max_block_matches", f"about {estimate:,} matching pairs"
-            )
+            self._refuse(block, "max_block_matches", f"about {estimate:,}")
 
-    def _limit(self, setting: str, counts: Ints, noun: str) -> None:
+    def _limit(self, setting: str, counts: Ints, wording: str) -> None:
         if counts.max(initial=0) > getattr(self.matcher, setting):
-            self._refuse(int(counts.argmax()), setting, f"{counts.max():,} {noun}")
+            self._refuse(int(counts.argmax()), setting, wording.format(counts.max()))
 
-    def _refuse(self, block: int, setting: str, excess: str) -> NoReturn:
+    def _refuse(self, block: int, setting: str, count: str) -> NoReturn:
         is_inside = self.numbers == block
-        example = self.profiles.examples[is_inside][0]
-        cleaned, group_key = self.records.cleaned, self.records.entity_type.group_key
-        values = {
-            name: " + ".join(cleaned[name].row(self.placement.rows[example]))
-            for name in filter(None, [group_key])
-        } | {
-            name: cleaned[name].values[codes[example]].as_py()
-            for name, codes in self.placement.codes.items()
-        }
-        key = ", ".join(f"{name} = {value!r}" for name, value in values.items())
-        raise OnefoldError(
-            f"{self.title}: the block "
-            f"[{key or 'all records, as there is no exact field'}] has "
-            f"{self.profiles.sizes[is_inside].sum():,} records and {excess}, over the "
-            f"limit of {getattr(self.matcher, setting):,}. Add a field with "
-            "match_type: exact to split the block, exclude the value if it is a "
-            f"placeholder, or raise the matcher's {setting}."
+        refuse_block(
+            self.records.entity_type,
+            self.matcher,
+            setting,
+            self.placement.describe_block(
+                self.records, self.profiles.examples[is_inside][0]
+            ),
+            self.profiles.sizes[is_inside].sum(),
+            count,
         )
 
 
-def _require_reachable_threshold(
-    records: Records,
-    matcher: CompositeMatcher,
-    scope: Scope,
-    columns: dict[TargetField, Column],
-) -> None:
-    in_scope = scope.sides > 0
-    empty = [
-        target
-        for target, column in columns.items()
-        if not column.is_present[in_scope].any()
-    ]
-    if not empty or not in_scope.any():
-        return
-    filled = sum(target.weight for target in columns if target not in empty)
-    lost = sum(target.weight for target in empty if target.on_missing == "zero")
-    best = filled / (filled + lost) if filled else 0
-    if best < matcher.least_score - TOLERANCE:
-        raise OnefoldError(
-            f"{records.entity_type.title_of(matcher)}: no record has a value for "
-            f"{', '.join(target.field_name for target in empty)}, so no pair can score "
-            f"above {best:.3g} and the threshold {matcher.least_score} "
-            "is unreachable. Check the source's columns and onefold__rejected_values, "
-            "remove the field, or give it on_missing: skip."
-        )
+def filled_fields(
+    records: Records, matcher: CompositeMatcher, scope: Scope
+) -> set[str]:
+    return {
+        target.field_name
+        for target, column in weighted_columns(records, matcher).items()
+        if column.is_present[scope.sides > 0].any()
+    }
 
 
-def _weighted_columns(
+def weighted_columns(
     records: Records, matcher: CompositeMatcher
 ) -> dict[TargetField, Column]:
     return {
         target: columns[target.field_name]
-        for target in sorted(matcher.target_fields, key=_cost)
-        if target.match_type != "exact" and target.weight > 0
+        for target in sorted(matcher.weighted_fields, key=_cost)
         for columns in [
             records.written if target.match_type == "fuzzy" else records.cleaned
         ]

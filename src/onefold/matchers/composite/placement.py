@@ -7,6 +7,7 @@ import numpy as np
 from onefold.errors import OnefoldError
 from onefold.links import Links
 from onefold.matchers.scope import Scope
+from onefold.primitives import hashes
 from onefold.primitives.arrays import NONE, Ints, encode_rows, first_of_each
 from onefold.records import Records
 from onefold.settings import CompositeMatcher
@@ -46,6 +47,30 @@ class Placement:
             rows, codes[name] = rows[places], column.codes[entries]
         blocks = encode_rows(scope.groups[rows], *codes.values())
         return cls(rows, Scope(scope.sides[rows], blocks), codes)
+
+    def take(self, places: Ints) -> "Placement":
+        codes = {name: each[places] for name, each in self.codes.items()}
+        return Placement(self.rows[places], self.scope.take(places), codes)
+
+    def hash_blocks(self, records: Records) -> Ints:
+        """For each place, a hash of its block that is equal among any other records."""
+        blocks = records.hash_groups()[self.rows]
+        for name, codes in self.codes.items():
+            values = hashes.of_strings(records.cleaned[name].values)
+            blocks = hashes.combined(blocks, values[codes])
+        return blocks
+
+    def describe_block(self, records: Records, place: int) -> str:
+        cleaned, group_key = records.cleaned, records.entity_type.group_key
+        values = {
+            name: " + ".join(cleaned[name].row(self.rows[place]))
+            for name in filter(None, [group_key])
+        } | {
+            name: cleaned[name].values[codes[place]].as_py()
+            for name, codes in self.codes.items()
+        }
+        key = ", ".join(f"{name} = {value!r}" for name, value in values.items())
+        return key or "all records, as there is no exact field"
 
     def record_links(self, links: Links) -> Links:
         """Links between places as links between records, which may meet in several."""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from onefold.matchers.learned.planning import pair_budget
 from onefold.matchers.learned.population import Population
+from onefold.matchers.learned.trials import pair_budget
 from onefold.primitives import hashes
 from onefold.primitives.arrays import (
     Ints,
@@ -13,23 +13,38 @@ from onefold.primitives.arrays import (
     pair_count,
     pairs_within,
 )
+from onefold.primitives.counts import Counts
 from onefold.primitives.rows import PairRows
 
 DETOURS = 4
 
 
-def implied_pairs(population: Population, matches: PairRows, chains: Ints) -> Ints:
-    """Every pair in the smaller chains, while the budget lasts.
+def count_chains(chains: Ints) -> Counts:
+    """For each size, how many chains have it."""
+    sizes = np.bincount(chains)
+    return Counts.of(sizes[sizes > 1])
+
+
+def largest_whole_chain(chain_counts: Counts, profile_count: int) -> int:
+    """The size up to which the budget lasts for every pair in every chain."""
+    sizes = chain_counts.hashes
+    costs = np.cumsum(chain_counts.counts * pair_count(sizes))
+    return int(sizes[costs <= pair_budget(profile_count)].max(initial=1))
+
+
+def implied_pairs(
+    population: Population, matches: PairRows, chains: Ints, largest_whole: int
+) -> Ints:
+    """Every pair in the smaller chains.
 
     In the larger ones, each match is paired with a few of its partner's others.
     """
     sizes = np.bincount(chains, minlength=len(chains))[chains]
-    chain_counts = np.bincount(sizes[chains == np.arange(len(chains))])
-    costs = np.cumsum(chain_counts * pair_count(np.arange(len(chain_counts))))
-    is_whole = costs[sizes] <= pair_budget(population)
+    is_whole = sizes <= largest_whole
     members = np.flatnonzero(is_whole & (sizes > 2))
-    whole = population.pack(*(members[side] for side in pairs_within(chains[members])))
-    return np.append(whole, _detours(population, matches[~is_whole[matches.left]]))
+    left, right = (members[side] for side in pairs_within(chains[members]))
+    detours = _detours(population, matches[~is_whole[matches.left]])
+    return np.append(population.roster.pack(left, right), detours)
 
 
 def _detours(population: Population, matches: PairRows) -> Ints:
@@ -43,4 +58,6 @@ def _detours(population: Population, matches: PairRows) -> Ints:
     draws = (
         hashes.combined(lots, number) % degrees[middles] for number in range(DETOURS)
     )
-    return join_ints(population.pack(ends, neighbours[starts + draw]) for draw in draws)
+    return join_ints(
+        population.roster.pack(ends, neighbours[starts + draw]) for draw in draws
+    )

@@ -131,9 +131,10 @@ class Estimator:
     @cached_property
     def _sharing_pairs(self) -> Floats:
         """The pairs of profiles that share a value, by the band of its holders."""
-        holders = self.feature.frequencies.holders.counts
-        bands = band_of(holders_in(case_of_equal(holders)))
-        return np.bincount(bands, pair_count(holders), BANDS).astype(np.float64)
+        sharing = self.feature.frequencies.sharing
+        bands = band_of(holders_in(case_of_equal(sharing.hashes)))
+        pairs = pair_count(sharing.hashes) * sharing.counts
+        return np.bincount(bands, pairs, BANDS).astype(np.float64)
 
     def _stranger_shares(self, classes: Classes) -> Floats:
         cases, pairs = self.feature.cases, self._sharing_pairs

@@ -66,7 +66,7 @@ class Feature:
         else:
             frequencies = fitted.with_surges(comparison, column)
         comparison.rarity = frequencies.rarity
-        equal_cases = case_of_equal(frequencies.holders_of(comparison.forms))
+        equal_cases = case_of_equal(frequencies.holders_by_form(comparison.forms))
         return cls(
             attribute.name,
             kind,
@@ -100,13 +100,18 @@ class Feature:
 
     def compare(self, left: Ints, right: Ints) -> Ints:
         """Each pair's case, without a context, or NONE if a value is missing."""
-        if self.column.is_scalar:
-            return self._compare_values(
-                self.column.first[left], self.column.first[right]
-            )
-        found = np.full(len(left), NONE)
-        has_both = self.column.is_present[left] & self.column.is_present[right]
-        found[has_both] = self._compare_arrays(left[has_both], right[has_both])
+        column = self.column
+        if column.is_scalar:
+            return self._compare_values(column.first[left], column.first[right])
+        found, crossings = (
+            np.full(len(left), NONE),
+            column.counts[left] * column.counts[right],
+        )
+        single, several = crossings == 1, crossings > 1
+        found[single] = self._compare_values(
+            column.first[left[single]], column.first[right[single]]
+        )
+        found[several] = self._compare_arrays(left[several], right[several])
         return found
 
     def _compare_values(self, ours: Ints, theirs: Ints) -> Ints:

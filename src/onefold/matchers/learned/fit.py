@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from onefold.matchers.learned.frequencies import Frequencies
-from onefold.primitives.arrays import Floats, Ints, is_in_sorted
+from onefold.primitives.arrays import Floats, Ints, distinct, is_in_sorted
 
 WITNESSES = 2048
 
@@ -19,6 +19,8 @@ class Key:
     capped_block_count: int = 0
     largest_block_size: int = 0
     largest_block_record_id: str | None = None
+    largest_block_profile: int | None = None
+    """What stands for that record until its id is looked up."""
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,17 @@ class Fit:
     witnesses: Ints
     """The lowest hashes of the profiles that it was made on."""
 
-    def unseen_share(self, profile_hashes: Ints) -> float:
+    def comparable(self, profile_hashes: Ints) -> Ints:
+        """The hashes that would be among the witnesses, had the fit seen their profiles."""
+        if len(self.witnesses) < WITNESSES:
+            return profile_hashes
+        return profile_hashes[profile_hashes <= self.witnesses[-1]]
+
+    def unseen_share(self, comparable: Ints) -> float:
         """An estimate of the share of some profiles that are new to it."""
-        if len(self.witnesses) == WITNESSES:
-            profile_hashes = profile_hashes[profile_hashes <= self.witnesses[-1]]
-        is_unseen = ~is_in_sorted(profile_hashes, self.witnesses)
+        is_unseen = ~is_in_sorted(comparable, self.witnesses)
         return float(is_unseen.sum() / max(len(is_unseen), 1))
+
+
+def lowest_hashes(profile_hashes: Ints) -> Ints:
+    return distinct(profile_hashes)[:WITNESSES].copy()

@@ -22,40 +22,61 @@ class Frequencies:
     """The number of distinct values."""
     filled: int
     """The number of profiles with a value."""
-    repeats: int
-    """The values' second and later holders, who alone can be repeats of an entity."""
+    sharing: Counts
+    """For each number of holders from two up, how many forms have that many."""
     holders: Counts
-    """How many profiles have each form, if several do."""
+    """How many profiles have each form, if more than the fewest do."""
     rarity: Rarity
 
     @classmethod
     def of(cls, comparison: Comparison, column: Column) -> "Frequencies":
-        holders = _holders(comparison, column)
-        variety = len(column.values)
-        share = min(MOST_WORDED_VALUES / max(variety, 1), 1)
-        drawn = np.flatnonzero(hashes.as_shares(comparison.forms) <= share)
+        variety, today = len(column.values), count_forms(comparison, column)
         return cls(
             variety,
-            filled=int(column.is_present.sum()),
-            repeats=int((holders.counts - 1).sum()),
-            holders=holders,
-            rarity=Rarity.among(comparison.among(drawn).worded),
+            int(column.is_present.sum()),
+            sharing_of(today),
+            holders_of(today, fitted=None),
+            Rarity.among(
+                comparison.among(drawn_for_rarity(comparison, variety)).worded
+            ),
         )
 
     def with_surges(self, comparison: Comparison, column: Column) -> "Frequencies":
-        """Raise the values that have become several times as common.
+        return replace(
+            self, holders=holders_of(count_forms(comparison, column), self.holders)
+        )
 
-        A new placeholder or office address would otherwise pass for rare until the next
-        fit. The coarse steps leave all other values as they were.
-        """
-        today = _holders(comparison, column).above(2 * FEWEST_HOLDERS)
-        floors = 1 << (np.log2(today.counts).astype(np.int64) - 1)
-        raised = self.holders.at_least(Counts(today.hashes, floors))
-        return replace(self, holders=raised)
+    @property
+    def repeats(self) -> int:
+        """The values' second and later holders, who alone can be repeats of an entity."""
+        return int((self.sharing.hashes - 1) @ self.sharing.counts)
 
-    def holders_of(self, forms: Ints) -> Ints:
+    def holders_by_form(self, forms: Ints) -> Ints:
         return self.holders[forms].clip(min=FEWEST_HOLDERS)
 
 
-def _holders(comparison: Comparison, column: Column) -> Counts:
-    return Counts.of(column.mapped(comparison.forms).codes).above(1)
+def count_forms(comparison: Comparison, column: Column) -> Counts:
+    return Counts.of(column.mapped(comparison.forms).codes)
+
+
+def sharing_of(today: Counts) -> Counts:
+    return Counts.of(today.above(1).counts)
+
+
+def holders_of(today: Counts, fitted: Counts | None) -> Counts:
+    """Today's counts, or the fitted ones raised where a value is now several times as common.
+
+    A new placeholder or office address would otherwise pass for rare until the next
+    fit. The coarse steps leave all other values as they were.
+    """
+    if fitted is None:
+        return today.above(FEWEST_HOLDERS)
+    common = today.above(2 * FEWEST_HOLDERS)
+    floors = 1 << (np.log2(common.counts).astype(np.int64) - 1)
+    return fitted.at_least(Counts(common.hashes, floors).above(FEWEST_HOLDERS))
+
+
+def drawn_for_rarity(comparison: Comparison, variety: int) -> Ints:
+    """The values from which the rarity of wordings is learned."""
+    share = min(MOST_WORDED_VALUES / max(variety, 1), 1)
+    return np.flatnonzero(hashes.as_shares(comparison.forms) <= share)

@@ -35,6 +35,15 @@ class Part:
         return has_exact and ours is not theirs and not are_places
 
 
+@dataclass(frozen=True)
+class Offer:
+    """A key that a plan may use, or must."""
+
+    parts: Parts
+    attributes: frozenset[str]
+    is_required: bool
+
+
 class Keys:
     def __init__(self, population: Population) -> None:
         self._population = population
@@ -43,16 +52,25 @@ class Keys:
         self._parts = {part.name: part for part in [*parts, *_any_order(population)]}
         self._groups = None
         if population.records.entity_type.group_key:
-            self._groups = hashes.of_numbers(population.scope.groups)
+            self._groups = population.records.hash_groups()[
+                population.profiles.examples
+            ]
 
     @property
-    def required(self) -> list[Parts]:
+    def offers(self) -> list[Offer]:
+        required = self._required()
+        return [
+            Offer(parts, frozenset(self._attributes_of(parts)), parts in required)
+            for parts in dict.fromkeys([*required, *self._automatic()])
+        ]
+
+    def _required(self) -> list[Parts]:
         """The user's own keys, and the attributes whose equal values prove a match."""
         features = self._population.features
         unique = [(each.name,) for each in features if each.kind.attribute.unique]
         return [*self._population.matcher.blocking_keys, *unique]
 
-    def automatic(self) -> Iterator[Parts]:
+    def _automatic(self) -> Iterator[Parts]:
         yield from ((name,) for name in self._parts)
         varied = {
             each.name for each in self._population.by_variety[:COMBINED_ATTRIBUTES]
@@ -62,12 +80,12 @@ class Keys:
             key=lambda part: part.features[0].name,
         )
         for one, other in combinations(combinable, 2):
-            if self.attributes_of((one.name, other.name)) <= varied and one.complements(
-                other
-            ):
+            if self._attributes_of(
+                (one.name, other.name)
+            ) <= varied and one.complements(other):
                 yield one.name, other.name
 
-    def attributes_of(self, parts: Parts) -> set[str]:
+    def _attributes_of(self, parts: Parts) -> set[str]:
         return {each.name for name in parts for each in self._parts[name].features}
 
     def entries(self, parts: Parts) -> tuple[Ints, Ints]:

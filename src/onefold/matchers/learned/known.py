@@ -1,5 +1,6 @@
 """What a build found out about pairs, by their hashes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,7 +25,19 @@ class Known:
 
     @classmethod
     def nothing(cls, feature_count: int) -> "Known":
-        return cls(join_ints([]), np.empty((0, feature_count), np.int16), join_ints([]))
+        return cls.join([], feature_count)
+
+    @classmethod
+    def join(cls, parts: Sequence["Known"], feature_count: int) -> "Known":
+        cases = [
+            np.empty((0, feature_count), np.int16),
+            *(part.cases for part in parts),
+        ]
+        return cls(
+            join_ints(part.kept for part in parts),
+            np.concatenate(cases),
+            join_ints(part.dismissed for part in parts),
+        )
 
     def look_up(self, pair_hashes: Ints) -> tuple[Mask, CaseRows]:
         """Which of the pairs were kept, and the cases of those."""

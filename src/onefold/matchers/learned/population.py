@@ -1,6 +1,6 @@
 """The profiles that a learned matcher compares, and the pairs that they can form."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -9,33 +9,28 @@ import numpy as np
 from onefold.matchers.learned.comparer import Comparer
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.frequencies import Frequencies
+from onefold.matchers.learned.roster import MIXED_POOL, Roster, hash_pairs
 from onefold.matchers.profiles import Profiles
 from onefold.matchers.scope import Scope
 from onefold.primitives import hashes
-from onefold.primitives.arrays import Ints, Mask, packed
-from onefold.primitives.column import Column
+from onefold.primitives.arrays import NONE, Ints, packed
 from onefold.primitives.parallel import in_parallel
 from onefold.records import Records
 from onefold.settings import LearnedMatcher
 
-# Pool 0 has the sources that may hold duplicates. Each other source is a pool.
-MIXED_POOL = 0
 TELLING_CHANCE = 1e-3
 
 
 @dataclass(frozen=True)
 class Population:
-    """Profiles are numbered in the order of their values, the most varied first.
-
-    That makes neighbours alike, and keeps a batch of pairs to few distinct values.
-    """
+    """A matcher's profiles, or a shard's part of them."""
 
     records: Records
     matcher: LearnedMatcher
     profiles: Profiles
-    scope: Scope
-    pools: Ints
-    pool_count: int
+    roster: Roster
+    pool_sizes: Ints
+    """Of all the matcher's profiles, also where these are a part."""
     comparer: Comparer
 
     @classmethod
@@ -46,46 +41,49 @@ class Population:
         fitted: Mapping[str, Frequencies] | None = None,
     ) -> "Population":
         """With the frequencies of a fit, or else with those of the records."""
-        sources = records.entity_type.sources
-        duplicate_free = sorted(
-            name for name in sources if sources[name].duplicate_free
-        )
-        pools = np.full(len(records), MIXED_POOL)
-        for pool, name in enumerate(duplicate_free, start=1):
-            pools[records.is_from([name])] = pool
-
-        names = sorted(matcher.attributes)
-        columns = records.cleaned
-
-        def variety(name: str) -> int:
-            return fitted[name].variety if fitted else len(columns[name].values)
-
-        by_variety = sorted(names, key=variety, reverse=True)
-        scope = Scope.of(records, matcher)
-        profiles = Profiles.of(
-            scope, [*_sort_keys(map(columns.__getitem__, by_variety)), pools]
-        )
+        records = in_scope(records, matcher)
+        varieties = {
+            name: fitted[name].variety if fitted else len(records.cleaned[name].values)
+            for name in matcher.attributes
+        }
+        profiles = profiles_of(records, matcher, varieties)
         examples = profiles.examples
 
         def feature(name: str) -> Feature:
-            attribute, column = records.entity_type.attributes[name], columns[name]
+            attribute, column = (
+                records.entity_type.attributes[name],
+                records.cleaned[name],
+            )
             return Feature.of(
                 attribute, column.take(examples), fitted[name] if fitted else None
             )
 
-        features = sorted(in_parallel(feature, by_variety), key=lambda each: each.name)
+        features = in_parallel(feature, _by_variety(varieties))
+        pools = pools_of(records)[examples]
         return cls(
             records,
             matcher,
             profiles,
-            scope.take(examples),
-            pools[examples],
-            len(duplicate_free) + 1,
-            Comparer(features),
+            Roster(profiles.scope.take(examples), pools),
+            count_pools(records, pools),
+            Comparer(sorted(features, key=lambda each: each.name)),
         )
 
     def __len__(self) -> int:
-        return len(self.pools)
+        return len(self.roster)
+
+    @property
+    def total(self) -> int:
+        """The number of all the matcher's profiles."""
+        return int(self.pool_sizes.sum())
+
+    @property
+    def pools(self) -> Ints:
+        return self.roster.pools
+
+    @property
+    def pool_count(self) -> int:
+        return len(self.pool_sizes)
 
     @property
     def features(self) -> list[Feature]:
@@ -116,9 +114,7 @@ class Population:
         return reduce(hashes.combined, by_feature, self.pools)
 
     def hash_pairs(self, left: Ints, right: Ints) -> Ints:
-        return hashes.of_numbers(
-            self.hashes[left] + self.hashes[right] + (left == right)
-        )
+        return hash_pairs(self.hashes, left, right)
 
     @property
     def loops(self) -> Ints:
@@ -127,8 +123,9 @@ class Population:
         mixed: Ints = repeated[self.pools[repeated] == MIXED_POOL]
         return packed(mixed, mixed)
 
-    def record_id(self, profile: int) -> str:
-        return str(self.records.ids[self.profiles.examples[profile]].as_py())
+    def ids_of(self, profiles: Ints) -> list[str]:
+        """A record of each."""
+        return list(self.records.ids.take(self.profiles.examples[profiles]).to_pylist())
 
     def pool_pairs(self, left: Ints, right: Ints) -> Ints:
         """A number for each pair's two pools."""
@@ -137,24 +134,38 @@ class Population:
         ours, theirs = self.pools[left], self.pools[right]
         return np.minimum(ours, theirs) * self.pool_count + np.maximum(ours, theirs)
 
-    def pack(self, left: Ints, right: Ints) -> Ints:
-        """One number for each pair of two profiles that may match."""
-        return packed(left, right)[self._may_match(left, right)]
 
-    def _may_match(self, left: Ints, right: Ints) -> Mask:
-        may_match: Mask = left != right
-        if self.records.entity_type.group_key:
-            may_match &= self.scope.groups[left] == self.scope.groups[right]
-        if self.matcher.left != self.matcher.right:
-            may_match &= self.scope.spans_sides(left, right)
-        if self.pool_count > 1:
-            ours, theirs = self.pools[left], self.pools[right]
-            may_match &= (ours != theirs) | (ours == MIXED_POOL)
-        return may_match
+def in_scope(records: Records, matcher: LearnedMatcher) -> Records:
+    """Only the records that the matcher may pair count towards its frequencies."""
+    rows = np.flatnonzero(Scope.of(records, matcher).groups != NONE)
+    if len(rows) == len(records):
+        return records
+    return records.with_only(matcher.attributes).take(rows)
 
 
-def _sort_keys(columns: Iterable[Column]) -> Iterator[Ints]:
-    for column in columns:
-        yield column.first
-        if not column.is_scalar:
-            yield column.signature
+def profiles_of(
+    records: Records, matcher: LearnedMatcher, varieties: Mapping[str, int]
+) -> Profiles:
+    """Numbered in the order of their values, the most varied first.
+
+    That makes neighbours alike, and keeps a batch of pairs to few distinct values.
+    """
+    signatures = [records.cleaned[name].signature for name in _by_variety(varieties)]
+    return Profiles.of(Scope.of(records, matcher), [*signatures, pools_of(records)])
+
+
+def pools_of(records: Records) -> Ints:
+    pools = np.full(len(records), MIXED_POOL)
+    for pool, name in enumerate(records.entity_type.duplicate_free_sources, start=1):
+        pools[records.is_from([name])] = pool
+    return pools
+
+
+def count_pools(records: Records, pools: Ints) -> Ints:
+    return np.bincount(
+        pools, minlength=len(records.entity_type.duplicate_free_sources) + 1
+    )
+
+
+def _by_variety(varieties: Mapping[str, int]) -> list[str]:
+    return sorted(varieties, key=lambda name: (-varieties[name], name))

@@ -7,7 +7,8 @@ belief propagation on a matching.
 
 import numpy as np
 
-from onefold.matchers.learned.population import MIXED_POOL, Population
+from onefold.matchers.learned.population import Population
+from onefold.matchers.learned.roster import MIXED_POOL
 from onefold.primitives.arrays import (
     Floats,
     Ints,

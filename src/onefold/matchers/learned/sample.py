@@ -1,5 +1,6 @@
 """The pairs that the matcher is fitted on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from onefold.primitives.arrays import (
     Ints,
     Mask,
     is_in_sorted,
-    offsets_of,
+    packed,
     unpacked,
 )
 from onefold.primitives.rows import PairRows
@@ -22,12 +23,37 @@ RANDOM_PAIRS = 150_000
 class Anchors:
     """Profiles drawn at random. All their pairs are taken, rivals and all."""
 
-    def __init__(self, population: Population) -> None:
-        self.share = min(ANCHORS / max(len(population), 1), 1)
+    def __init__(self, total: int) -> None:
+        self.total, self.share = total, min(ANCHORS / max(total, 1), 1)
         self.pair_share = 1 - (1 - self.share) ** 2
-        lots = np.random.default_rng(1).random(len(population))
-        self.is_anchor: Mask = lots <= self.share
-        self.profiles = np.flatnonzero(self.is_anchor)
+        drawn = np.random.default_rng(1).choice(
+            total, min(ANCHORS, total), replace=False
+        )
+        self.profiles: Ints = np.sort(drawn)
+
+    def among(self, start: int, size: int) -> Mask:
+        """Which of a run of profiles are anchors."""
+        is_anchor = np.zeros(size, np.bool_)
+        places = self.profiles - start
+        is_anchor[places[(places >= 0) & (places < size)]] = True
+        return is_anchor
+
+
+@dataclass(frozen=True)
+class Draw(PairRows):
+    """Random pairs of an anchor and another profile, each standing for `counts` of all."""
+
+    counts: Floats
+
+    @classmethod
+    def of(cls, anchors: Anchors, group_starts: Ints, group_ends: Ints) -> "Draw":
+        """Profiles are in the order of their groups. Those that have no anchor may be left out."""
+        draws, generator = min(RANDOM_PAIRS, anchors.total**2), np.random.default_rng(0)
+        left = np.sort(generator.choice(anchors.profiles, draws))
+        groups = np.searchsorted(group_starts, left, "right") - 1
+        sizes = (group_ends - group_starts)[groups]
+        right = group_starts[groups] + generator.integers(sizes)
+        return cls(left, right, sizes * anchors.total / max(2 * draws, 1))
 
 
 @dataclass(frozen=True)
@@ -38,33 +64,34 @@ class Sample(PairRows):
     is_candidate: Mask
 
     @classmethod
-    def draw(
-        cls, population: Population, anchors: Anchors, candidates: Ints
+    def of(
+        cls,
+        population: Population,
+        place: Callable[[Ints], Ints],
+        anchors: Anchors,
+        candidates: Ints,
+        draw: Draw,
     ) -> "Sample":
-        """The anchors' candidates come first, in their order."""
+        """The anchors' candidates come first, in their order.
+
+        `place` finds profiles in the population, which may hold only those that are needed.
+        """
+        candidates = packed(*map(place, unpacked(candidates)))
         loops = population.loops
-        loops = loops[anchors.is_anchor[unpacked(loops)[0]]]
+        loops = loops[is_in_sorted(unpacked(loops)[0], place(anchors.profiles))]
         left, right = unpacked(np.append(candidates, loops))
         counts = 1 / np.where(left == right, anchors.share, anchors.pair_share)
         found = cls(left, right, counts, np.ones(len(left), np.bool_))
 
-        others, counts = _random_pairs(population, anchors)
-        random = cls(*unpacked(others), counts, np.zeros(len(others), np.bool_))
-        return cls.concatenate([found, random[~is_in_sorted(others, candidates)]])
+        left, right = place(draw.left), place(draw.right)
+        others = packed(left, right)
+        random = cls(*unpacked(others), draw.counts, np.zeros(len(others), np.bool_))
+        is_new = population.roster.may_match(left, right) & ~is_in_sorted(
+            others, candidates
+        )
+        return cls.concatenate([found, random[is_new]])
 
     @property
     def resolution(self) -> float:
         """The number of pairs that one random pair stands for."""
         return float(self.counts[~self.is_candidate].max(initial=1))
-
-
-def _random_pairs(population: Population, anchors: Anchors) -> tuple[Ints, Floats]:
-    """Packed pairs of anchors, each with the number of pairs that it stands for."""
-    draws, generator = min(RANDOM_PAIRS, len(population) ** 2), np.random.default_rng(0)
-    # Profiles are in the order of their groups.
-    groups = population.scope.groups
-    sizes = np.bincount(groups)
-    left = generator.choice(anchors.profiles, draws)
-    right = offsets_of(sizes)[groups[left]] + generator.integers(sizes[groups[left]])
-    pairs = np.sort(population.pack(left, right))
-    return pairs, sizes[groups[unpacked(pairs)[0]]] * len(population) / (2 * draws)

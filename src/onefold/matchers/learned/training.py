@@ -10,9 +10,10 @@ from onefold.attributes.base import PLACES
 from onefold.matchers.learned.cases import CaseRows
 from onefold.matchers.learned.estimates import Classes, Estimator
 from onefold.matchers.learned.fit import Model
-from onefold.matchers.learned.population import MIXED_POOL, Population
+from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.priors import MATCH_ODDS, is_personal, prior_model
 from onefold.matchers.learned.rivals import Rivals
+from onefold.matchers.learned.roster import MIXED_POOL
 from onefold.matchers.learned.sample import Sample
 from onefold.matchers.learned.weighing import Scale, Weighing
 from onefold.primitives.arrays import (
@@ -129,7 +130,7 @@ class Trainer:
         related_odds = (relatives.sum() + 1) / (
             self._sample.counts.sum() + 1 / MATCH_ODDS
         )
-        most_related = MOST_RELATIVES / len(self._population)
+        most_related = MOST_RELATIVES / self._population.total
         improved = replace(
             model,
             match_odds=self._match_odds(matches),
@@ -190,7 +191,7 @@ class Trainer:
             np.bincount(self._pool_pairs, counts, pools**2).reshape(pools, pools)
             for counts in (matches_by_pair, self._sample.counts)
         )
-        sizes = np.bincount(self._population.pools, minlength=pools).clip(min=1)
+        sizes = self._population.pool_sizes.clip(min=1)
         taken = np.outer(1 / sizes, np.arange(pools) != MIXED_POOL)
         free = (1 - matches * [taken, taken.T]).clip(min=LEAST_UNMATCHED_SHARE)
         return np.ravel((matches + 1) / (pairs * free.prod(axis=0) + 1 / MATCH_ODDS))

@@ -1,0 +1,2 @@
+name: dbt_onefoldspark
+config-version: 2

@@ -1,0 +1,232 @@
+"""Sorting profiles into homes, and counting what the homes must know of each other."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from onefold import record_ids
+from onefold.comparing.comparison import Comparison
+from onefold.comparing.wording import NO_RARITY, Rarity
+from onefold.engines.parcels import Addressed, Parcels, exchange, gather
+from onefold.matchers.learned.features import comparison_of
+from onefold.matchers.learned.frequencies import (
+    Frequencies,
+    drawn_for_rarity,
+    holders_of,
+    sharing_of,
+)
+from onefold.matchers.learned.population import count_pools, pools_of, profiles_of
+from onefold.primitives import hashes
+from onefold.primitives.arrays import (
+    Ints,
+    distinct,
+    first_of_each,
+    grouped,
+    offsets_of,
+    unpacked,
+)
+from onefold.primitives.counts import Counts
+from onefold.records import Records
+from onefold.settings import EntityType, LearnedMatcher
+from onefold.shards import Shards, tallies
+from onefold.shards.learned.homes import Census, Home, Lodgers
+from onefold.shards.tallies import Tallies, Texts
+
+# So many sampled records for each home keep the homes about equally large.
+SAMPLED_PER_HOME = 50
+
+
+@dataclass(frozen=True)
+class Housing:
+    census: Census
+    homes: Parcels[Home]
+    starts: Ints
+    """For each home, the number of its first profile."""
+    holders: Parcels[Tallies]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A stored fit's frequencies, and the holders that they lack."""
+
+    frequencies: dict[str, Frequencies]
+    holders: Parcels[Tallies]
+
+
+def house(
+    records: Parcels[Records],
+    entity_type: EntityType,
+    matcher: LearnedMatcher,
+    shards: Shards,
+    fitted: Fitted | None,
+) -> Housing:
+    """The records are those in the matcher's scope, and there is at least one."""
+    names, compare = matcher.attributes, partial(_comparisons, entity_type)
+    values = tallies.distinct_texts(records.map(partial(_values, names)), shards)
+    if fitted:
+        varieties = {name: fitted.frequencies[name].variety for name in names}
+    else:
+        varieties = dict.fromkeys(names, 0) | tallies.count_texts(values)
+
+    def lodge(parts: list[Records]) -> tuple[Lodgers, dict[str, Ints]]:
+        merged = Records.merge(parts)
+        comparisons = compare(_values(names, merged))
+        forms = {name: each.forms for name, each in comparisons.items()}
+        words = {name: each.word_holders.hashes for name, each in comparisons.items()}
+        return Lodgers(merged, profiles_of(merged, matcher, varieties), forms), words
+
+    lodged = gather(lodge, _in_order(records, matcher, varieties, shards))
+    lodgers = lodged.map(lambda each: each[0])
+    sizes = lodgers.send(lambda home, each: [(home, (home, *_count(each)))]).collect()
+    by_home = np.zeros((shards.count, len(sizes[0][1])), np.int64)
+    for home, pool_sizes, _ in sizes:
+        by_home[home] = pool_sizes
+
+    is_new = fitted is None
+
+    def settle(today: list[Tallies], earlier: list[Tallies]) -> tuple[Tallies, Tallies]:
+        counts, old = tallies.added(today), tallies.added(earlier)
+        holders = {n: holders_of(counts[n], None if is_new else old[n]) for n in names}
+        return holders, {name: sharing_of(counts[name]) for name in names}
+
+    stored = fitted.holders if fitted else Parcels(records.carrier)
+    settled = gather(
+        settle,
+        *(
+            tallies.by_hash(each, shards)
+            for each in (lodgers.map(_count_forms), stored)
+        ),
+    )
+    holders = settled.map(lambda each: each[0])
+    if fitted:
+        frequencies = fitted.frequencies
+    else:
+        filled = sum((each for *_, each in sizes), Counter())
+        sharing = tallies.added(settled.map(lambda each: each[1]).collect())
+        rarities = _rarities(values, entity_type, varieties)
+        frequencies = {
+            n: Frequencies(
+                varieties[n], filled[n], sharing[n], Counts.total([]), rarities[n]
+            )
+            for n in sorted(names)
+        }
+
+    census, starts = (
+        Census(matcher, frequencies, by_home.sum(axis=0)),
+        offsets_of(by_home.sum(axis=1)),
+    )
+    word_holders = values.map(
+        lambda texts: {n: c.word_holders for n, c in compare(texts).items()}
+    )
+    homes = exchange(
+        partial(_furnish, census, starts),
+        lodgers,
+        tallies.look_up(holders, lodgers.map(lambda each: dict(each.forms)), shards),
+        tallies.look_up(word_holders, lodged.map(lambda each: each[1]), shards),
+    )
+    return Housing(census, homes, starts, holders)
+
+
+def _values(names: tuple[str, ...], records: Records) -> Texts:
+    return {name: records.cleaned[name].values for name in names}
+
+
+def _comparisons(entity_type: EntityType, texts: Texts) -> dict[str, Comparison]:
+    return {
+        name: comparison_of(entity_type.attributes[name])(each)
+        for name, each in texts.items()
+    }
+
+
+def _in_order(
+    records: Parcels[Records],
+    matcher: LearnedMatcher,
+    varieties: Mapping[str, int],
+    shards: Shards,
+) -> Parcels[Records]:
+    """Each record in the home of its profile. Sampled records mark where homes begin."""
+
+    def draw(part: Records) -> Records:
+        shares = hashes.as_shares(record_ids.as_hashes(part.ids))
+        return part.take(np.flatnonzero(shares < SAMPLED_PER_HOME / shards.size))
+
+    sample = Records.concatenate(records.map(draw).collect())
+    in_order = first_of_each(profiles_of(sample, matcher, varieties).numbers)
+    places = distinct(len(in_order) * np.arange(1, shards.count) // shards.count)
+    marks = sample.take(in_order[places[places < len(in_order)]])
+
+    def to_homes(_: int, part: Records) -> Addressed[Records]:
+        numbers = profiles_of(
+            Records.concatenate([marks, part]), matcher, varieties
+        ).numbers
+        homes = np.searchsorted(numbers[: len(marks)], numbers[len(marks) :], "right")
+        return ((home, part.take(rows)) for home, rows in grouped(homes))
+
+    return records.send(to_homes)
+
+
+def _count(lodgers: Lodgers) -> tuple[Ints, Counter[str]]:
+    """The profiles in each pool, and those with a value of each attribute."""
+    records, examples = lodgers.records, lodgers.profiles.examples
+    filled = {
+        n: int(records.cleaned[n].is_present[examples].sum()) for n in lodgers.forms
+    }
+    return count_pools(records, pools_of(records)[examples]), Counter(filled)
+
+
+def _count_forms(lodgers: Lodgers) -> Tallies:
+    columns, examples = lodgers.records.cleaned, lodgers.profiles.examples
+    return {
+        n: Counts.of(forms[columns[n].take(examples).codes])
+        for n, forms in lodgers.forms.items()
+    }
+
+
+def _rarities(
+    values: Parcels[Texts], entity_type: EntityType, varieties: Mapping[str, int]
+) -> dict[str, Rarity]:
+    def draw(texts: Texts) -> Texts:
+        comparisons = _comparisons(entity_type, texts)
+        return {
+            n: texts[n].take(drawn_for_rarity(comparisons[n], varieties[n]))
+            for n in texts
+        }
+
+    def learn(parts: list[Texts]) -> dict[str, Rarity]:
+        drawn = {n: pa.concat_arrays([part[n] for part in parts]) for n in varieties}
+        return {
+            n: Rarity.among(each.worded)
+            for n, each in _comparisons(entity_type, drawn).items()
+        }
+
+    found = gather(learn, values.map(draw).to_one_shard()).collect()
+    return found[0] if found else dict.fromkeys(varieties, NO_RARITY)
+
+
+def _furnish(
+    census: Census,
+    starts: Ints,
+    home: int,
+    lodged: list[Lodgers],
+    holder_parts: list[Tallies],
+    word_parts: list[Tallies],
+) -> Addressed[Home]:
+    (own,), holders = lodged, tallies.added(holder_parts)
+    population = census.population(own.records, holders)
+    yield (
+        home,
+        Home(
+            own.records,
+            own.profiles,
+            own.forms,
+            int(starts[home]),
+            holders,
+            tallies.added(word_parts),
+            population.hashes,
+            unpacked(population.loops)[0],
+        ),
+    )
