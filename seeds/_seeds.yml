@@ -60,4 +60,4 @@ seeds:
     config:
       enabled: "{{ (target.profile_name == 'onefold_demo') | as_bool }}"
       full_refresh: true
-      column_types: {left_key: string, right_key: varchar}
+      column_types: {left_key: string, right_key: string}

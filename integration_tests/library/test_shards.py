@@ -12,6 +12,7 @@ from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.differences import assert_same
 from integration_tests.library import builders
 from integration_tests.library.warehouse import Warehouse
+from onefold import limits
 from onefold.engines.duckdb import DuckDB
 from onefold.errors import OnefoldError
 from onefold.matchers.learned import sample, trials
@@ -240,3 +241,16 @@ def test_components_take_few_rounds(shape, caplog):
     _, firsts, groups = np.unique(labels, return_index=True, return_inverse=True)
     assert (firsts[groups] == closure(size, ties.left, ties.right)).all()
     assert 1 < len(re.findall("round", caplog.text)) <= np.log2(size)
+
+
+@pytest.mark.parametrize(
+    ("limit", "remedy"),
+    [
+        ("MOST_ENTITY_RECORDS", "edge_distributions"),
+        ("MOST_COLUMN_BYTES", "shard_size"),
+    ],
+)
+def test_what_one_shard_cannot_hold_is_refused(people, monkeypatch, limit, remedy):
+    monkeypatch.setattr(limits, limit, 5)
+    with pytest.raises(OnefoldError, match=remedy):
+        Warehouse(settings_for(None, [SHARED])).build(people, reuse=False, fits=None)

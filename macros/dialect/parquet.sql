@@ -21,7 +21,8 @@
 {%- endmacro %}
 
 {% macro default__parquet_file(path) -%}
-    read_parquet({{ onefold.literal(path) }})
+    {%- set is_folder = run_query('select count(*) from glob(' ~ onefold.literal(path ~ '/*.parquet') ~ ')')[0][0] -%}
+    read_parquet({{ onefold.literal(path ~ '/*.parquet' if is_folder else path) }})
 {%- endmacro %}
 
 {% macro spark__parquet_file(path) -%}

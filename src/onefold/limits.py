@@ -1,17 +1,22 @@
-"""The largest values that are compared. Beyond them, one pair could take minutes."""
+"""The largest values, columns and entities that are resolved, and their refusals."""
 
 from typing import NoReturn
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold.errors import OnefoldError
-from onefold.primitives.arrays import as_ints
+from onefold.primitives.arrays import Ints, as_ints
 from onefold.primitives.strings import lengths
-from onefold.settings import Attribute
+from onefold.records import Records
+from onefold.settings import Attribute, EntityType
 
 MOST_CHARACTERS = 100_000
 MOST_ELEMENTS = 1_000
+MOST_ENTITY_RECORDS = 10_000_000
+# Arrow counts the bytes of a string array in 32 bits.
+MOST_COLUMN_BYTES = 2**31 - 1
 
 
 def require_within_limits(attribute: Attribute, records: pa.RecordBatch) -> None:
@@ -33,6 +38,29 @@ def require_within_limits(attribute: Attribute, records: pa.RecordBatch) -> None
         row = pc.list_parent_indices(column)[place].as_py() if is_array else place
         excess = f"{sizes.max():,} characters, over the limit of {MOST_CHARACTERS:,}"
         _refuse(attribute, records, row, excess)
+
+
+def require_loadable(
+    entity_type: EntityType, attribute: str, column: pa.ChunkedArray
+) -> None:
+    if column.nbytes > MOST_COLUMN_BYTES:
+        fitting = len(column) * MOST_COLUMN_BYTES // (8 * column.nbytes)
+        raise OnefoldError(
+            f"The values of '{attribute}' in '{entity_type.name}' take {column.nbytes / 2**30:.1f} GB, "
+            f"over the limit of 2 GB in one shard. Set shard_size: {fitting}, or give the "
+            "attribute match: false."
+        )
+
+
+def require_bounded_entities(records: Records, resolver: str, clusters: Ints) -> None:
+    sizes = np.bincount(clusters)
+    if sizes.max(initial=0) > MOST_ENTITY_RECORDS:
+        raise OnefoldError(
+            f"Resolver '{resolver}' of '{records.entity_type.name}' joins {sizes.max():,} "
+            f"records into one entity, over the limit of {MOST_ENTITY_RECORDS:,}. One has the "
+            f"record_id {records.ids[sizes.argmax()]}. Find the value that they share in "
+            "edge_distributions and exclude it, or filter repeated events from the source."
+        )
 
 
 def _has_more_bytes(values: pa.Array) -> bool:

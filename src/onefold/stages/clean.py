@@ -50,7 +50,11 @@ def clean_records(inputs: Inputs, earlier: Earlier) -> Any:
         inputs.shard_size or RECORDS_AT_ONCE
     )
     cleaned = parts.flat_map(
-        lambda part: (_clean_partition(each, part, schema) for each in entity_types)
+        lambda part: (
+            _clean_partition(entity_type, batch, schema)
+            for batch in part.combine_chunks().to_batches()
+            for entity_type in entity_types
+        )
     )
     rows = engine.rows(engine.relation(schema, cleaned))
     if previous:
@@ -114,10 +118,10 @@ class _Values:
 
 
 def _clean_partition(
-    entity_type: EntityType, partition: pa.Table, schema: pa.Schema
+    entity_type: EntityType, partition: pa.RecordBatch, schema: pa.Schema
 ) -> pa.Table:
     is_own = pc.equal(partition["entity_type"], entity_type.name)
-    rows = partition if pc.all(is_own).as_py() else partition.filter(is_own)
+    rows = partition if is_own.false_count == 0 else partition.filter(is_own)
     size = len(rows)
     columns = {name: rows[name] for name in tables.RECORD_COLUMNS}
     rejected_rows, rejections = [], []

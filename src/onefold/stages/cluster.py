@@ -2,19 +2,14 @@
 
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from onefold.engines.parcels import Addressed, Parcels
-from onefold.errors import OnefoldError
-from onefold.primitives.arrays import Ints
-from onefold.records import Records
+from onefold.limits import require_bounded_entities
 from onefold.shards.together import Tables
 from onefold.stages import tables
 from onefold.stages.inputs import Inputs
 from onefold.stages.pipeline import Pipeline, in_pipelines, stored_scores
-
-LARGEST_ENTITY = 10_000_000
 
 
 def cluster_records(inputs: Inputs) -> Any:
@@ -28,7 +23,7 @@ def _clusterings(shard: int, pipeline: Pipeline, _: Tables) -> Addressed[pa.Tabl
     records, entity_type = pipeline.records, pipeline.records.entity_type
     for name in entity_type.resolvers:
         resolution = pipeline.resolution(name)
-        _require_bounded(records, name, resolution.clusters)
+        require_bounded_entities(records, name, resolution.clusters)
         yield (
             shard,
             tables.table_of(
@@ -41,15 +36,4 @@ def _clusterings(shard: int, pipeline: Pipeline, _: Tables) -> Addressed[pa.Tabl
                 cluster_id=records.ids.take(resolution.clusters),
                 is_provisional=resolution.is_provisional,
             ),
-        )
-
-
-def _require_bounded(records: Records, resolver: str, clusters: Ints) -> None:
-    sizes = np.bincount(clusters)
-    if sizes.max(initial=0) > LARGEST_ENTITY:
-        raise OnefoldError(
-            f"Resolver '{resolver}' of '{records.entity_type.name}' joins {sizes.max():,} "
-            f"records into one entity, over the limit of {LARGEST_ENTITY:,}. One has the "
-            f"record_id {records.ids[sizes.argmax()]}. Find the value that they share in "
-            "edge_distributions and exclude it, or filter repeated events from the source."
         )

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold import record_ids
+from onefold.limits import require_loadable
 from onefold.links import Links
 from onefold.primitives.arrays import NONE, as_ints, as_mask
 from onefold.primitives.column import Column
@@ -78,6 +79,7 @@ class RecordReader:
             "identifier_value"
         ]
         lists = [table[cleaned_column(name)]]
+        require_loadable(self._entity_type, name, lists[0])
         if name in self._fuzzy:
             lists.append(table[written_column(name)])
         if len(hubs):

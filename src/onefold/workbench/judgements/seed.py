@@ -15,7 +15,7 @@ DEFAULT_NAME = "onefold_judgements"
 CONFIG = """\
 config:
   full_refresh: true
-  column_types: {left_key: varchar, right_key: varchar}"""
+  column_types: {left_key: string, right_key: string}"""
 TEXT_TYPES = ("varchar", "text", "string")
 
 

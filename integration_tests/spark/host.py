@@ -1,0 +1,119 @@
+"""A process that holds a Spark cluster, and runs dbt and queries on it.
+
+The cluster has a driver and two executors, each a process of its own on loopback.
+"""
+
+import multiprocessing
+import os
+import re
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+CLUSTER = {
+    "spark.master": "local-cluster[2,1,2048]",
+    "spark.executor.memory": "2g",
+    "spark.driver.memory": "1g",
+    "spark.driver.host": "127.0.0.1",
+    "spark.sql.shuffle.partitions": "4",
+    "spark.ui.enabled": "false",
+}
+# Thousands of small queries gain nothing from the optimizing compiler, which costs a core.
+QUICK_START = dict.fromkeys(
+    ("spark.driver.extraJavaOptions", "spark.executor.extraJavaOptions"),
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC",
+)
+
+
+def profile(schema, **parameters):
+    return {
+        "type": "onefoldspark",
+        "schema": schema,
+        "threads": 2,
+        "server_side_parameters": CLUSTER | parameters,
+    }
+
+
+class Host:
+    """The warehouse and its metastore are in the folder, and outlast the process."""
+
+    def __init__(self, folder: Path, **parameters):
+        self.folder, self.parameters, self._pool = folder, parameters, None
+
+    def call(self, function, *arguments):
+        if self._pool is None:
+            context = multiprocessing.get_context("spawn")
+            self._pool = ProcessPoolExecutor(
+                1, context, _start, (self.folder, self.parameters)
+            )
+            self._process = psutil.Process(self._pool.submit(os.getpid).result())
+        return self._pool.submit(function, *arguments).result()
+
+    def query(self, sql):
+        return self.call(_query, sql)
+
+    def dbt(self, *arguments, kill_at=None):
+        """Whether it succeeded, and its log. It dies at a statement that matches `kill_at`."""
+        return self.call(_dbt, arguments, kill_at)
+
+    def python_seconds_by_executor(self):
+        """The processor time that the library's code has had under each executor."""
+        return [
+            sum(sum(worker.cpu_times()[:4]) for worker in each.children(recursive=True))
+            for each in self._process.children(recursive=True)
+            if is_executor(each)
+        ]
+
+    def stop(self):
+        if self._pool is not None:
+            if self._process.is_running():
+                _kill_with_children(self._process)
+            self._pool.shutdown()
+            self._pool = None
+
+
+def is_executor(process):
+    return any(part.endswith("ExecutorBackend") for part in process.cmdline())
+
+
+def _start(folder, parameters):
+    from dbt.adapters.onefoldspark.connections import Credentials, session_for
+
+    os.chdir(folder)
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    session_for(
+        Credentials(schema="default", server_side_parameters=CLUSTER | parameters)
+    )
+
+
+def _query(sql):
+    from pyspark.sql import SparkSession
+
+    return SparkSession.active().sql(sql).toArrow()
+
+
+def _dbt(arguments, kill_at):
+    from dbt.cli.main import dbtRunner
+
+    lines = []
+
+    def note(event):
+        if event.info.level != "debug":
+            lines.append(event.info.msg)
+        elif (
+            kill_at
+            and event.info.name == "SQLQuery"
+            and re.search(kill_at, event.data.sql)
+        ):
+            _kill_with_children(psutil.Process())
+
+    result = dbtRunner(callbacks=[note]).invoke([*arguments, "--log-level", "none"])
+    return result.success, "\n".join(lines)
+
+
+def _kill_with_children(process):
+    for each in [*process.children(recursive=True), process]:
+        with suppress(psutil.NoSuchProcess):
+            each.kill()
