@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
-.PHONY: demo workbench test lint lint-sql lint-python bench lock
+.PHONY: demo workbench test test-spark lint lint-sql lint-python bench lock
 
 demo: $(INSTALLED)
 	$(BIN)/dbt build
@@ -15,7 +15,10 @@ workbench: demo
 	$(BIN)/onefold workbench
 
 test: lint
-	$(BIN)/pytest --numprocesses auto --dist loadfile
+	$(BIN)/pytest --numprocesses auto --dist loadfile --ignore integration_tests/spark
+
+test-spark: $(INSTALLED)
+	$(BIN)/pytest integration_tests/spark $(SPARK_TESTS)
 
 lint: $(INSTALLED)
 	$(MAKE) --jobs 2 lint-sql lint-python
@@ -40,10 +43,11 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.golden
 	$(BIN)/python -m benchmarks.command
 	$(BIN)/python -m benchmarks.workbench
+	$(BIN)/python -m benchmarks.spark
 
 lock:
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install --quiet --requirement requirements.in --editable ".[assist,workbench]"
+	$(BIN)/pip install --quiet --requirement requirements.in --editable ".[assist,spark,workbench]"
 	$(BIN)/pip freeze --exclude-editable > requirements.txt
 
 $(INSTALLED): requirements.txt pyproject.toml

@@ -5,7 +5,8 @@ As a program, it reads one Parquet file and writes the clusters to another.
 
 import logging
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -35,7 +36,7 @@ _NEAR_CERTAIN_KEYS = (
 _NEAR_CERTAIN_RECALL = 0.8
 # Housemates rarely agree on these keys, so EM learns people and not families.
 _TRAINING_KEYS = (("first_name", "surname"), ("dob", "city"))
-_BEST_THRESHOLD = 0.999
+BEST_THRESHOLD = 0.999
 _RANDOM_PAIR_COUNT = 10_000_000
 
 _CLEAN_RECORDS = """
@@ -59,7 +60,7 @@ _CLEAN_RECORDS = """
     left join formal_names on lower(records.first_name) = formal_names.nickname
 """
 _ONE_NAME_STARTS_THE_OTHER = (
-    "starts_with(first_name_l, first_name_r) or starts_with(first_name_r, first_name_l)"
+    "instr(first_name_l, first_name_r) = 1 or instr(first_name_r, first_name_l) = 1"
 )
 _DAY_AND_MONTH_SWAPPED = (
     "dob_l = substr(dob_r, 1, 5) || substr(dob_r, 9, 2) || substr(dob_r, 5, 3)"
@@ -71,21 +72,38 @@ def resolve_with_splink(
 ) -> dict[float, pa.Table]:
     """Return a table of `record_id` and `cluster_id` for each match probability."""
     with duckdb.connect() as connection:
-        connection.register("records", records)
-        connection.register("formal_names", _formal_names())
-        connection.execute(_CLEAN_RECORDS)
-        people = DuckDBAPI(connection).register("people")
-        linker = Linker(people, _settings(), log_level=logging.ERROR)
-        _train(linker)
-        pairs = linker.inference.predict(threshold_match_probability=min(thresholds))
-        cluster = linker.clustering.cluster_pairwise_predictions_at_threshold
+        _clean(connection, records)
+        found = cluster(DuckDBAPI(connection).register("people"), thresholds)
         return {
-            threshold: cluster(pairs, threshold_match_probability=threshold)
-            .as_duckdbpyrelation()
+            threshold: each.as_duckdbpyrelation()
             .select("record_id", "cluster_id")
             .to_arrow_table()
-            for threshold in thresholds
+            for threshold, each in found
         }
+
+
+def cleaned(records: ds.Dataset) -> pa.Table:
+    with duckdb.connect() as connection:
+        _clean(connection, records)
+        return connection.table("people").to_arrow_table()
+
+
+def cluster(people: Any, thresholds: Sequence[float]) -> Iterator[tuple[float, Any]]:
+    """Trains, predicts and clusters on a table that is registered with any of Splink's backends."""
+    linker = Linker(people, _settings(), log_level=logging.ERROR)
+    _train(linker)
+    pairs = linker.inference.predict(threshold_match_probability=min(thresholds))
+    at_threshold = linker.clustering.cluster_pairwise_predictions_at_threshold
+    for threshold in thresholds:
+        yield threshold, at_threshold(pairs, threshold_match_probability=threshold)
+
+
+def _clean(
+    connection: duckdb.DuckDBPyConnection, records: pa.Table | ds.Dataset
+) -> None:
+    connection.register("records", records)
+    connection.register("formal_names", _formal_names())
+    connection.execute(_CLEAN_RECORDS)
 
 
 def _formal_names() -> pa.Table:
@@ -201,5 +219,5 @@ def _home_comparison() -> comparisons.CustomComparison:
 
 if __name__ == "__main__":
     source, target = sys.argv[1:]
-    (clusters,) = resolve_with_splink(ds.dataset(source), [_BEST_THRESHOLD]).values()
+    (clusters,) = resolve_with_splink(ds.dataset(source), [BEST_THRESHOLD]).values()
     pq.write_table(clusters, target)

@@ -231,7 +231,7 @@ def test_components_take_few_rounds(shape, caplog):
     nodes = hashes.of_numbers(np.arange(size))
     caplog.set_level(logging.INFO, "onefold")
 
-    parcels = DuckDB(None).parcels(
+    parcels = DuckDB(None, shard_size=None).parcels(
         replace(ties, left=nodes[ties.left], right=nodes[ties.right])
     )
     labels = look_up_labels(

@@ -66,6 +66,15 @@ class Host:
             if is_executor(each)
         ]
 
+    def driver_gigabytes(self):
+        """The peak memory of the driver's Python process and of its Java process, on Linux."""
+        (java,) = self._process.children()
+        statuses = (
+            Path(f"/proc/{each.pid}/status").read_text()
+            for each in (self._process, java)
+        )
+        return [int(re.search(r"VmHWM:\s*(\d+)", each)[1]) / 2**20 for each in statuses]
+
     def stop(self):
         if self._pool is not None:
             if self._process.is_running():

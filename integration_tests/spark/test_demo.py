@@ -54,7 +54,7 @@ def test_the_analyses_run(built):
         "--select",
         "resource_type:analysis",
         "--vars",
-        f"{{onefold_key: 'C1001', onefold_commit: '{commit}'}}",
+        f"{{onefold_key: 'C-1004', onefold_commit: '{commit}'}}",
     )
     analyses = list(built.folder.glob("spark_target/compiled/onefold/analyses/*.sql"))
     assert len(analyses) == len(list(REPOSITORY.glob("analyses/*.sql")))

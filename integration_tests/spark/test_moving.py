@@ -45,7 +45,7 @@ def test_both_executors_ran_the_library(moved, host):
 
 def test_a_refusal_on_an_executor_keeps_its_words(moved):
     twins, _ = moved
-    limit = "{onefold: {entity_types: {account: {matchers: {alike: {max_block_pairs: 1}}}}, shard_size: 1000}}"
+    limit = "{entity_types: {account: {matchers: {alike: {max_block_pairs: 1}}}}, shard_size: 1000}"
     succeeded, output = twins.on_spark(
         "run", "--select", "int_onefold__matching", "--vars", limit
     )

@@ -66,7 +66,7 @@ class Twins(Project):
 
     def succeed_on_spark(self, *arguments):
         succeeded, output = self.on_spark(*arguments, "--warn-error")
-        assert succeeded, output
+        assert succeeded, output[-3000:]
         return output
 
     def spark_rows(self, model):

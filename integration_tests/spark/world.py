@@ -6,7 +6,8 @@ AWKWARD = 'it\'s \\ ${env:HOME} "b"'
 ACCOUNTS = """
     select
         (10000000 + n)::double as id,
-        'Firm ' || ['Alder', 'Birch', 'Cedar', 'Damson'][n % 4 + 1] || ' ' || n // 8 || if(n % 8 > 3, ' Ltd', '') as name,
+        'Firm ' || ['Alder', 'Birch', 'Cedar', 'Damson'][n % 4 + 1] || ' ' || n // 8
+            || if(n % 8 > 3, ' Ltd', '') as name,
         ['a' || n // 2 || '@firm.example', if(n % 5 = 0, 'n/a', null)] as emails,
         ['GB', 'DE'][n // 16 % 2 + 1] as country,
         (n % 7) * 1.25::double as revenue,

@@ -8,17 +8,22 @@
     {{ return(query) }}
 {% endmacro %}
 
-{#- Spark plans a CTE again at each use, which here would take thousands of scans. So each
-    CTE that begins and ends at the margin, as the linter has them, becomes a table. -#}
+{#- Spark plans a CTE again at each use, which here would take thousands of scans.
+    So each outermost CTE becomes a table. -#}
 {% macro spark__in_steps(query) %}
-    {% set cte = modules.re.compile('(?ms)^(?:with )?(\\w+) as \\($(.*?)^\\),?$') %}
-    {% set steps = {} %}
-    {% for name, body in cte.findall(query) %}
-        {% set table = onefold.step_table(name) %}
-        {% do onefold.run_statements(name, onefold.filling_statements(table, onefold._after_steps(steps, body))) %}
-        {% do steps.update({name: table}) %}
+    {% set steps, cte = {}, namespace(depth=0, opening=none, rest=0) %}
+    {% set tokens = "'(?:[^'\\\\]|\\\\.)*'|--.*|(?P<open>(?:\\b(?P<name>\\w+) as )?\\()|(?P<close>\\))" %}
+    {% for token in modules.re.finditer(tokens, query) if token.lastgroup %}
+        {% set cte.opening = token if cte.depth == 0 else cte.opening %}
+        {% set cte.depth = cte.depth + (1 if token['open'] else -1) %}
+        {% if cte.depth == 0 and cte.opening['name'] %}
+            {% set name, body = cte.opening['name'], query[cte.opening.end():token.start()] %}
+            {% do onefold.run_statements(name, onefold.filling_statements(onefold.step_table(name), onefold._after_steps(steps, body))) %}
+            {% do steps.update({name: onefold.step_table(name)}) %}
+            {% set cte.rest = token.end() %}
+        {% endif %}
     {% endfor %}
-    {{ return(onefold._after_steps(steps, cte.split(query)[-1])) }}
+    {{ return(onefold._after_steps(steps, query[cte.rest:])) }}
 {% endmacro %}
 
 {% macro _after_steps(steps, query) %}

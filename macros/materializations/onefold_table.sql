@@ -5,10 +5,7 @@
     {% if model.language == 'sql' %}
         {% do onefold.replace_table(table, compiled_code) %}
     {% else %}
-        {#- dbt runs Python only from a statement in the materialization itself. -#}
-        {% call statement('main', language='python') -%}
-            {{ compiled_code }}{{ onefold.python_table_writer(onefold.draft_of(table)) }}
-        {%- endcall %}
+        {% call statement('main', language='python') %}{{ onefold.python_drafting(table) }}{% endcall %}
         {% do onefold.swap_in(table) %}
     {% endif %}
     {{ return(onefold.finish_build(table)) }}

@@ -20,6 +20,13 @@
 {% endmacro %}
 
 
+{#- The current Python model's code, which fills the table's draft.
+    dbt runs Python only from a statement in the materialization itself. -#}
+{% macro python_drafting(table) -%}
+    {{ compiled_code }}{{ onefold.python_table_writer(onefold.draft_of(table)) }}
+{%- endmacro %}
+
+
 {% macro draft_of(table) %}
     {{ return(table.incorporate(path={'identifier': table.identifier ~ '__dbt_tmp'})) }}
 {% endmacro %}

@@ -11,18 +11,9 @@ models:
       schema: onefold
       tags: onefold_golden
 
-  - name: int_onefold__compared_drivers
-    description: >
-      The score of each record against its `unscored_driver_id`.
-    config:
-      materialized: onefold_table
-      schema: onefold
-      tags: onefold_golden
-
   - name: int_onefold__driver_scores
     description: >
-      A copy of `int_onefold__compared_drivers` for `onefold__members` to read, since
-      `--empty` and `--sample` replace any Python model.
+      The score of each record against its `unscored_driver_id`.
     config:
       materialized: onefold_published
       schema: onefold

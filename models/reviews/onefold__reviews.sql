@@ -94,8 +94,9 @@ reviews as (
 )
 
 select
-    row_number() over (
-        order by impact desc, score desc, review_id asc
+    cast(
+        row_number() over (order by impact desc, score desc, review_id asc)
+        as bigint
     ) as review_rank,
     *
 from reviews

@@ -9,6 +9,7 @@ from duckdb import DuckDBPyRelation
 
 from onefold.engines.parcels import Addressed, Parcels, Stream
 from onefold.engines.seam import Engine, Value
+from onefold.engines.stores import InMemory, OnDisk, Store
 
 # DuckDB gives each batch that it is handed to one thread.
 ROWS_PER_BATCH = 122_880
@@ -17,10 +18,13 @@ ROWS_PER_BATCH = 122_880
 class DuckDB(Engine):
     """A stream's origin is a function that gives its items."""
 
-    shard_size = None
+    def __init__(self, session: Any, shard_size: int | None) -> None:
+        """Shards are there to save memory, so with them the parcels wait on disk."""
+        super().__init__(session, shard_size)
+        self._store: Callable[[], Store] = OnDisk if shard_size else InMemory
 
     def parcels(self, *values: Value) -> Parcels[Value]:
-        return Parcels(self, (_holding((0, value) for value in values),))
+        return Parcels(self, (Stream(lambda: [(0, each) for each in values], iter),))
 
     def name(self, text: str) -> str:
         return '"' + text.replace('"', '""') + '"'
@@ -68,33 +72,38 @@ class DuckDB(Engine):
         return pa.RecordBatchReader.from_batches(schema, batches)
 
     def relation(self, schema: pa.Schema, tables: Parcels[pa.Table]) -> Any:
-        return self.session.from_arrow(self.result(schema, tables).read_all())
+        return self.session.from_arrow(self.result(schema, tables.kept()))
 
     def keep(self, streams: Iterable[Stream]) -> Stream:
-        return _holding(_run(streams))
+        return self._holding(_run(streams))
 
     def exchange(
         self,
         work: Callable[[int, list[Any]], Addressed[Any]],
         streams: Iterable[Stream],
     ) -> Stream:
-        by_shard = defaultdict(list)
-        for shard, value in _run(streams):
-            by_shard[shard].append(value)
-        return _holding(
+        return self._holding(
             new
-            for shard in sorted(by_shard)
-            for new in work(shard, by_shard.pop(shard))
+            for shard, values in self._by_shard(_run(streams))
+            for new in work(shard, values)
         )
 
     def collect(self, streams: Iterable[Stream]) -> list[Any]:
         return [value for _, value in _run(streams)]
 
+    def _holding(self, parcels: Addressed[Any]) -> Stream:
+        store = self._store()
+        held = [(shard, store.put(value)) for shard, value in parcels]
+        return Stream(lambda: ((shard, get()) for shard, get in held), iter)
+
+    def _by_shard(self, parcels: Addressed[Any]) -> Addressed[list[Any]]:
+        waiting, store = defaultdict(list), self._store()
+        for shard, value in parcels:
+            waiting[shard].append(store.put(value))
+            del value
+        for shard in sorted(waiting):
+            yield shard, [each() for each in waiting.pop(shard)]
+
 
 def _run(streams: Iterable[Stream]) -> Addressed[Any]:
     return (parcel for stream in streams for parcel in stream.unpack(stream.origin()))
-
-
-def _holding(parcels: Addressed[Any]) -> Stream:
-    held = list(parcels)
-    return Stream(lambda: held, iter)

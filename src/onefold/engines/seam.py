@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
@@ -15,11 +15,9 @@ Value = TypeVar("Value")
 class Engine(Carrier, ABC):
     """A `relation` is the engine's own kind of table, such as a DataFrame."""
 
-    shard_size: ClassVar[int | None]
-    """How many records a shard has unless the user says, or None for all of them."""
-
-    def __init__(self, session: Any) -> None:
-        self.session = session
+    def __init__(self, session: Any, shard_size: int | None) -> None:
+        """With no `shard_size`, one shard has all the records."""
+        self.session, self.shard_size = session, shard_size
 
     def rows(self, relation: Any) -> "Rows":
         return Rows(self, relation)

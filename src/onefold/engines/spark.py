@@ -20,6 +20,7 @@ from onefold.engines.parcels import Addressed, Parcels, Stream
 from onefold.engines.seam import Engine, Value
 from onefold.errors import OnefoldError
 
+SHARD_SIZE = 200_000
 PARCEL = pa.schema({"shard": pa.int64(), "value": pa.binary()})
 # The parcels of this shard are messages for the driver's log.
 MESSAGES = -1
@@ -31,7 +32,8 @@ Batches = Iterable[pa.RecordBatch]
 class Spark(Engine):
     """A stream's origin is a DataFrame, and its items are the batches of a task."""
 
-    shard_size = 200_000
+    def __init__(self, session: Any, shard_size: int | None) -> None:
+        super().__init__(session, shard_size or SHARD_SIZE)
 
     def parcels(self, *values: Value) -> Parcels[Value]:
         def unpack(batches: Batches) -> Addressed[Value]:
@@ -67,7 +69,7 @@ class Spark(Engine):
         return relation.localCheckpoint(storageLevel=StorageLevel.DISK_ONLY)
 
     def parts(self, relation: DataFrame, size: int | None) -> Parcels[pa.Table]:
-        unpack = partial(_in_tables, size or self.shard_size)
+        unpack = partial(_in_tables, size or SHARD_SIZE)
         return Parcels(self, (Stream(relation, unpack),))
 
     def result(self, schema: pa.Schema, tables: Parcels[pa.Table]) -> Any:
@@ -109,7 +111,7 @@ class Spark(Engine):
             return frame
 
         types = _spark_schema(schema)
-        empty = self.session.createDataFrame([], types).limit(0)
+        empty: DataFrame = self.session.createDataFrame([], types).limit(0)
         return reduce(DataFrame.union, map(of, streams), empty)
 
     def _held(self, parcels: DataFrame) -> Stream:

@@ -43,7 +43,8 @@ def score_pairs(
         for name, model in MODELS.items()
     }
     inputs = Inputs(Settings({entity_type.name: entity_type}), connection, **relations)
-    workload, found = Workload(inputs, entity_type), {}
+    workload = Workload(inputs, entity_type)
+    found: dict[Pair, Row] = {}
     for name in {str(pair.matcher) for pair in pairs}:
         asked = pa.Table.from_pylist(
             [vars(p) for p in pairs if p.matcher == name], PAIRS

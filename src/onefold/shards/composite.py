@@ -141,7 +141,7 @@ def _plan(
     piece_size = shards.size // PIECES_PER_SHARD
 
     def by_profile(_: int, part: Records) -> Addressed[Places]:
-        _, places = _place(part, matcher)
+        places = _place(part, matcher)[1]
         both = hashes.combined(places.blocks, places.profiles)
         return ((shard, places[rows]) for shard, rows in shards.split(both))
 

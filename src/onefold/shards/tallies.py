@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import partial
 
 import pyarrow as pa
 
@@ -23,7 +24,7 @@ def added(parts: Iterable[Tallies]) -> Tallies:
         for name, counts in part.items():
             by_name[name].append(counts)
     totals = {name: Counts.total(counts) for name, counts in by_name.items()}
-    return defaultdict(lambda: Counts.total([]), totals)
+    return defaultdict(partial(Counts.total, []), totals)
 
 
 def by_hash(tallies: Parcels[Tallies], shards: Shards) -> Parcels[Tallies]:

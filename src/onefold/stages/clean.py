@@ -47,7 +47,7 @@ def clean_records(inputs: Inputs, earlier: Earlier) -> Any:
 
     attributes = sorted({name for each in entity_types for name in each.attributes})
     parts = new.select(*tables.RECORD_COLUMNS, *attributes).parts(
-        inputs.shard_size or RECORDS_AT_ONCE
+        engine.shard_size or RECORDS_AT_ONCE
     )
     cleaned = parts.flat_map(
         lambda part: (

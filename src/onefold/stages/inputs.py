@@ -21,8 +21,7 @@ class Inputs:
     """The settings, the session, and by name the models that the stage reads."""
 
     def __init__(self, settings: Settings, session: Any, **relations: Any) -> None:
-        self.settings, self.engine = settings, engine_of(session)
-        self.shard_size = settings.shard_size or self.engine.shard_size
+        self.settings, self.engine = settings, engine_of(session, settings.shard_size)
         self._relations = relations
 
     def rows(self, name: str) -> Rows:
@@ -40,14 +39,14 @@ class Workload:
 
     @cached_property
     def shards(self) -> Shards:
-        size = self._inputs.shard_size
+        size = self.engine.shard_size
         return Shards.holding(self.rows("records").count(), size) if size else ONE_SHARD
 
     def rows(self, name: str) -> Rows:
         return self._inputs.rows(name).where(entity_type=self.entity_type.name)
 
     def parts(self, rows: Rows) -> Parcels[pa.Table]:
-        return rows.parts(self._inputs.shard_size)
+        return rows.parts(self.engine.shard_size)
 
     def cargo(self, rows: Rows, schema: pa.Schema) -> Cargo:
         return Cargo(schema, self.parts(rows.select(*schema.names)))

@@ -79,7 +79,7 @@ def _whole(
     records, matcher = Records.merge(parts or no_records), choice.matcher
 
     def survey_with(fit: Fit | None) -> WholeSurvey:
-        fitted = fit and fit_rows.with_holders(fit, tallies.added(holders))
+        fitted = fit_rows.with_holders(fit, tallies.added(holders)) if fit else None
         return WholeSurvey(Population.of(records, matcher, fitted))
 
     survey, stored = choice.make(survey_with)
@@ -119,7 +119,7 @@ def _in_shards(
 
     def survey_with(fit: Fit | None) -> ShardedSurvey:
         log.info("%s is sorting its records into %d shards.", title, shards.count)
-        fitted = fit and Fitted(fit.frequencies, remembered.holders)
+        fitted = Fitted(fit.frequencies, remembered.holders) if fit else None
         return ShardedSurvey(
             house(records, entity_type, matcher, shards, fitted), shards, no_records
         )

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from onefold.matchers.learned.frequencies import Frequencies
 from onefold.primitives.arrays import Floats, Ints, distinct, is_in_sorted
 
@@ -65,7 +67,7 @@ class Fit:
         """The hashes that would be among the witnesses, had the fit seen their profiles."""
         if len(self.witnesses) < WITNESSES:
             return profile_hashes
-        return profile_hashes[profile_hashes <= self.witnesses[-1]]
+        return np.asarray(profile_hashes[profile_hashes <= self.witnesses[-1]])
 
     def unseen_share(self, comparable: Ints) -> float:
         """An estimate of the share of some profiles that are new to it."""
