@@ -90,11 +90,7 @@ def test_incremental_builds_equal_a_full_build_with_the_same_fit(seed, messages)
 
         assert found == expected
         assert "keeps its fit" in messages.text
-        assert (
-            0
-            < int(re.search(r"compared (\d+)", messages.text)[1])
-            < all_pairs / (2 if settings.shard_size else 4)
-        )
+        assert 0 < int(re.search(r"compared (\d+)", messages.text)[1]) < all_pairs / 4
         hub_counts.append(found[2])
     assert hub_counts[1] < hub_counts[2] > hub_counts[3]
 

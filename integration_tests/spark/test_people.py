@@ -37,4 +37,4 @@ def test_shards_on_spark_give_the_results_of_one_on_duckdb(twins, host):
     )
     assert "Cleaning 0 new or changed records" in again
     assert "keeps its fit" in again
-    assert second < first / 2
+    assert second == 0 < first

@@ -110,12 +110,8 @@ def _in_shards(
     no_records: Records,
     remembered: Remembered,
 ) -> tuple[Rows, Rows]:
-    """Of the last build's pairs, only the dismissed are reused. They are most."""
     entity_type, matcher, shards = choice.entity_type, choice.matcher, workload.shards
-    title, nothing = (
-        entity_type.title_of(matcher),
-        Known.nothing(len(matcher.attributes)),
-    )
+    title = entity_type.title_of(matcher)
 
     def survey_with(fit: Fit | None) -> ShardedSurvey:
         log.info("%s is sorting its records into %d shards.", title, shards.count)
@@ -128,9 +124,7 @@ def _in_shards(
     known = remembered.known if stored is choice.stored else workload.engine.parcels()
     log.info("%s is finding and comparing pairs.", title)
     candidates, keys = sifting.find_candidates(survey, stored.fit)
-    sifted = sifting.sift(
-        survey, stored.fit, candidates, known.map(lambda each: each.dismissed)
-    )
+    sifted = sifting.sift(survey, stored.fit, candidates, known)
     _report(
         survey.population, sum(sifted.map(lambda each: each.compared_count).collect())
     )
@@ -142,12 +136,10 @@ def _in_shards(
     holders = survey.housing.holders.flat_map(
         partial(fit_rows.holder_rows, entity_type, matcher)
     )
-    dismissed = sifted.flat_map(
-        lambda each: known_rows.as_rows(
-            entity_type, matcher, stored, replace(nothing, dismissed=each.dismissed)
-        )
+    pairs = sifted.flat_map(
+        lambda each: known_rows.as_rows(entity_type, matcher, stored, each.known)
     )
-    return scores.kept(), workload.engine.parcels(fit_row) + holders + dismissed
+    return scores.kept(), workload.engine.parcels(fit_row) + holders + pairs
 
 
 def _report(population: Population, compared_count: int) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from onefold.engines.parcels import Addressed, Parcels, exchange, gather
+from onefold.matchers.learned.cases import CaseRows
 from onefold.matchers.learned.chains import largest_whole_chain
 from onefold.matchers.learned.fit import Model
 from onefold.matchers.learned.known import Known
@@ -36,6 +37,8 @@ class Labelled(PairRows):
     """Candidates, with the component of each end."""
 
     is_kept: Mask
+    cases: CaseRows
+    """Those of a pair that is not kept mean nothing."""
     left_label: Ints
     right_label: Ints
 
@@ -72,7 +75,8 @@ def complete(
     largest_whole = largest_whole_chain(chain_counts, census.total)
 
     def finish(each: Begun) -> tuple[Scorer, Scored]:
-        scorer = _scorer(each.piece, census, model)
+        nothing = Known.nothing(len(census.frequencies))
+        scorer = Scorer(each.piece.population(census), model, nothing)
         inside = scorer.mattering(
             scorer.complete(each.inside, each.candidates, largest_whole)
         )
@@ -89,8 +93,10 @@ def _by_component(sifted: Parcels[Sifted], shards: Shards) -> Parcels[Labelled]:
 
     def by_left(_: int, part: Sifted) -> Addressed[Labelled]:
         left, right = unpacked(part.pairs)
+        cases = np.zeros((len(left), part.known.cases.shape[1]), np.int16)
+        cases[part.is_kept] = part.known.cases
         pairs = Labelled(
-            left, right, part.is_kept, *map(hashes.of_numbers, (left, right))
+            left, right, part.is_kept, cases, *map(hashes.of_numbers, (left, right))
         )
         return pairs.split(shards, pairs.left_label)
 
@@ -133,22 +139,18 @@ def _request(pairs: Labelled) -> Request:
     return replace(request, most_records=np.where(is_own, ALL_RECORDS, 1))
 
 
-def _scorer(piece: Piece, census: Census, model: Model) -> Scorer:
-    return Scorer(
-        piece.population(census), model, Known.nothing(len(census.frequencies))
-    )
-
-
 def _begin(
     census: Census, model: Model, arrived: list[Labelled], parts: list[Piece]
 ) -> Begun:
     (pairs,), piece = arrived, Piece.merge(parts)
-    scorer = _scorer(piece, census, model)
+    population, kept = piece.population(census), pairs.is_kept
     left, right = piece.place(pairs.left), piece.place(pairs.right)
-    placed, is_candidate = packed(left, right), pairs.is_inside & (left != right)
-    inside, _ = scorer.sift(
-        np.append(placed[is_candidate & pairs.is_kept], scorer.population.loops)
+    known = Known(
+        population.hash_pairs(left[kept], right[kept]), pairs.cases[kept], left[:0]
     )
+    scorer = Scorer(population, model, known)
+    placed, is_candidate = packed(left, right), pairs.is_inside & (left != right)
+    inside, _ = scorer.sift(np.append(placed[is_candidate & kept], population.loops))
     between, _ = scorer.sift(placed[~pairs.is_inside])
     labels = np.empty(len(piece.numbers), np.int64)
     labels[left], labels[right] = pairs.left_label, pairs.right_label

@@ -1,13 +1,14 @@
 """Finding the candidates in shards, and those among them that could matter."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from onefold.engines.parcels import Addressed, Parcels, gather
 from onefold.matchers.learned.blocking import BlockCounts, Blocks
-from onefold.matchers.learned.fit import Fit, Key
+from onefold.matchers.learned.fit import Fit, Key, Model
 from onefold.matchers.learned.known import Known
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.roster import hash_pairs
@@ -24,7 +25,7 @@ from onefold.primitives.arrays import (
 from onefold.primitives.rows import ArrayRows
 from onefold.shards import Shards
 from onefold.shards.learned.blocks import Entries, examine_blocks
-from onefold.shards.learned.homes import Home, Piece
+from onefold.shards.learned.homes import Census, Home, Piece
 from onefold.shards.learned.survey import Request, ShardedSurvey
 
 
@@ -35,13 +36,20 @@ class Candidates(ArrayRows):
 
 
 @dataclass(frozen=True)
+class Screened:
+    candidates: Candidates
+    open_pairs: Ints
+    known: Known
+
+
+@dataclass(frozen=True)
 class Sifted:
     pairs: Ints
     is_kept: Mask
     is_tie: Mask
     """Whether the pair bears on other pairs of its profiles: as a match, or as a rival."""
-    dismissed: Ints
-    """The hashes of the pairs that are not kept."""
+    known: Known
+    """Its cases are those of the kept pairs, in their order."""
     compared_count: int
 
 
@@ -95,51 +103,58 @@ def sift(
     survey: ShardedSurvey,
     fit: Fit,
     candidates: Parcels[Candidates],
-    dismissed: Parcels[Ints],
+    known: Parcels[Known],
 ) -> Parcels[Sifted]:
     """No profile is fetched for a pair that the last build dismissed."""
-    census, model = survey.housing.census, fit.model
+    census = survey.housing.census
     pair_count = sum(key.new_pair_count for key in fit.keys)
     shards = Shards.holding(max(pair_count, census.total), survey.shards.size)
+    nothing = Known.nothing(len(census.frequencies))
 
     def by_hash(_: int, part: Candidates) -> Addressed[Candidates]:
         return ((shard, part[rows]) for shard, rows in shards.split(part.hashes))
 
-    def screen(parts: list[Candidates], earlier: list[Ints]) -> tuple[Candidates, Mask]:
+    def known_by_hash(_: int, part: Known) -> Addressed[Known]:
+        for shard, rows in shards.split(part.kept):
+            yield shard, replace(nothing, kept=part.kept[rows], cases=part.cases[rows])
+        for shard, rows in shards.split(part.dismissed):
+            yield shard, replace(nothing, dismissed=part.dismissed[rows])
+
+    def screen(parts: list[Candidates], earlier: list[Known]) -> Screened:
         pairs, hashes = (
             join_ints(p.pairs for p in parts),
             join_ints(p.hashes for p in parts),
         )
         order = np.argsort(pairs)
         once = Candidates(pairs, hashes)[order[run_starts(pairs[order])]]
-        return once, ~is_in_sorted(once.hashes, np.sort(join_ints(earlier)))
-
-    def compare(screened: list[tuple[Candidates, Mask]], parts: list[Piece]) -> Sifted:
-        ((once, is_open),) = screened
-        kept = ties = join_ints([])
-        if parts:
-            piece = Piece.merge(parts)
-            population = piece.population(census)
-            scorer = Scorer(population, model, Known.nothing(len(population.features)))
-            scored, _ = scorer.sift(piece.place_pairs(once.pairs[is_open]))
-            kept = packed(piece.numbers[scored.left], piece.numbers[scored.right])
-            ties = kept[
-                (scored.bits >= model.decision_bits) | (population.pool_count > 1)
-            ]
-        is_kept = is_in_sorted(once.pairs, kept)
-        return Sifted(
-            once.pairs,
-            is_kept,
-            is_in_sorted(once.pairs, ties),
-            once.hashes[~is_kept],
-            int(is_open.sum()),
+        own = Known.join(earlier, len(census.frequencies))
+        return Screened(
+            once,
+            once.pairs[~own.is_dismissed(once.hashes)],
+            replace(own, dismissed=nothing.dismissed),
         )
 
-    earlier = dismissed.send(
-        lambda _, part: ((n, part[rows]) for n, rows in shards.split(part))
+    screened = gather(screen, candidates.send(by_hash), known.send(known_by_hash))
+    requests = screened.map(lambda each: Request.of(1, *unpacked(each.open_pairs)))
+    return gather(
+        partial(_compare, census, fit.model), screened, survey.fetch(requests)
     )
-    screened = gather(screen, candidates.send(by_hash), earlier)
-    requests = screened.map(
-        lambda each: Request.of(1, *unpacked(each[0].pairs[each[1]]))
-    )
-    return gather(compare, screened, survey.fetch(requests))
+
+
+def _compare(
+    census: Census, model: Model, screened: list[Screened], parts: list[Piece]
+) -> Sifted:
+    (own,) = screened
+    kept = ties = join_ints([])
+    cases, compared_count = own.known.cases[:0], 0
+    if parts:
+        piece = Piece.merge(parts)
+        scorer = Scorer(piece.population(census), model, own.known)
+        scored, _ = scorer.sift(piece.place_pairs(own.open_pairs))
+        kept = packed(piece.numbers[scored.left], piece.numbers[scored.right])
+        ties = kept[(scored.bits >= model.decision_bits) | (len(census.pool_sizes) > 1)]
+        cases, compared_count = scored.cases, scorer.compared_count
+    pairs, hashes = own.candidates.pairs, own.candidates.hashes
+    is_kept = is_in_sorted(pairs, kept)
+    known = Known(hashes[is_kept], cases, hashes[~is_kept])
+    return Sifted(pairs, is_kept, is_in_sorted(pairs, ties), known, compared_count)
