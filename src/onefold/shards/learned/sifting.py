@@ -6,8 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from onefold.engines.parcels import Addressed, Parcels, gather
+from onefold.engines.parcels import Addressed, Parcels, exchange, gather
 from onefold.matchers.learned.blocking import BlockCounts, Blocks
+from onefold.matchers.learned.cases import CaseRows
 from onefold.matchers.learned.fit import Fit, Key, Model
 from onefold.matchers.learned.known import Known
 from onefold.matchers.learned.population import Population
@@ -16,10 +17,11 @@ from onefold.matchers.learned.scoring import Scorer
 from onefold.primitives.arrays import (
     Ints,
     Mask,
+    encode,
+    first_of_each,
     is_in_sorted,
     join_ints,
     packed,
-    run_starts,
     unpacked,
 )
 from onefold.primitives.rows import ArrayRows
@@ -27,6 +29,9 @@ from onefold.shards import Shards
 from onefold.shards.learned.blocks import Entries, examine_blocks
 from onefold.shards.learned.homes import Census, Home, Piece
 from onefold.shards.learned.survey import Request, ShardedSurvey
+
+# The pairs of neighbouring profiles share many values, so they are compared in one shard.
+PROFILES_PER_RUN = 256
 
 
 @dataclass(frozen=True)
@@ -36,10 +41,12 @@ class Candidates(ArrayRows):
 
 
 @dataclass(frozen=True)
-class Screened:
-    candidates: Candidates
-    open_pairs: Ints
-    known: Known
+class Screened(Candidates):
+    """With what the last build knew of each."""
+
+    is_dismissed: Mask
+    is_known: Mask
+    cases: CaseRows
 
 
 @dataclass(frozen=True)
@@ -109,7 +116,8 @@ def sift(
     census = survey.housing.census
     pair_count = sum(key.new_pair_count for key in fit.keys)
     shards = Shards.holding(max(pair_count, census.total), survey.shards.size)
-    nothing = Known.nothing(len(census.frequencies))
+    width = len(census.frequencies)
+    nothing = Known.nothing(width)
 
     def by_hash(_: int, part: Candidates) -> Addressed[Candidates]:
         return ((shard, part[rows]) for shard, rows in shards.split(part.hashes))
@@ -120,41 +128,50 @@ def sift(
         for shard, rows in shards.split(part.dismissed):
             yield shard, replace(nothing, dismissed=part.dismissed[rows])
 
-    def screen(parts: list[Candidates], earlier: list[Known]) -> Screened:
+    def screen(
+        _: int, parts: list[Candidates], earlier: list[Known]
+    ) -> Addressed[Screened]:
         pairs, hashes = (
             join_ints(p.pairs for p in parts),
             join_ints(p.hashes for p in parts),
         )
-        order = np.argsort(pairs)
-        once = Candidates(pairs, hashes)[order[run_starts(pairs[order])]]
-        own = Known.join(earlier, len(census.frequencies))
-        return Screened(
-            once,
-            once.pairs[~own.is_dismissed(once.hashes)],
-            replace(own, dismissed=nothing.dismissed),
-        )
+        once = first_of_each(encode(pairs))
+        pairs, hashes, own = pairs[once], hashes[once], Known.join(earlier, width)
+        is_known, known_cases = own.look_up(hashes)
+        cases = np.zeros((len(pairs), width), np.int16)
+        cases[is_known] = known_cases
+        screened = Screened(pairs, hashes, own.is_dismissed(hashes), is_known, cases)
+        for shard, rows in shards.split(unpacked(pairs)[0] // PROFILES_PER_RUN):
+            yield shard, screened[rows]
 
-    screened = gather(screen, candidates.send(by_hash), known.send(known_by_hash))
-    requests = screened.map(lambda each: Request.of(1, *unpacked(each.open_pairs)))
-    return gather(
-        partial(_compare, census, fit.model), screened, survey.fetch(requests)
+    screened = exchange(screen, candidates.send(by_hash), known.send(known_by_hash))
+    arrived = gather(_in_order, screened)
+    requests = arrived.map(
+        lambda own: Request.of(1, *unpacked(own.pairs[~own.is_dismissed]))
     )
+    return gather(partial(_compare, census, fit.model), arrived, survey.fetch(requests))
+
+
+def _in_order(parts: list[Screened]) -> Screened:
+    screened = Screened.concatenate(parts)
+    return screened[np.argsort(screened.pairs)]
 
 
 def _compare(
-    census: Census, model: Model, screened: list[Screened], parts: list[Piece]
+    census: Census, model: Model, arrived: list[Screened], parts: list[Piece]
 ) -> Sifted:
-    (own,) = screened
-    kept = ties = join_ints([])
-    cases, compared_count = own.known.cases[:0], 0
+    (own,), nothing = arrived, join_ints([])
+    kept, ties, cases, compared_count = nothing, nothing, own.cases[:0], 0
     if parts:
         piece = Piece.merge(parts)
-        scorer = Scorer(piece.population(census), model, own.known)
-        scored, _ = scorer.sift(piece.place_pairs(own.open_pairs))
+        known = Known(own.hashes[own.is_known], own.cases[own.is_known], nothing)
+        scorer = Scorer(piece.population(census), model, known)
+        scored, _ = scorer.sift(piece.place_pairs(own.pairs[~own.is_dismissed]))
         kept = packed(piece.numbers[scored.left], piece.numbers[scored.right])
         ties = kept[(scored.bits >= model.decision_bits) | (len(census.pool_sizes) > 1)]
         cases, compared_count = scored.cases, scorer.compared_count
-    pairs, hashes = own.candidates.pairs, own.candidates.hashes
-    is_kept = is_in_sorted(pairs, kept)
-    known = Known(hashes[is_kept], cases, hashes[~is_kept])
-    return Sifted(pairs, is_kept, is_in_sorted(pairs, ties), known, compared_count)
+    is_kept = is_in_sorted(own.pairs, kept)
+    known = Known(own.hashes[is_kept], cases, own.hashes[~is_kept])
+    return Sifted(
+        own.pairs, is_kept, is_in_sorted(own.pairs, ties), known, compared_count
+    )
