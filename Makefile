@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
-.PHONY: demo workbench test test-spark lint lint-sql lint-python bench lock
+.PHONY: demo workbench test test-spark lint lint-sql lint-python bench attribute-types lock
 
 demo: $(INSTALLED)
 	$(BIN)/dbt build
@@ -44,6 +44,9 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.command
 	$(BIN)/python -m benchmarks.workbench
 	$(BIN)/python -m benchmarks.spark
+
+attribute-types: $(INSTALLED)
+	$(BIN)/python -m onefold.type_macro > macros/settings/attribute_types.sql
 
 lock:
 	$(PYTHON) -m venv --clear .venv

@@ -7,7 +7,7 @@ import yaml
 from integration_tests.package.scenarios import assert_refused, composite, field
 from integration_tests.project import REPOSITORY
 from onefold import __version__
-from onefold.attributes import TYPES
+from onefold.type_macro import type_macro
 
 SOURCES = {"crm": {"relation": "ref('contacts')", "key": "id"}}
 GOOD = {
@@ -164,14 +164,9 @@ def test_docs_describe_and_test_every_public_model_with_its_lineage(project):
         assert any(child.startswith("test.") for child in manifest["child_map"][name])
 
 
-def test_the_package_and_the_library_know_the_same_types(project):
-    project.write(
-        "macros/types.sql",
-        "{% macro types() %}{{ print(tojson(onefold.attribute_types() | list)) }}{% endmacro %}",
-    )
-    assert json.loads(project.dbt("--quiet", "run-operation", "types").output) == list(
-        TYPES
-    )
+def test_the_package_knows_the_types_as_the_library_has_them():
+    written = (REPOSITORY / "macros/settings/attribute_types.sql").read_text()
+    assert written == type_macro(), "Run: make attribute-types"
 
 
 def test_the_package_and_the_library_have_one_version():

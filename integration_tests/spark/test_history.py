@@ -42,6 +42,7 @@ def test_ids_last_as_on_duckdb(twins, host):
     assert set(build_both(twins).values()) == {first["c"]}
 
     before = twins.spark_rows("onefold__ledger").sort_by("seq")
+    twins.succeed_on_spark(*SELECTED, "--empty")
     load(twins, APART, others=500)
     succeeded, output = twins.on_spark(*SELECTED)
     assert not succeeded

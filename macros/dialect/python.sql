@@ -20,7 +20,7 @@ def materialize(rows, connection):
 {% macro spark__python_table_writer(table) %}
 from onefold.engines.spark import write_table
 
-write_table(lambda: model(dbtObj(spark.table), spark), {{ tojson(table | string) }}, {{ tojson(config.get('file_format')) if config.get('file_format') else none }})
+write_table(lambda: model(dbtObj(lambda rows: spark.sql(f"select * from {rows}")), spark), {{ tojson(table | string) }}, {{ tojson(config.get('file_format')) if config.get('file_format') else none }})
 {% endmacro %}
 
 
@@ -33,7 +33,7 @@ write_table(lambda: model(dbtObj(spark.table), spark), {{ tojson(table | string)
     importlib.import_module("dbt.adapters.events.logging").AdapterLogger("Onefold").info
 {%- endmacro %}
 
-{#- There the model runs as a job, away from dbt. -#}
-{% macro databricks__python_logger() -%}
-    print
+{#- With any other adapter for Spark, the model runs as a job, away from dbt. -#}
+{% macro spark__python_logger() -%}
+    {{ onefold.default__python_logger() if target.type == 'onefoldspark' else 'print' }}
 {%- endmacro %}

@@ -1,3 +1,21 @@
+{#- Every field strategy. One "takes" the candidate with the "min" or "max" of the keys that
+    its macro "by" gives. One that "blends" makes a value of all the candidates instead. -#}
+{% macro field_strategies() %}
+    {{ return({
+        'most_frequent': {'takes': 'min', 'by': onefold._winner_or_place, 'never_ties': true},
+        'most_recent': {'takes': 'max', 'by': onefold._recency},
+        'source_priority': {'takes': 'min', 'by': onefold._source_rank},
+        'longest': {'takes': 'max', 'by': onefold._length},
+        'shortest': {'takes': 'min', 'by': onefold._length},
+        'minimum': {'takes': 'min', 'by': onefold._magnitudes},
+        'maximum': {'takes': 'max', 'by': onefold._magnitudes},
+        'average': {'blends': onefold._average},
+        'first': {'takes': 'min', 'by': onefold._place, 'never_ties': true},
+        'last': {'takes': 'max', 'by': onefold._place, 'never_ties': true},
+    }) }}
+{% endmacro %}
+
+
 {#- Each entity's best value of each field, with the number of the member that gave it. -#}
 {% macro surviving_fields(entity_type, fields) %}
     {%- set counted = fields | selectattr('rule.strategy', 'eq', 'most_frequent') | list %}
@@ -8,8 +26,9 @@
     from (
         select
             {%- for field in fields %}
-            {%- if field.rule.strategy == 'average' %}
-            {{ onefold._average(field) }} as {{ field.value }},
+            {%- set strategy = onefold.field_strategies()[field.rule.strategy] %}
+            {%- if strategy.blends %}
+            {{ strategy.blends(field) }} as {{ field.value }},
             cast(null as bigint) as origin_{{ field.number }},
             {%- else %}
             {{ onefold._best(field.value, field) }} as {{ field.value }},
@@ -28,31 +47,39 @@
 
 {#- An aggregate: a column of the candidate whose value the field's strategy ranks highest. -#}
 {% macro _best(column, field) -%}
-    {%- set function = 'min_by' if field.rule.strategy in ('minimum', 'shortest', 'source_priority', 'first', 'most_frequent') else 'max_by' -%}
-    {%- set tie_break = 'member_number' if function == 'min_by' else '-member_number' -%}
-    {%- set keys = onefold._ranking_keys(field) + ([] if field.rule.strategy in ('first', 'last', 'most_frequent') else [tie_break]) -%}
-    {{ function }}({{ column }}, case when {{ field.value }} is not null then ({{ keys | join(', ') }}) end)
+    {%- set strategy = onefold.field_strategies()[field.rule.strategy] -%}
+    {%- set tie_break = 'member_number' if strategy.takes == 'min' else '-member_number' -%}
+    {%- set keys = strategy.by(field, strategy.takes) + ([] if strategy.never_ties else [tie_break]) -%}
+    {{ strategy.takes }}_by({{ column }}, case when {{ field.value }} is not null then ({{ keys | join(', ') }}) end)
 {%- endmacro %}
 
 
-{% macro _ranking_keys(field) %}
-    {% set strategy = field.rule.strategy %}
-    {% if strategy == 'most_frequent' %}
-        {{ return(['case when member_number = winner_' ~ field.number ~ ' then 0 else member_number end']) }}
-    {% elif strategy == 'most_recent' %}
-        {{ return(['record_updated_at is not null', 'record_updated_at']) }}
-    {% elif strategy == 'source_priority' %}
-        {% set rank -%}
-            case source_name
-            {%- for source in field.rule.source_priority %} when {{ onefold.literal(source) }} then {{ loop.index }}{% endfor %}
-            else {{ field.rule.source_priority | length + 1 }} end
-        {%- endset %}
-        {{ return([rank]) }}
-    {% elif strategy in ('longest', 'shortest') %}
-        {{ return([onefold.golden_length(field)]) }}
-    {% elif strategy in ('minimum', 'maximum') %}
-        {{ return(onefold._magnitudes(field, strategy[:3])) }}
-    {% endif %}
+{% macro _winner_or_place(field, _) %}
+    {{ return(['case when member_number = winner_' ~ field.number ~ ' then 0 else member_number end']) }}
+{% endmacro %}
+
+
+{% macro _recency(field, _) %}
+    {{ return(['record_updated_at is not null', 'record_updated_at']) }}
+{% endmacro %}
+
+
+{% macro _source_rank(field, _) %}
+    {% set rank -%}
+        case source_name
+        {%- for source in field.rule.source_priority %} when {{ onefold.literal(source) }} then {{ loop.index }}{% endfor %}
+        else {{ field.rule.source_priority | length + 1 }} end
+    {%- endset %}
+    {{ return([rank]) }}
+{% endmacro %}
+
+
+{% macro _length(field, _) %}
+    {{ return([onefold.golden_length(field)]) }}
+{% endmacro %}
+
+
+{% macro _place(field, _) %}
     {{ return(['member_number']) }}
 {% endmacro %}
 

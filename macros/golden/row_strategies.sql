@@ -1,12 +1,22 @@
+{#- Every row strategy, with SQL for a candidate's merit. -#}
+{% macro row_strategies(fields=[]) %}
+    {% set filled, data = [], [] %}
+    {% for field in fields %}
+        {% do filled.append('case when ' ~ field.value ~ ' is null then 0 else 1 end') %}
+        {% do data.append('coalesce(' ~ onefold.golden_length(field) ~ ', 0)') %}
+    {% endfor %}
+    {{ return({
+        'most_filled': filled | join(' + '),
+        'most_data': data | join(' + '),
+        'modal_exact': 'modal_count',
+        'most_recent': 'record_updated_at',
+    }) }}
+{% endmacro %}
+
+
 {#- Each entity's surviving candidate. An event survives only where there is no record. -#}
 {% macro surviving_rows(strategy, fields) %}
-    {%- set terms = [] %}
-    {%- for field in fields %}
-        {%- set amount = onefold.golden_length(field) if strategy == 'most_data' else 1 %}
-        {%- do terms.append('case when ' ~ field.value ~ ' is null then 0 else ' ~ amount ~ ' end') %}
-    {%- endfor %}
-    {%- set merit = {'modal_exact': 'modal_count', 'most_recent': 'record_updated_at'}.get(strategy, terms | join(' + ')) %}
-
+    {%- set merit = onefold.row_strategies(fields)[strategy] %}
     select
         {%- for field in fields %}
         {{ field.value }},

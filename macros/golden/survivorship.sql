@@ -4,10 +4,7 @@
         'is': 'mapping',
         'shorthand': 'strategy',
         'has': {
-            'strategy': {'is': 'choice', 'default': 'source_priority', 'of': [
-                'most_frequent', 'most_recent', 'source_priority', 'longest', 'shortest',
-                'minimum', 'maximum', 'average', 'first', 'last',
-            ]},
+            'strategy': {'is': 'choice', 'default': 'source_priority', 'of': onefold.field_strategies() | list},
             'source_priority': {'is': 'list', 'of': {'is': 'text'}},
         },
     } %}
@@ -15,7 +12,7 @@
         'is': 'mapping',
         'default': {},
         'has': {
-            'row': {'is': 'choice', 'of': ['most_filled', 'most_data', 'modal_exact', 'most_recent']},
+            'row': {'is': 'choice', 'of': onefold.row_strategies() | list},
             'default': field,
             'fields': {'is': 'named', 'of': field, 'default': {}},
         },

@@ -12,7 +12,7 @@
         {% do known_types.update({name: attribute.type}) %}
 
         {#- A tenant id is on very many records by design, so it is no identifier. -#}
-        {% set has_edges = 'has_edges' in types[attribute.type] and attribute.match and name != entity_type.group_key %}
+        {% set has_edges = types[attribute.type].has_edges and attribute.match and name != entity_type.group_key %}
         {% if not has_edges and (attribute.allow or attribute.edge_quality) %}
             {% do onefold.refuse(own_path, 'allow and edge_quality apply only to email, phone, domain and identifier attributes that are matched on. Remove them.') %}
         {% endif %}

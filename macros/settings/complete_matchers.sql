@@ -94,7 +94,7 @@
 
 {#- The field with the match type that it has on this attribute, or the text of its refusal. -#}
 {% macro target_field_for(attribute, field, path) %}
-    {% set kind = onefold.attribute_types()[attribute.type].get('compared_as', 'string') %}
+    {% set kind = onefold.attribute_types()[attribute.type].compared_as %}
     {% set match_types = onefold.match_types() %}
     {% set suitable = [] %}
     {% for name, match_type in match_types.items() if kind in match_type.suits %}

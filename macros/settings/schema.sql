@@ -13,6 +13,12 @@
         described="a strptime format with a year, a month and no code twice, such as '%d/%m/%Y'",
     ) %}
 
+    {% set options = {'region': text, 'format': format, 'decimal_mark': {'is': 'choice', 'of': ['.', ',']}} %}
+    {% set options_by_type = {} %}
+    {% for name, type in onefold.attribute_types().items() if type.options %}
+        {% do options_by_type.update({name: dict(options.items() | selectattr(0, 'in', type.options))}) %}
+    {% endfor %}
+
     {% set attribute = {
         'is': 'mapping',
         'shorthand': 'type',
@@ -33,12 +39,7 @@
             }},
         },
         'by': 'type',
-        'also_has': {
-            'phone': {'region': text},
-            'birth_date': {'format': format},
-            'datetime': {'format': format},
-            'number': {'decimal_mark': {'is': 'choice', 'of': ['.', ',']}},
-        },
+        'also_has': options_by_type,
     } %}
 
     {% set source = {
@@ -138,33 +139,6 @@
                 'warning_threshold': dict(count, default=10),
             }},
         },
-    }) }}
-{% endmacro %}
-
-
-{#- What SQL needs to know of each type. The library holds its behaviour.
-
-    "compared_as" is the kind of composite field, if not string. "keeps" lists the
-    column types that outputs keep. Every other column becomes text. -#}
-{% macro attribute_types() %}
-    {{ return({
-        'person_name': {},
-        'given_name': {},
-        'family_name': {},
-        'organization_name': {},
-        'email': {'has_edges': true},
-        'phone': {'has_edges': true},
-        'domain': {'has_edges': true},
-        'identifier': {'has_edges': true, 'keeps': ['integer']},
-        'address': {},
-        'postcode': {},
-        'locality': {},
-        'coordinates': {},
-        'birth_date': {'compared_as': 'datetime', 'keeps': ['date', 'timestamp', 'instant']},
-        'datetime': {'compared_as': 'datetime', 'keeps': ['date', 'timestamp', 'instant']},
-        'number': {'compared_as': 'number', 'keeps': ['integer', 'fraction']},
-        'category': {'keeps': ['integer', 'boolean']},
-        'text': {},
     }) }}
 {% endmacro %}
 

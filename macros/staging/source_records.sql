@@ -9,7 +9,7 @@
     {%- set all_types = onefold.attribute_types() %}
     {%- set keeps = {'record_sequence': ['integer', 'fraction', 'date', 'timestamp', 'instant']} %}
     {%- for name, type in settings.attribute_types.items() %}
-        {%- do keeps.update({name: all_types[type].get('keeps', [])}) %}
+        {%- do keeps.update({name: all_types[type].keeps}) %}
     {%- endfor %}
     {%- set types = {} %}
     {%- for name in keeps %}

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from onefold.attributes import type_of
 from onefold.attributes.typography import caseless, plain
-from onefold.primitives.arrays import Mask, as_mask
+from onefold.primitives.arrays import Ints, Mask, as_ints, as_mask
 from onefold.primitives.strings import (
     Strings,
     is_among,
@@ -28,8 +28,33 @@ class Cleaned:
     values: Strings
     reasons: Strings
 
-    def take(self, indices: pa.Array) -> "Cleaned":
-        return Cleaned(self.values.take(indices), self.reasons.take(indices))
+
+@dataclass(frozen=True)
+class CleanedColumn:
+    """The non-null values of a column of scalars or arrays, each as its row and a code."""
+
+    rows: Ints
+    codes: Ints
+    written: Strings
+    """For each code, as is `cleaned`."""
+    cleaned: Cleaned
+
+    @classmethod
+    def of(cls, attribute: Attribute, column: pa.Array) -> "CleanedColumn":
+        rows = np.arange(len(column))
+        if is_array(column.type):
+            rows = np.repeat(rows, pc.list_value_length(column).fill_null(0))
+            column = column.flatten()
+        encoded = column.drop_null().dictionary_encode()
+        values = encoded.dictionary
+        rows = rows[as_mask(column.is_valid())]
+        return cls(
+            rows, as_ints(encoded.indices), as_text(values), clean(attribute, values)
+        )
+
+
+def is_array(type: pa.DataType) -> bool:
+    return isinstance(type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
 
 
 def clean(attribute: Attribute, written: pa.Array) -> Cleaned:

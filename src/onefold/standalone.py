@@ -6,10 +6,9 @@ from typing import Literal
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pydantic import TypeAdapter
 
-from onefold import cleaning
+from onefold.cleaning import CleanedColumn, is_array
 from onefold.errors import OnefoldError
 from onefold.matchers import composite
 from onefold.primitives.arrays import (
@@ -130,20 +129,15 @@ class _Reading:
 
     @classmethod
     def of(cls, attribute: Attribute, column: pa.Array) -> "_Reading":
-        size, rows = len(column), np.arange(len(column))
-        if _is_array(column.type):
-            lengths = pc.list_value_length(column).fill_null(0)
-            rows, column = np.repeat(rows, lengths), column.flatten()
         try:
-            encoded = cleaning.as_text(column).dictionary_encode()
+            found = CleanedColumn.of(attribute, column)
         except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
             raise OnefoldError(
                 f"Onefold: column '{attribute.name}' is not text, a number, a date or "
                 "an array of those, so it cannot be compared. Cast it in the model."
             ) from None
-        values = encoded.dictionary
-        given = Column.from_entries(values, rows, as_ints(encoded.indices), size)
-        return cls(given, cleaning.clean(attribute, values).values)
+        given = Column.from_entries(found.written, found.rows, found.codes, len(column))
+        return cls(given, found.cleaned.values)
 
     @cached_property
     def cleaned(self) -> Column:
@@ -203,12 +197,8 @@ def _chosen(by_kind: dict[Kind, Target | str], column: pa.Array) -> Target:
 
 
 def _kind(column: pa.Array) -> Kind:
-    type = column.type.value_type if _is_array(column.type) else column.type
+    type = column.type.value_type if is_array(column.type) else column.type
     if pa.types.is_date(type) or pa.types.is_timestamp(type):
         return "datetime"
     numeric = pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal
     return "number" if any(is_it(type) for is_it in numeric) else "string"
-
-
-def _is_array(type: pa.DataType) -> bool:
-    return isinstance(type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)

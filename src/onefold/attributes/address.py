@@ -116,6 +116,7 @@ class Addresses(Comparison):
 
 
 class Address(AttributeType):
+    name = "address"
     comparison = Addresses
     topic = Topic.PLACE
     shared_by_relatives = 0.95

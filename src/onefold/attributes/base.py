@@ -51,6 +51,14 @@ class AttributeType:
     sensitive, they are in lower case.
     """
 
+    name: ClassVar[str]
+    options: ClassVar[tuple[str, ...]] = ()
+    """The settings that only attributes of this type take."""
+    has_edges: ClassVar[bool] = False
+    compared_as: ClassVar[str] = "string"
+    """The kind of field that it is to the composite matcher."""
+    keeps: ClassVar[tuple[str, ...]] = ()
+    """The families of column types that outputs keep. Any other becomes text."""
     placeholders: ClassVar[frozenset[str]] = PLACEHOLDERS
     longest: ClassVar[int | None] = 1_000
     """More characters than this are no value of the type, and would be slow to compare."""

@@ -9,6 +9,8 @@ class Categories(Comparison):
 
 
 class Category(AttributeType):
+    name = "category"
+    keeps = ("integer", "boolean")
     comparison = Categories
     longest = None
     shared_by_relatives = 0.3

@@ -81,6 +81,7 @@ class Points(Comparison):
 
 
 class Coordinates(AttributeType):
+    name = "coordinates"
     comparison = Points
     longest = 100
     topic = Topic.PLACE

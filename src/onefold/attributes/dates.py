@@ -76,6 +76,10 @@ class Moments(Comparison):
 class Datetime(AttributeType):
     """Cleaned to "YYYY-MM-DD HH:MM:SS[.fraction]" in UTC, which is also assumed."""
 
+    name = "datetime"
+    compared_as = "datetime"
+    keeps = ("date", "timestamp", "instant")
+    options = ("format",)
     comparison: ClassVar[type[Comparison]] = Moments
     longest = 100
 
@@ -170,6 +174,7 @@ class BirthDates(Comparison):
 class BirthDate(Datetime):
     """Cleaned to "YYYY-MM-DD", or to "YYYY-MM" or "YYYY" if no more is known."""
 
+    name = "birth_date"
     comparison = BirthDates
     shared_by_relatives = 0.01
 

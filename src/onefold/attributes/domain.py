@@ -93,6 +93,8 @@ class Domains(Comparison):
 class Domain(AttributeType):
     """Subdomains are kept, since they often belong to different owners."""
 
+    name = "domain"
+    has_edges = True
     comparison = Domains
     longest = None
     topic = Topic.FROM_NAME

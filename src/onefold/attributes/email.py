@@ -104,6 +104,8 @@ class Emails(Comparison):
 class Email(AttributeType):
     """Dots and plus tags are kept: only some hosts ignore them."""
 
+    name = "email"
+    has_edges = True
     comparison = Emails
     topic = Topic.FROM_NAME
     shared_by_relatives = 0.15

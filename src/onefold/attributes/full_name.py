@@ -138,5 +138,6 @@ class FullNames(Names):
 
 
 class PersonName(Name):
+    name = "person_name"
     comparison = FullNames
     shared_by_relatives = 0.01

@@ -42,6 +42,9 @@ class Identifiers(Comparison):
 class Identifier(AttributeType):
     """Case and punctuation are kept, since either may distinguish two codes."""
 
+    name = "identifier"
+    has_edges = True
+    keeps = ("integer",)
     comparison = Identifiers
     longest = 4_096
     shared_by_relatives = 0.02

@@ -35,6 +35,7 @@ class Localities(Texts):
 
 
 class Locality(AttributeType):
+    name = "locality"
     placeholders = PLACEHOLDERS - {"nan"}
     comparison = Localities
     topic = Topic.WIDER_PLACE

@@ -161,12 +161,14 @@ class Name(AttributeType):
 
 
 class GivenName(Name):
+    name = "given_name"
     placeholders = PLACEHOLDERS - {"na", "nan", "nat", "nil"}
     comparison = GivenNames
     shared_by_relatives = 0.01
 
 
 class FamilyName(Name):
+    name = "family_name"
     placeholders = GivenName.placeholders - {"null", "missing"}
     comparison = FamilyNames
     shared_by_relatives = 0.8

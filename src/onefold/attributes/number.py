@@ -69,6 +69,10 @@ class Numbers(Comparison):
 class Number(AttributeType):
     """Cleaned to decimal text, so that large integers keep every digit."""
 
+    name = "number"
+    compared_as = "number"
+    keeps = ("integer", "fraction")
+    options = ("decimal_mark",)
     comparison = Numbers
     longest = 100
 

@@ -198,6 +198,7 @@ class OrganizationNames(Texts):
 class OrganizationName(AttributeType):
     """Legal forms are kept: Norvik Ltd and Norvik GmbH may be two companies."""
 
+    name = "organization_name"
     comparison = OrganizationNames
     topic = Topic.NAME
     shared_by_relatives = 0.7

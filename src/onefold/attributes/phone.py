@@ -85,6 +85,9 @@ class Phone(AttributeType):
     An extension follows an "x", since it may lead to another person.
     """
 
+    name = "phone"
+    has_edges = True
+    options = ("region",)
     comparison = Phones
     longest = 100
     shared_by_relatives = 0.4

@@ -50,6 +50,7 @@ class Postcodes(Comparison):
 
 
 class Postcode(AttributeType):
+    name = "postcode"
     comparison = Postcodes
     topic = Topic.PLACE
     shared_by_relatives = 0.95

@@ -119,5 +119,6 @@ class Texts(Comparison):
 class Text(AttributeType):
     """Punctuation is kept, since it can be all that tells "C++" from "C#"."""
 
+    name = "text"
     comparison = Texts
     longest = None

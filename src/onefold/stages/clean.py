@@ -1,6 +1,5 @@
 """Observations to cleaned records."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,17 +7,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold import cleaning
+from onefold.cleaning import CleanedColumn
 from onefold.limits import require_within_limits
 from onefold.primitives.arrays import (
     Ints,
-    as_ints,
     as_mask,
     join_ints,
     offsets_of,
     order_by,
 )
 from onefold.primitives.parallel import in_parallel
-from onefold.primitives.strings import Strings
 from onefold.progress import log
 from onefold.settings import Attribute, EntityType
 from onefold.stages import tables
@@ -80,68 +78,46 @@ def clean_allowed_identifiers(inputs: Inputs) -> Any:
     return inputs.engine.result(schema, inputs.engine.parcels(*allowed))
 
 
-@dataclass(frozen=True)
-class _Values:
-    """One attribute's values in a partition, each with the row that it is on."""
-
-    attribute: Attribute
-    rows: Ints
-    written: Strings
-    cleaned: cleaning.Cleaned
-
-    @classmethod
-    def of(cls, attribute: Attribute, records: pa.RecordBatch) -> "_Values":
-        require_within_limits(attribute, records)
-        rows, column = np.arange(len(records)), records[attribute.name]
-        if pa.types.is_list(column.type):
-            rows, column = as_ints(pc.list_parent_indices(column)), column.flatten()
-        rows, written = rows[as_mask(column.is_valid())], column.drop_null()
-        encoded = written.dictionary_encode()
-        cleaned = cleaning.clean(attribute, encoded.dictionary)
-        return cls(
-            attribute, rows, cleaning.as_text(written), cleaned.take(encoded.indices)
-        )
-
-    def accepted(self, values: Strings, size: int) -> pa.Array:
-        is_accepted = as_mask(self.cleaned.values.is_valid())
-        return _lists(self.rows[is_accepted], values.filter(is_accepted), size)
-
-    def rejections(self) -> tuple[Ints, pa.Array]:
-        is_rejected = as_mask(self.cleaned.reasons.is_valid())
-        fields = [
-            pa.repeat(self.attribute.name, is_rejected.sum()),
-            self.written.filter(is_rejected),
-            self.cleaned.reasons.filter(is_rejected),
-        ]
-        rejections = pa.StructArray.from_arrays(fields, type=tables.REJECTION)
-        return self.rows[is_rejected], rejections
-
-
 def _clean_partition(
     entity_type: EntityType, partition: pa.RecordBatch, schema: pa.Schema
 ) -> pa.Table:
     is_own = pc.equal(partition["entity_type"], entity_type.name)
     rows = partition if is_own.false_count == 0 else partition.filter(is_own)
-    size = len(rows)
+    size, names = len(rows), list(entity_type.attributes)
+
+    def cleaned(attribute: Attribute) -> CleanedColumn:
+        require_within_limits(attribute, rows)
+        return CleanedColumn.of(attribute, rows[attribute.name])
+
     columns = {name: rows[name] for name in tables.RECORD_COLUMNS}
     rejected_rows, rejections = [], []
-    for values in in_parallel(
-        lambda attribute: _Values.of(attribute, rows),
-        entity_type.attributes.values(),
+    for name, column in zip(
+        names, in_parallel(cleaned, entity_type.attributes.values()), strict=True
     ):
-        name = values.attribute.name
-        columns[tables.cleaned_column(name)] = values.accepted(
-            values.cleaned.values, size
+        is_accepted = as_mask(column.cleaned.values.is_valid())[column.codes]
+        owners, codes = column.rows[is_accepted], column.codes[is_accepted]
+        columns[tables.cleaned_column(name)] = _lists(
+            owners, column.cleaned.values.take(codes), size
         )
         if name in entity_type.fuzzy_attributes:
-            columns[tables.written_column(name)] = values.accepted(values.written, size)
-        places, reasons = values.rejections()
-        rejected_rows.append(places)
-        rejections.append(reasons)
+            columns[tables.written_column(name)] = _lists(
+                owners, column.written.take(codes), size
+            )
+        rejected_rows.append(column.rows[~is_accepted])
+        rejections.append(_rejections(name, column, column.codes[~is_accepted]))
     owners = join_ints(rejected_rows)
     in_row_order = pa.concat_arrays(rejections).take(order_by(owners))
     columns["rejections"] = _lists(owners, in_row_order, size)
     return tables.table_of(schema, size, **columns)
+
+
+def _rejections(name: str, column: CleanedColumn, codes: Ints) -> pa.Array:
+    fields = (
+        pa.repeat(name, len(codes)),
+        column.written.take(codes),
+        column.cleaned.reasons.take(codes),
+    )
+    return pa.StructArray.from_arrays(fields, type=tables.REJECTION)
 
 
 def _lists(owners: Ints, values: pa.Array, size: int) -> pa.Array:
