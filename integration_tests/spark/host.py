@@ -77,7 +77,7 @@ class Host:
 
     def stop(self):
         if self._pool is not None:
-            if self._process.is_running():
+            with suppress(psutil.NoSuchProcess):
                 _kill_with_children(self._process)
             self._pool.shutdown()
             self._pool = None
