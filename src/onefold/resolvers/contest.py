@@ -23,11 +23,11 @@ from onefold.resolvers.votes import Votes
 
 # The agreement that a merge needs. It eases with a group's size, because a large
 # entity has variants of variants, many of which are far apart.
-SMALL_GROUP, LARGE_GROUP = 4, 12
+SMALL_GROUP, MIDDLING_GROUP, LARGE_GROUP = 4, 12, 100
 NEEDED_AGREEMENTS = np.interp(
     np.log(np.arange(LARGE_GROUP + 1).clip(min=1)),
-    np.log([SMALL_GROUP, LARGE_GROUP]),
-    [0.5, 0.33],
+    np.log([SMALL_GROUP, MIDDLING_GROUP, LARGE_GROUP]),
+    [0.5, 0.33, 0.25],
 ).tolist()
 # Two merges are equally good when they are this close.
 TIED_AGREEMENT, TIED_BITS = 0.05, 0.25

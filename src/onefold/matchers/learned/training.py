@@ -27,8 +27,9 @@ from onefold.primitives.arrays import (
 from onefold.primitives.odds import bits_of, probability
 
 ROUNDS = 20
-# One random pair stands for so many that a match among them would swamp the rest.
-MOST_TRUSTED_COUNT = 100
+# One random pair stands for so many that a match among them would swamp the rest, and
+# draw the class to its look-alikes. So it counts as this many candidates at most.
+MOST_TRUSTED_WEIGHT = 3
 # However many records of a duplicate-free source have matched, some may have no match.
 LEAST_UNMATCHED_SHARE = 0.02
 # Beyond this many for each profile, the class would describe strangers, not relatives.
@@ -99,7 +100,7 @@ class Trainer:
         # A random pair has no rivals here, so it cannot match where rivals decide.
         self._can_match = sample.is_candidate | (self._pool_pairs == MIXED_POOL)
         self._can_teach = _could_be_one(population, prior, self._cases)
-        self._trusted = np.minimum(sample.counts, MOST_TRUSTED_COUNT)
+        self._trusted = np.minimum(sample.counts, MOST_TRUSTED_WEIGHT * candidates.counts.max(initial=1))
         _, self._ends = compacted(np.append(sample.left, sample.right), len(population))
 
         sizes = np.array([len(feature.cases) for feature in features])
