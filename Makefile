@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+SPARK_INSTALLED := .venv/.spark-installed
 
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
@@ -17,7 +18,7 @@ workbench: demo
 test: lint
 	$(BIN)/pytest --numprocesses auto --dist loadfile --ignore integration_tests/spark
 
-test-spark: $(INSTALLED)
+test-spark: $(SPARK_INSTALLED)
 	$(BIN)/pytest integration_tests/spark $(SPARK_TESTS)
 
 lint: $(INSTALLED)
@@ -43,6 +44,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.golden
 	$(BIN)/python -m benchmarks.command
 	$(BIN)/python -m benchmarks.workbench
+	$(MAKE) $(SPARK_INSTALLED)
 	$(BIN)/python -m benchmarks.spark
 
 attribute-types: $(INSTALLED)
@@ -50,11 +52,17 @@ attribute-types: $(INSTALLED)
 
 lock:
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install --quiet --requirement requirements.in --editable ".[assist,spark,workbench]"
+	$(BIN)/pip install --quiet --requirement requirements.in --editable ".[assist,workbench]"
 	$(BIN)/pip freeze --exclude-editable > requirements.txt
+	$(BIN)/pip install --quiet psutil --editable ".[spark]"
+	$(BIN)/pip freeze --exclude-editable | grep -vxFf requirements.txt > requirements-spark.txt
 
 $(INSTALLED): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements.txt
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	@touch $@
+
+$(SPARK_INSTALLED): requirements-spark.txt $(INSTALLED)
+	$(BIN)/pip install --quiet --requirement requirements-spark.txt
 	@touch $@

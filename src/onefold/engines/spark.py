@@ -105,13 +105,12 @@ class Spark(Engine):
     ) -> DataFrame:
         def of(stream: Stream) -> DataFrame:
             unpack = stream.unpack
-            frame: DataFrame = stream.origin.mapInArrow(
+            return stream.origin.mapInArrow(
                 lambda batches: _marking_refusals(pack(unpack(batches))), types
             )
-            return frame
 
         types = _spark_schema(schema)
-        empty: DataFrame = self.session.createDataFrame([], types).limit(0)
+        empty = self.session.createDataFrame([], types).limit(0)
         return reduce(DataFrame.union, map(of, streams), empty)
 
     def _held(self, parcels: DataFrame) -> Stream:
