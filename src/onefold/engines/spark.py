@@ -60,7 +60,7 @@ class Spark(Engine):
         )
 
     def count(self, relation: DataFrame) -> int:
-        return relation.count()
+        return int(relation.count())
 
     def to_arrow(self, relation: DataFrame) -> pa.Table:
         return relation.toArrow()

@@ -100,7 +100,9 @@ class Trainer:
         # A random pair has no rivals here, so it cannot match where rivals decide.
         self._can_match = sample.is_candidate | (self._pool_pairs == MIXED_POOL)
         self._can_teach = _could_be_one(population, prior, self._cases)
-        self._trusted = np.minimum(sample.counts, MOST_TRUSTED_WEIGHT * candidates.counts.max(initial=1))
+        self._trusted = np.minimum(
+            sample.counts, MOST_TRUSTED_WEIGHT * candidates.counts.max(initial=1)
+        )
         _, self._ends = compacted(np.append(sample.left, sample.right), len(population))
 
         sizes = np.array([len(feature.cases) for feature in features])
