@@ -1,7 +1,7 @@
 name: onefold
 version: 0.1.0
 config-version: 2
-require-dbt-version: [">=1.11.0", "<2.0.0"]
+require-dbt-version: [">=1.10.23", "<2.0.0"]
 profile: onefold_demo
 
 clean-targets: [target, dbt_packages]

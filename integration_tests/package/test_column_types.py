@@ -30,7 +30,7 @@ CASES = {
     "seen": (
         "datetime",
         [
-            "timestamptz '2024-03-01 01:00+01'",
+            "timestamptz '2024-03-01 01:00:00+01'",
             "date '2024-03-01'",
             "timestamp_ns '2024-03-01'",
         ],
