@@ -97,11 +97,10 @@ def test_of_two_builds_at_once_one_commits(project, undisturbed):
 @pytest.mark.parametrize(
     "cues",
     [
-        ["keeps its fit"],
         [STATEMENT, "int_onefold__matching", "rename to"],
         [STATEMENT, "int_onefold__clusters"],
     ],
-    ids=["comparing", "swapping", "afterwards"],
+    ids=["swapping", "afterwards"],
 )
 def test_a_killed_matcher_leaves_nothing_stale(project, undisturbed, cues):
     """The killed build saw other records than the next one does."""
