@@ -1,5 +1,6 @@
 """DuckDB, where all shards are in this process."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -10,6 +11,7 @@ from duckdb import DuckDBPyRelation
 from onefold.engines.parcels import Addressed, Parcels, Stream
 from onefold.engines.seam import Engine, Value
 from onefold.engines.stores import InMemory, OnDisk, Store
+from onefold.progress import tracked
 
 # DuckDB gives each batch that it is handed to one thread.
 ROWS_PER_BATCH = 122_880
@@ -56,10 +58,12 @@ class DuckDB(Engine):
         def read() -> Iterator[tuple[int, pa.Table]]:
             if size is None:
                 yield 0, relation.to_arrow_table()
-            else:
-                yield from (
-                    (0, pa.table(each)) for each in relation.to_arrow_reader(size)
-                )
+                return
+            total = math.ceil(len(relation) / size)
+            for batch in tracked(
+                relation.to_arrow_reader(size), total, "Working through rows"
+            ):
+                yield 0, pa.table(batch)
 
         return Parcels(self, (Stream(read, iter),))
 
@@ -101,7 +105,7 @@ class DuckDB(Engine):
         for shard, value in parcels:
             waiting[shard].append(store.put(value))
             del value
-        for shard in sorted(waiting):
+        for shard in tracked(sorted(waiting), len(waiting), "Working through shards"):
             yield shard, [each() for each in waiting.pop(shard)]
 
 

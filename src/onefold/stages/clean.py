@@ -40,8 +40,7 @@ def clean_records(inputs: Inputs, earlier: Earlier) -> Any:
         if previous
         else observations
     )
-    total = new.count()
-    log.info("Cleaning %d new or changed records.", total)
+    log.info("Cleaning %d new or changed records.", new.count())
 
     attributes = sorted({name for each in entity_types for name in each.attributes})
     parts = new.select(*tables.RECORD_COLUMNS, *attributes).parts(

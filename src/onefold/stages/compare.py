@@ -21,13 +21,13 @@ from onefold.settings import Matcher
 from onefold.shards.together import Tables, ties_between, together
 from onefold.shards.words import look_up_rarities, rarities_of
 from onefold.stages import tables
-from onefold.stages.compare_learned import (
+from onefold.stages.inputs import Workload
+from onefold.stages.learned.compare import (
     EMITTED,
     look_up_holders,
     read_current_fit,
     weigh,
 )
-from onefold.stages.inputs import Workload
 from onefold.stages.load import load_external_scores
 
 SIDES = tables.PAIRS.names

@@ -23,7 +23,7 @@ from onefold.shards.together import Tables, ties_between
 from onefold.stages import tables
 from onefold.stages.earlier import Earlier
 from onefold.stages.inputs import Inputs, Workload
-from onefold.stages.learned import match_learned
+from onefold.stages.learned.match import match_learned
 from onefold.stages.load import load_external_scores
 from onefold.stages.pipeline import Pipeline, in_pipelines
 

@@ -55,9 +55,8 @@ class Entries(ArrayRows):
         starts = np.flatnonzero(is_first | (self.left_out > 0))
         members = Sets(np.arange(len(self)), np.append(starts, len(self)))
         roster = Roster(Scope(self.sides, self.groups), self.pools)
-        return Blocks(
-            roster, members, sizes[is_first.cumsum()[starts] - 1], cap
-        ), is_first[starts]
+        by_row = sizes[is_first.cumsum()[starts] - 1]
+        return Blocks(roster, members, by_row, cap), is_first[starts]
 
     def thinned(self, cap: int) -> tuple["Entries", "Entries"]:
         """The runs that are over the cap, and all the entries less the middles of those."""
@@ -70,7 +69,7 @@ class Entries(ArrayRows):
 
 
 @dataclass(frozen=True)
-class Findings(Generic[Result]):
+class FoundAtHome(Generic[Result]):
     by_key: dict[int, Result]
 
 
@@ -86,35 +85,33 @@ def examine_blocks(
 
     def from_home(
         own: int, home: Home
-    ) -> Addressed[dict[int, Entries] | Findings[Result]]:
+    ) -> Addressed[dict[int, Entries] | FoundAtHome[Result]]:
         population = census.population(home.records, home.holders)
-        scope, groups = (
-            population.roster.scope,
-            home.records.hash_groups()[population.profiles.examples],
+        scope, examples = population.roster.scope, population.profiles.examples
+        groups = home.records.hash_groups()[examples]
+        traits = (
+            home.hashes,
+            scope.sides,
+            groups,
+            population.pools,
+            np.zeros_like(groups),
         )
         by_shard: dict[int, dict[int, Entries]] = defaultdict(dict)
         found = {}
         for key, (members, keys) in enumerate(members_by_key(home, population)):
-            traits = (
-                home.hashes,
-                scope.sides,
-                groups,
-                population.pools,
-                np.zeros_like(groups),
-            )
             entries = Entries(
                 keys, members + home.start, *(each[members] for each in traits)
             )
             long_runs, sent = entries.in_order().thinned(cap)
             blocks, is_first = long_runs.blocks(cap)
-            found[key] = examine(key, long_runs, blocks, is_first & False)
+            found[key] = examine(key, long_runs, blocks, np.zeros_like(is_first))
             for shard, rows in shards.split(sent.keys):
                 by_shard[shard][key] = sent[rows]
-        yield own % shards.count, Findings(found)
+        yield own % shards.count, FoundAtHome(found)
         yield from by_shard.items()
 
     def in_shard(
-        shard: int, parts: list[dict[int, Entries] | Findings[Result]]
+        shard: int, parts: list[dict[int, Entries] | FoundAtHome[Result]]
     ) -> Addressed[dict[int, Result]]:
         sent = [part for part in parts if isinstance(part, dict)]
         found = {}
@@ -125,7 +122,7 @@ def examine_blocks(
             found[key] = examine(key, entries, *entries.blocks(cap))
         yield shard, found
         yield from (
-            (shard, part.by_key) for part in parts if isinstance(part, Findings)
+            (shard, part.by_key) for part in parts if isinstance(part, FoundAtHome)
         )
 
     return exchange(in_shard, homes.send(from_home))

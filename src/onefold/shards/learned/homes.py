@@ -1,6 +1,6 @@
 """Where profiles live, and the pieces of them that travel."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -80,8 +80,10 @@ class Lodgers:
 
     records: Records
     profiles: Profiles
-    forms: Mapping[str, Ints]
+    forms: dict[str, Ints]
     """For each attribute, the form of each value."""
+    words: dict[str, Ints]
+    """For each attribute, the hashes of the words that a key may use."""
 
 
 @dataclass(frozen=True)

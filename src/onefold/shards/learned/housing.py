@@ -65,68 +65,43 @@ def house(
     fitted: Fitted | None,
 ) -> Housing:
     """The records are those in the matcher's scope, and there is at least one."""
-    names, compare = matcher.attributes, partial(_comparisons, entity_type)
+    names = matcher.attributes
     values = tallies.distinct_texts(records.map(partial(_values, names)), shards)
     if fitted:
         varieties = {name: fitted.frequencies[name].variety for name in names}
     else:
         varieties = dict.fromkeys(names, 0) | tallies.count_texts(values)
-
-    def lodge(parts: list[Records]) -> tuple[Lodgers, dict[str, Ints]]:
-        merged = Records.merge(parts)
-        comparisons = compare(_values(names, merged))
-        forms = {name: each.forms for name, each in comparisons.items()}
-        words = {name: each.word_holders.hashes for name, each in comparisons.items()}
-        return Lodgers(merged, profiles_of(merged, matcher, varieties), forms), words
-
-    lodged = gather(lodge, _in_order(records, matcher, varieties, shards))
-    lodgers = lodged.map(lambda each: each[0])
-    sizes = lodgers.send(lambda home, each: [(home, (home, *_count(each)))]).collect()
-    by_home = np.zeros((shards.count, len(sizes[0][1])), np.int64)
-    for home, pool_sizes, _ in sizes:
-        by_home[home] = pool_sizes
-
-    is_new = fitted is None
-
-    def settle(today: list[Tallies], earlier: list[Tallies]) -> tuple[Tallies, Tallies]:
-        counts, old = tallies.added(today), tallies.added(earlier)
-        holders = {n: holders_of(counts[n], None if is_new else old[n]) for n in names}
-        return holders, {name: sharing_of(counts[name]) for name in names}
-
-    stored = fitted.holders if fitted else Parcels(records.carrier)
-    settled = gather(
-        settle,
-        *(
-            tallies.by_hash(each, shards)
-            for each in (lodgers.map(_count_forms), stored)
-        ),
+    lodgers = gather(
+        partial(_lodge, matcher, varieties),
+        _in_order(records, matcher, varieties, shards),
     )
-    holders = settled.map(lambda each: each[0])
+    pools_by_home, filled = _count_profiles(lodgers, shards)
+
+    today = tallies.by_hash(lodgers.map(_count_forms), shards)
     if fitted:
         frequencies = fitted.frequencies
+        holders = gather(
+            partial(_raise_surges, names),
+            today,
+            tallies.by_hash(fitted.holders, shards),
+        )
     else:
-        filled = sum((each for *_, each in sizes), Counter())
-        sharing = tallies.added(settled.map(lambda each: each[1]).collect())
-        rarities = _rarities(values, entity_type, varieties)
-        frequencies = {
-            n: Frequencies(
-                varieties[n], filled[n], sharing[n], Counts.total([]), rarities[n]
-            )
-            for n in sorted(names)
-        }
+        totals = gather(tallies.added, today)
+        holders = totals.map(lambda each: {n: holders_of(each[n], None) for n in names})
+        frequencies = _measure(values, totals, entity_type, varieties, filled)
 
-    census, starts = (
-        Census(matcher, frequencies, by_home.sum(axis=0)),
-        offsets_of(by_home.sum(axis=1)),
-    )
-    word_holders = values.map(
-        lambda texts: {n: c.word_holders for n, c in compare(texts).items()}
-    )
+    def count_words(texts: Texts) -> Tallies:
+        return {n: c.word_holders for n, c in _comparisons(entity_type, texts).items()}
+
+    census = Census(matcher, frequencies, pools_by_home.sum(axis=0))
+    starts = offsets_of(pools_by_home.sum(axis=1))
     homes = exchange(
         partial(_furnish, census, starts),
         lodgers,
-        tallies.look_up(holders, lodgers.map(lambda each: dict(each.forms)), shards),
-        tallies.look_up(word_holders, lodged.map(lambda each: each[1]), shards),
+        tallies.look_up(holders, lodgers.map(lambda each: each.forms), shards),
+        tallies.look_up(
+            values.map(count_words), lodgers.map(lambda each: each.words), shards
+        ),
     )
     return Housing(census, homes, starts, holders)
 
@@ -169,13 +144,38 @@ def _in_order(
     return records.send(to_homes)
 
 
-def _count(lodgers: Lodgers) -> tuple[Ints, Counter[str]]:
-    """The profiles in each pool, and those with a value of each attribute."""
-    records, examples = lodgers.records, lodgers.profiles.examples
-    filled = {
-        n: int(records.cleaned[n].is_present[examples].sum()) for n in lodgers.forms
-    }
-    return count_pools(records, pools_of(records)[examples]), Counter(filled)
+def _lodge(
+    matcher: LearnedMatcher, varieties: Mapping[str, int], parts: list[Records]
+) -> Lodgers:
+    records = Records.merge(parts)
+    comparisons = _comparisons(
+        records.entity_type, _values(matcher.attributes, records)
+    )
+    return Lodgers(
+        records,
+        profiles_of(records, matcher, varieties),
+        forms={name: each.forms for name, each in comparisons.items()},
+        words={name: each.word_holders.hashes for name, each in comparisons.items()},
+    )
+
+
+def _count_profiles(
+    lodgers: Parcels[Lodgers], shards: Shards
+) -> tuple[Ints, Counter[str]]:
+    """How many each home has in each pool, and how many have a value of each attribute."""
+
+    def count(home: int, own: Lodgers) -> Addressed[tuple[int, Ints, Counter[str]]]:
+        records, examples = own.records, own.profiles.examples
+        filled = {
+            n: int(records.cleaned[n].is_present[examples].sum()) for n in own.forms
+        }
+        pools = count_pools(records, pools_of(records)[examples])
+        yield home, (home, pools, Counter(filled))
+
+    homes, pools, filled = zip(*lodgers.send(count).collect(), strict=True)
+    by_home = np.zeros((shards.count, len(pools[0])), np.int64)
+    by_home[list(homes)] = pools
+    return by_home, sum(filled, Counter())
 
 
 def _count_forms(lodgers: Lodgers) -> Tallies:
@@ -183,6 +183,29 @@ def _count_forms(lodgers: Lodgers) -> Tallies:
     return {
         n: Counts.of(forms[columns[n].take(examples).codes])
         for n, forms in lodgers.forms.items()
+    }
+
+
+def _raise_surges(
+    names: tuple[str, ...], today: list[Tallies], stored: list[Tallies]
+) -> Tallies:
+    counts, fitted = tallies.added(today), tallies.added(stored)
+    return {name: holders_of(counts[name], fitted[name]) for name in names}
+
+
+def _measure(
+    values: Parcels[Texts],
+    totals: Parcels[Tallies],
+    entity_type: EntityType,
+    varieties: Mapping[str, int],
+    filled: Counter[str],
+) -> dict[str, Frequencies]:
+    parts = totals.map(lambda each: {n: sharing_of(c) for n, c in each.items()})
+    sharing, nobody = tallies.added(parts.collect()), Counts.total([])
+    rarities = _rarities(values, entity_type, varieties)
+    return {
+        n: Frequencies(varieties[n], filled[n], sharing[n], nobody, rarities[n])
+        for n in sorted(varieties)
     }
 
 
@@ -223,6 +246,7 @@ def _furnish(
             own.records,
             own.profiles,
             own.forms,
+            own.words,
             int(starts[home]),
             holders,
             tallies.added(word_parts),

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 from onefold.matchers.learned.fit import Fit
 from onefold.progress import log
 from onefold.settings import EntityType, LearnedMatcher
-from onefold.stages.fit_rows import StoredFit, settings_digest
+from onefold.stages.learned.fit_rows import StoredFit, settings_digest
 
 MOST_UNSEEN_SHARE = 0.2
 

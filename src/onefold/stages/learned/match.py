@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -21,14 +22,18 @@ from onefold.shards.learned import scoring, sifting
 from onefold.shards.learned.housing import Fitted, house
 from onefold.shards.learned.survey import ShardedSurvey
 from onefold.shards.tallies import Tallies
-from onefold.stages import fit_rows, known_rows, tables
+from onefold.stages import tables
 from onefold.stages.earlier import Earlier
-from onefold.stages.fit import FitChoice
-from onefold.stages.fit_rows import StoredFit
 from onefold.stages.inputs import Workload
-from onefold.stages.learned_rows import LearnedRows
+from onefold.stages.learned import fit_rows, known_rows
+from onefold.stages.learned.choice import FitChoice
+from onefold.stages.learned.fit_rows import StoredFit
+from onefold.stages.learned.score_rows import LearnedRows
 
-Rows = Parcels[pa.Table]
+
+class Matched(NamedTuple):
+    scores: Parcels[pa.Table]
+    notes: Parcels[pa.Table]
 
 
 @dataclass(frozen=True)
@@ -44,29 +49,40 @@ def match_learned(
     matcher: LearnedMatcher,
     records: Parcels[Records],
     earlier: Earlier,
-) -> tuple[Rows, Rows]:
-    engine, entity_type = workload.engine, workload.entity_type
-    stored, remembered = None, Remembered(engine.parcels(), engine.parcels())
-    if earlier.fits and not earlier.is_refit_wanted:
-        fits = engine.table(earlier.fits).where(entity_type=entity_type.name)
-        stored = fit_rows.read_fit(fits, entity_type, matcher)
-        remembered = replace(remembered, holders=fit_rows.read_holders(fits, matcher))
-    if stored and (previous := earlier.result_with(engine, tables.MATCHING)):
-        known = known_rows.read_known(
-            previous.where(entity_type=entity_type.name), matcher, stored
-        )
-        remembered = replace(remembered, known=known)
-
-    choice = FitChoice(entity_type, matcher, stored, earlier.is_refit_wanted)
+) -> Matched:
+    stored, remembered = _recall(workload, matcher, earlier)
+    choice = FitChoice(workload.entity_type, matcher, stored, earlier.is_refit_wanted)
     reader = workload.reader(matcher.attributes)
     no_records = reader.load(reader.schema.empty_table())
     if workload.shards.count > 1:
         records = records.map(lambda part: in_scope(part, matcher))
         if sum(records.map(len).collect()) > workload.shards.size:
             return _in_shards(workload, choice, records, no_records, remembered)
-    inputs = records, remembered.holders, remembered.known, engine.parcels(no_records)
+    inputs = (
+        records,
+        remembered.holders,
+        remembered.known,
+        workload.engine.parcels(no_records),
+    )
     found = gather(partial(_whole, choice), *(each.to_one_shard() for each in inputs))
-    return found.flat_map(lambda each: each[0]), found.flat_map(lambda each: each[1])
+    return Matched(
+        found.flat_map(lambda each: each[0]), found.flat_map(lambda each: each[1])
+    )
+
+
+def _recall(
+    workload: Workload, matcher: LearnedMatcher, earlier: Earlier
+) -> tuple[StoredFit | None, Remembered]:
+    engine, name = workload.engine, workload.entity_type.name
+    stored, remembered = None, Remembered(engine.parcels(), engine.parcels())
+    if earlier.fits and not earlier.is_refit_wanted:
+        fits = engine.table(earlier.fits).where(entity_type=name)
+        stored = fit_rows.read_fit(fits, workload.entity_type, matcher)
+        remembered = replace(remembered, holders=fit_rows.read_holders(fits, matcher))
+    if stored and (previous := earlier.result_with(engine, tables.MATCHING)):
+        known = known_rows.read_known(previous.where(entity_type=name), matcher, stored)
+        remembered = replace(remembered, known=known)
+    return stored, remembered
 
 
 def _whole(
@@ -109,7 +125,7 @@ def _in_shards(
     records: Parcels[Records],
     no_records: Records,
     remembered: Remembered,
-) -> tuple[Rows, Rows]:
+) -> Matched:
     entity_type, matcher, shards = choice.entity_type, choice.matcher, workload.shards
     title = entity_type.title_of(matcher)
 
@@ -139,7 +155,7 @@ def _in_shards(
     pairs = sifted.flat_map(
         lambda each: known_rows.as_rows(entity_type, matcher, stored, each.known)
     )
-    return scores.kept(), workload.engine.parcels(fit_row) + holders + pairs
+    return Matched(scores.kept(), workload.engine.parcels(fit_row) + holders + pairs)
 
 
 def _report(population: Population, compared_count: int) -> None:

@@ -23,8 +23,9 @@ from onefold.records import Records
 from onefold.settings import LearnedMatcher
 from onefold.shards import tallies
 from onefold.shards.tallies import Tallies
-from onefold.stages import fit_rows, tables
+from onefold.stages import tables
 from onefold.stages.inputs import Workload
+from onefold.stages.learned import fit_rows
 
 EMITTED = tables.scores_with("weight_bits", "rivals_bits")
 

@@ -13,7 +13,7 @@ from onefold.primitives.arrays import slices
 from onefold.settings import EntityType, LearnedMatcher
 from onefold.stages import tables
 from onefold.stages.earlier import code_digest, digest
-from onefold.stages.fit_rows import StoredFit
+from onefold.stages.learned.fit_rows import StoredFit
 
 PAIRS_PER_ROW = 500_000
 

@@ -1,0 +1,1 @@
+"""The learned matcher between the warehouse and the library."""
