@@ -19,14 +19,19 @@ from onefold.primitives.arrays import (
     distinct,
     inverse,
     join_ints,
+    join_pairs,
     offsets_of,
     rank_rows,
     run_starts,
+    slices_by_cost,
     unpacked,
 )
 from onefold.primitives.counts import Counts
 from onefold.primitives.sets import Sets, arranged
 from onefold.primitives.strings import sort_order
+
+# Pairs of long arrays are taken in turns, so that memory does not grow with both.
+ENTRIES_AT_ONCE = 2_000_000
 
 
 class Column(Sets):
@@ -112,12 +117,16 @@ class Column(Sets):
 
     def shared(self, left: Ints, right: Ints) -> tuple[Ints, Ints]:
         """The codes that both rows of a pair hold, and the pair for each of them."""
-        ours, theirs = (
-            pairs << PAIR_BITS | self.codes[entries]
-            for pairs, entries in map(self.entries, (left, right))
-        )
-        merged = np.sort(np.append(ours, theirs), kind="stable")
-        return unpacked(merged[~run_starts(merged)])
+        found = []
+        sizes = self.counts[left] + self.counts[right]
+        for part in slices_by_cost(sizes, ENTRIES_AT_ONCE):
+            ours, theirs = (
+                (pairs + part.start) << PAIR_BITS | self.codes[entries]
+                for pairs, entries in map(self.entries, (left[part], right[part]))
+            )
+            merged = np.sort(np.append(ours, theirs), kind="stable")
+            found.append(unpacked(merged[~run_starts(merged)]))
+        return join_pairs(found)
 
     def shared_count(self, left: Ints, right: Ints) -> Ints:
         return np.bincount(self.shared(left, right)[0], minlength=len(left))
@@ -135,7 +144,9 @@ class Column(Sets):
             both = self.is_present[left] & self.is_present[right]
             best[both] = score(self.first[left[both]], self.first[right[both]])
         else:
-            pairs, ours, theirs = self.crossed(left, right)
-            scores = score(self.codes[ours], self.codes[theirs])
-            np.maximum.at(best, pairs, scores.astype(np.float64))
+            sizes = self.counts[left] * self.counts[right]
+            for part in slices_by_cost(sizes, ENTRIES_AT_ONCE):
+                pairs, ours, theirs = self.crossed(left[part], right[part])
+                scores = score(self.codes[ours], self.codes[theirs])
+                np.maximum.at(best[part], pairs, scores.astype(np.float64))
         return best
