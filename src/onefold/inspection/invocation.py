@@ -44,6 +44,22 @@ class Invocation:
         )
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
+        if isinstance(outcome.exception, UnicodeDecodeError):
+            raise OnefoldError(self._where_not_utf8(outcome.exception))
         if outcome.exception is not None:
             raise OnefoldError(f"dbt {arguments[0]} failed. {outcome.exception}")
         return outcome.result
+
+    def _where_not_utf8(self, error: UnicodeDecodeError) -> str:
+        """dbt's error names no file, but holds its content."""
+        content = error.object
+        seeds = (
+            str(path)
+            for path in (self.project_dir or Path()).rglob("*.csv")
+            if path.stat().st_size == len(content) and path.read_bytes() == content
+        )
+        line = content.count(b"\n", 0, error.start) + 1
+        return (
+            f"Line {line} of {next(seeds, 'a file in the project')} is not UTF-8, "
+            "so dbt cannot read the project. Save the file as 'CSV UTF-8'."
+        )
