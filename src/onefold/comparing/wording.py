@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 from scipy.sparse import csr_array, vstack
 
 from onefold.primitives import hashes
@@ -29,6 +30,8 @@ CODE_POINT_BITS = 21
 # A trigram's column is the leading bits of its hash. So a sum over a row has one order,
 # whichever other texts there are.
 COLUMN_BITS = 30
+# Longer texts have most common trigrams, and would all look alike.
+CHARACTERS_COMPARED = 2_000
 TRIGRAMS_AT_ONCE = 500_000
 # Imagined extra texts keep a few values from making shared pieces look common.
 IMAGINED_TEXTS = 100
@@ -87,6 +90,7 @@ def _as_hashes(columns: Ints) -> Ints:
 def _trigram_counts(text: Strings) -> Iterator[csr_array]:
     """A row for each text, a few texts at a time."""
     # An ideograph is about as telling as a short word.
+    text = pc.utf8_slice_codeunits(text, 0, CHARACTERS_COMPARED)
     spaced = replace_where(text, is_beyond_ascii(text), r"(\p{Han})", r" \1 ")
     padded_sizes = lengths(spaced) + 2
     for part in slices_by_cost(padded_sizes, TRIGRAMS_AT_ONCE):

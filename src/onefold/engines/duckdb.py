@@ -2,19 +2,21 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pyarrow as pa
 from duckdb import DuckDBPyRelation
 
 from onefold.engines.parcels import Addressed, Parcels, Stream
-from onefold.engines.seam import Engine, Value
+from onefold.engines.seam import Engine, Value, in_tables
 from onefold.engines.stores import InMemory, OnDisk, Store
 from onefold.progress import tracked
 
 # DuckDB gives each batch that it is handed to one thread.
 ROWS_PER_BATCH = 122_880
+# So many of the longest values fit in an Arrow array.
+ROWS_PER_READ = 20_000
 
 
 class DuckDB(Engine):
@@ -55,15 +57,12 @@ class DuckDB(Engine):
         return self.session.from_arrow(relation.to_arrow_table())
 
     def parts(self, relation: DuckDBPyRelation, size: int | None) -> Parcels[pa.Table]:
-        def read() -> Iterator[tuple[int, pa.Table]]:
+        def read() -> Addressed[pa.Table]:
             if size is None:
-                yield 0, relation.to_arrow_table()
-                return
+                return [(0, relation.to_arrow_table(ROWS_PER_READ))]
             total = math.ceil(len(relation) / size)
-            for batch in tracked(
-                relation.to_arrow_reader(size), total, "Working through rows"
-            ):
-                yield 0, pa.table(batch)
+            batches = relation.to_arrow_reader(min(size, ROWS_PER_READ))
+            return tracked(in_tables(size, batches), total, "Working through rows")
 
         return Parcels(self, (Stream(read, iter),))
 

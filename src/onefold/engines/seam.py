@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import pyarrow as pa
 
-from onefold.engines.parcels import Carrier, Parcels
+from onefold.engines.parcels import Addressed, Carrier, Parcels
 
 Value = TypeVar("Value")
 
@@ -133,3 +133,15 @@ class Rows:
     def _joined(self, column: str, values: "Rows", how: str) -> "Rows":
         other = values.select(**{column: values.names[0]}).relation
         return self.engine.rows(self.engine.join(self.relation, other, column, how))
+
+
+def in_tables(size: int, batches: Iterable[pa.RecordBatch]) -> Addressed[pa.Table]:
+    """Small batches as tables of about this many rows."""
+    held: list[pa.RecordBatch] = []
+    for batch in batches:
+        held.append(batch)
+        if sum(map(len, held)) >= size:
+            yield 0, pa.Table.from_batches(held)
+            held = []
+    if held:
+        yield 0, pa.Table.from_batches(held)

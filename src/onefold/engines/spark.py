@@ -17,7 +17,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from onefold import progress
 from onefold.engines.parcels import Addressed, Parcels, Stream
-from onefold.engines.seam import Engine, Value
+from onefold.engines.seam import Engine, Value, in_tables
 from onefold.errors import OnefoldError
 
 SHARD_SIZE = 200_000
@@ -69,7 +69,7 @@ class Spark(Engine):
         return relation.localCheckpoint(storageLevel=StorageLevel.DISK_ONLY)
 
     def parts(self, relation: DataFrame, size: int | None) -> Parcels[pa.Table]:
-        unpack = partial(_in_tables, size or SHARD_SIZE)
+        unpack = partial(in_tables, size or SHARD_SIZE)
         return Parcels(self, (Stream(relation, unpack),))
 
     def result(self, schema: pa.Schema, tables: Parcels[pa.Table]) -> Any:
@@ -173,17 +173,6 @@ def _unpacked(batches: Batches) -> Addressed[Any]:
 
 def _values(parcels: DataFrame) -> list[Any]:
     return [value for _, value in _unpacked(parcels.toArrow().to_batches())]
-
-
-def _in_tables(size: int, batches: Batches) -> Addressed[pa.Table]:
-    held: list[pa.RecordBatch] = []
-    for batch in batches:
-        held.append(batch)
-        if sum(map(len, held)) >= size:
-            yield 0, pa.Table.from_batches(held)
-            held = []
-    if held:
-        yield 0, pa.Table.from_batches(held)
 
 
 def _as_batches(tables: Addressed[pa.Table]) -> Batches:

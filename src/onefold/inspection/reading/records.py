@@ -151,7 +151,7 @@ def _distinct(column: pa.Array) -> pa.Array:
 def _read_column(attribute: Attribute, column: pa.Array) -> list[tuple[Value, ...]]:
     is_array = pa.types.is_list(column.type)
     distinct = _distinct(column)
-    cleaned = cleaning.clean(attribute, cleaning.as_text(distinct))
+    cleaned = cleaning.clean(attribute, distinct)
     known = {
         str(written): Value(str(written), value, reason)
         for written, value, reason in zip(
