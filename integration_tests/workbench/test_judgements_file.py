@@ -3,6 +3,7 @@ import io
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import networkx as nx
 import pytest
@@ -14,6 +15,7 @@ from onefold.inspection.reading.records import RecordName
 from onefold.workbench.judgements.conflicts import contradicting, displaced
 from onefold.workbench.judgements.file import Change, ConflictError, JudgementsFile
 from onefold.workbench.judgements.judgement import COLUMNS, Judgement
+from onefold.workbench.judgements.names import Names
 from onefold.workbench.judgements.sheet import Sheet, parse, render
 
 HEADER = ",".join(COLUMNS)
@@ -202,3 +204,16 @@ def test_an_answer_displaces_enough_and_no_more(earlier, answer):
     standing = [each for each in earlier if each not in gone] + answer
     assert agree(standing)
     assert not any(agree([*standing, each]) for each in gone)
+
+
+def test_names_are_read_in_any_case_unless_two_differ_by_no_more(file):
+    names = Names.of({"person": {"sources": ["crm", "Shop", "shop"]}})
+    file = replace(file, names=names)
+    rows = " Person,CRM ,1, crm,2,same,,checked,steward\nperson,Shop,A,SHOP,b,same,,,"
+    save(file, f"{HEADER}\n{rows}\n")
+
+    forgiven, exact = file.read().judgements
+    assert forgiven == judgement(1, 2)
+    assert exact.pair == {("person", "Shop", "A"), ("person", "SHOP", "b")}
+    with pytest.raises(ConflictError):
+        file.apply(Change(added=[judgement(1, 2, "different")]))

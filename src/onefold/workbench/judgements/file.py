@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,6 +11,7 @@ from filelock import FileLock
 from onefold.errors import OnefoldError
 from onefold.workbench.judgements.conflicts import displaced
 from onefold.workbench.judgements.judgement import Judgement
+from onefold.workbench.judgements.names import Names
 from onefold.workbench.judgements.sheet import Sheet, parse, render
 
 
@@ -39,6 +40,7 @@ class JudgementsFile:
     path: Path
     lock: Path
     delimiter: str = ","
+    names: Names = field(default_factory=Names)
 
     def read(self) -> Sheet:
         return self._parse(self._content())
@@ -73,9 +75,11 @@ class JudgementsFile:
 
     def _parse(self, content: bytes) -> Sheet:
         try:
-            return parse(content, self.delimiter)
+            sheet = parse(content, self.delimiter)
         except OnefoldError as error:
             raise OnefoldError(f"{self.path.name} cannot be read: {error}") from None
+        judgements = tuple(map(self.names.respell, sheet.judgements))
+        return replace(sheet, judgements=judgements)
 
     def _swap(self, old: bytes, new: bytes) -> bool:
         """Replace the file whole, unless an editor, which takes no lock, changed it."""

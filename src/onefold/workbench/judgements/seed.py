@@ -10,6 +10,7 @@ import yaml
 from onefold.inspection.project import Project
 from onefold.workbench.judgements.file import JudgementsFile
 from onefold.workbench.judgements.judgement import COLUMNS
+from onefold.workbench.judgements.names import Names
 
 DEFAULT_NAME = "onefold_judgements"
 CONFIG = """\
@@ -30,12 +31,13 @@ class JudgementsSeed:
     def of(cls, project: Project) -> "JudgementsSeed | None":
         """None if the judgements come from a relation that is no file of the project."""
         lock = project.folder / "target" / "onefold" / "judgements.lock"
+        names = Names.of(project.completed["entity_types"])
         if seed := project.judgements_seed:
-            return cls(project, JudgementsFile(seed.path, lock, seed.delimiter))
+            return cls(project, JudgementsFile(seed.path, lock, seed.delimiter, names))
         if project.completed["judgements"]:
             return None
         path = project.seed_folder / f"{DEFAULT_NAME}.csv"
-        return cls(project, JudgementsFile(path, lock))
+        return cls(project, JudgementsFile(path, lock, names=names))
 
     @property
     def name(self) -> str:
