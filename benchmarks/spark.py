@@ -1,6 +1,7 @@
 """A whole `dbt build` on a Spark cluster with a small driver, beside Splink on the same."""
 
 import argparse
+import json
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -48,6 +49,17 @@ def onefold(people: Path) -> None:
         configure(project, relation, PEOPLE)
         project.succeed_on_spark("parse")
         _, seconds = timed(lambda: project.succeed_on_spark("build"))
+        results = json.loads(
+            (project.folder / "spark_target/run_results.json").read_text()
+        )["results"]
+        slow = {
+            each["unique_id"].split(".")[2]: round(each["execution_time"])
+            for each in results
+        }
+        print(
+            "  Seconds:",
+            {name: each for name, each in slow.items() if each > seconds / 20},
+        )
         python, java = host.driver_gigabytes()
         print(f"  The driver's peaks: Python {python:.2f} GB, Java {java:.2f} GB")
         found = host.query(

@@ -31,7 +31,7 @@ def test_a_small_change_keeps_the_fit_and_redoes_only_what_changed(daily):
     load(daily, PEOPLE[10:1230])
     output = daily.build(*LEDGER).output
     assert "keeps its fit" in output
-    assert "30 records were new or changed" in output
+    assert "Cleaning 30 new or changed records" in output
     assert daily.rows(FIT) == fit
 
     scores = daily.rows("from onefold__scores order by all")

@@ -70,7 +70,9 @@ def place(project, name, example):
         case {"entity_types": types}:
             renamed = {f"{name}_{key}": each for key, each in types.items()}
             configure(project, example | {"entity_types": renamed})
-        case {"edge_quality": _} | {"judgements": _} | {"labels": _}:
+        case (
+            {"edge_quality": _} | {"judgements": _} | {"labels": _} | {"shard_size": _}
+        ):
             configure(project, example)
         case _ if any("outputs" in each for each in example.values()):
             return  # The profile of another warehouse.

@@ -75,12 +75,13 @@ reviews as (
             case strongest.decision
                 when 'REQUIRES_REVIEW'
                     then 'There is strong evidence both for and against a match'
-                else
-                    'These records match by ' || strongest.matcher
-                    || ', but other records or rules speak against joining them'
+                else 'These records match by ' || strongest.matcher
             end,
             ' (' || strongest.levels || ')',
-            '.'
+            case strongest.decision
+                when 'REQUIRES_REVIEW' then '.'
+                else ', but other records or rules speak against joining them.'
+            end
         ) as reason
     from strongest
     inner join {{ crosswalk }} as lefts

@@ -57,7 +57,8 @@ def label_components(ties: Parcels[PairRows], shards: Shards) -> Parcels[Labels]
 def _labels(ties: Parcels[PairRows], wanted_in: Shards, number: int) -> Parcels[Labels]:
     tie_count = sum(ties.map(len).collect())
     shards = Shards.holding(tie_count // TIES_PER_RECORD, wanted_in.size)
-    log.info("Finding components: round %d has %d ties.", number, tie_count)
+    if shards.count > 1:
+        log.info("Finding components: round %d has %d edges.", number, tie_count)
     by_left = ties.send(lambda _, part: _both_ways(part, shards))
     contracted = exchange(partial(_contract, shards, number), by_left)
     labels = contracted.map(lambda each: each[0])
