@@ -37,7 +37,7 @@ def test_a_small_change_keeps_the_fit_and_redoes_only_what_changed(daily):
     scores = daily.rows("from onefold__scores order by all")
     output = daily.build(*LEDGER, "--full-refresh").output
     assert "keeps its fit" in output
-    assert "were new or changed" not in output
+    assert "Cleaning 1220 new or changed records" in output
     assert daily.rows("from onefold__scores order by all") == scores
 
 

@@ -68,3 +68,14 @@ def test_the_generic_test_names_its_alternative(moved):
     succeeded, output = twins.on_spark("test", "--select", "source:checked")
     assert not succeeded
     assert "test_distinction_compliance then makes the same check" in output
+
+
+def test_a_reset_sets_the_history_aside_until_a_whole_build(moved):
+    twins, _ = moved
+    twins.succeed_on_spark(
+        "run-operation", "onefold.reset_ledger", "--args", "{confirm: spark}"
+    )
+    succeeded, output = twins.on_spark("run", "--select", "onefold__ledger")
+    assert not succeeded
+    assert "has no finished build on record" in output
+    assert len(twins.host.query(f"show tables in {twins.schema} like '*_until_*'")) == 1
