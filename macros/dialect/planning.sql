@@ -50,15 +50,16 @@
 {% endmacro %}
 
 
-{#- In how many turns to take a query over all records, so that it fits in memory. -#}
-{% macro turn_count() %}
-    {{ return(adapter.dispatch('turn_count', 'onefold')()) }}
+{#- In how many turns to take a query over some rows, so that it fits in memory. -#}
+{% macro turn_count(rows) %}
+    {{ return(adapter.dispatch('turn_count', 'onefold')(rows)) }}
 {% endmacro %}
 
-{% macro default__turn_count() %}
-    {{ return(4) }}
+{#- Each turn reads its inputs again, so there are few. -#}
+{% macro default__turn_count(rows) %}
+    {{ return([run_query('select count(*) from ' ~ rows)[0][0] | int // 250000 + 1, 4] | min) }}
 {% endmacro %}
 
-{% macro spark__turn_count() %}
+{% macro spark__turn_count(rows) %}
     {{ return(1) }}
 {% endmacro %}

@@ -5,8 +5,9 @@
 {% macro first_commit(ledger) %}
     {% set entity_id = onefold.new_entity_id('cluster_id', 0) %}
     {% set parts = [onefold._first_entities(entity_id)] %}
-    {% for turn in range(onefold.turn_count()) %}
-        {% do parts.append(onefold._first_memberships(entity_id, turn)) %}
+    {% set turns = onefold.turn_count(onefold.final_clusters()) %}
+    {% for turn in range(turns) %}
+        {% do parts.append(onefold._first_memberships(entity_id, turn, turns)) %}
     {% endfor %}
     {% set queries = [] %}
     {% for events in parts %}
@@ -40,7 +41,7 @@
 {% endmacro %}
 
 
-{% macro _first_memberships(entity_id, turn) %}
+{% macro _first_memberships(entity_id, turn, turns) %}
     with unordered as (
         select
             members.entity_type,
@@ -50,7 +51,7 @@
             {{ onefold.is_event('observations') }} as is_event
         from {{ ref('onefold__observations') }} as observations
         inner join {{ onefold.final_clusters() }} as members on observations.record_id = members.record_id
-        where ({{ onefold.quick_hash('members.cluster_id') }} & {{ onefold.turn_count() - 1 }}) = {{ turn }}
+        where {{ onefold.quick_hash('members.cluster_id') }} % {{ turns }} = {{ turn }}
     ),
 
     members as ({{ onefold.numbered_rows('unordered', 'cluster_id, record_id', 'left(cluster_id, 3)') }}),
