@@ -27,9 +27,12 @@ from onefold.primitives.arrays import (
 from onefold.primitives.odds import bits_of, probability
 
 ROUNDS = 20
-# One random pair stands for so many that a match among them would swamp the rest, and
-# draw the class to its look-alikes. So it counts as this many candidates at most.
-MOST_TRUSTED_WEIGHT = 3
+# A candidate counts for all the pairs that it stands for up to this many, and beyond for
+# no less than this share. In full, they would draw the matches of large data to namesakes.
+FULLY_TRUSTED_COUNT, LEAST_TRUSTED_SHARE = 20, 0.1
+# A random pair counts as this many candidates at most, or a few could draw the matches
+# to any class of look-alikes.
+MOST_RANDOM_WEIGHT = 3
 # However many records of a duplicate-free source have matched, some may have no match.
 LEAST_UNMATCHED_SHARE = 0.02
 # Beyond this many for each profile, the class would describe strangers, not relatives.
@@ -45,7 +48,14 @@ def train(population: Population, sample: Sample) -> tuple[Model, Floats, Floats
         model, matches, relatives = trainer.improve(model)
     decision_bits = _decision_bits(matches, sample.counts)
     model = replace(model, decision_bits=decision_bits, is_fitted=True)
-    return model, matches, relatives
+    in_full = sample.counts / trainer.trusted
+    return model, matches * in_full, relatives * in_full
+
+
+def _most_trusted(candidates: Sample) -> float:
+    count = float(candidates.counts[candidates.left != candidates.right].max(initial=1))
+    in_large_data = max(FULLY_TRUSTED_COUNT, LEAST_TRUSTED_SHARE * count)
+    return min(MOST_RANDOM_WEIGHT * count, in_large_data)
 
 
 def _decision_bits(matches: Floats, pairs: Floats) -> float:
@@ -100,9 +110,7 @@ class Trainer:
         # A random pair has no rivals here, so it cannot match where rivals decide.
         self._can_match = sample.is_candidate | (self._pool_pairs == MIXED_POOL)
         self._can_teach = _could_be_one(population, prior, self._cases)
-        self._trusted = np.minimum(
-            sample.counts, MOST_TRUSTED_WEIGHT * candidates.counts.max(initial=1)
-        )
+        self.trusted = sample.counts.clip(max=_most_trusted(candidates))
         _, self._ends = compacted(np.append(sample.left, sample.right), len(population))
 
         sizes = np.array([len(feature.cases) for feature in features])
@@ -126,7 +134,7 @@ class Trainer:
             model, scales, self._cases, self._pool_pairs[self._examples]
         )
         is_match, is_related = self._expect(weighing)
-        matches, relatives = is_match * self._trusted, is_related * self._trusted
+        matches, relatives = is_match * self.trusted, is_related * self.trusted
         strangers = (1 - is_match - is_related) * self._sample.counts
         by_feature = self._classes(matches, relatives, strangers)
 
