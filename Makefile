@@ -35,6 +35,7 @@ lint-python:
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --requirement benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.memory
 	$(BIN)/python -m benchmarks.shapes
 	$(BIN)/python -m benchmarks.composite
 	$(BIN)/python -m benchmarks.standalone
