@@ -1,4 +1,4 @@
-"""A whole `dbt build` on DuckDB, with the two settings that bound its memory."""
+"""A whole `dbt build` on DuckDB, with the settings that bound its memory."""
 
 import argparse
 import tempfile
@@ -18,12 +18,13 @@ from benchmarks.harness import (
 )
 from benchmarks.speed import f1_of
 
-SHARD_SIZE, MEMORY_LIMIT = 500_000, "5GB"
+SHARD_SIZE = 200_000
+LIMIT_BYTES_PER_RECORD = 500
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", type=int, default=10_000_000)
+    parser.add_argument("--records", type=int, default=2_000_000)
     parser.add_argument(
         "--keep", type=Path, help="a folder to keep the generated people in"
     )
@@ -35,7 +36,9 @@ def main() -> None:
         )
         configure(project, relation, PEOPLE, shard_size=SHARD_SIZE)
         profiles = yaml.safe_load((project.folder / "profiles.yml").read_text())
-        profiles["shop"]["outputs"]["dev"]["settings"] = {"memory_limit": MEMORY_LIMIT}
+        limit = f"{LIMIT_BYTES_PER_RECORD * arguments.records // 10**6}MB"
+        bounds = {"threads": 1, "settings": {"memory_limit": limit}}
+        profiles["shop"]["outputs"]["dev"] |= bounds
         project.write("profiles.yml", profiles)
         cost = build_after_parse(project).cost
         f1 = aside(f1_of, partial(clusters_of, project), people)

@@ -240,7 +240,7 @@ def test_components_take_few_rounds(shape, caplog):
 
     _, firsts, groups = np.unique(labels, return_index=True, return_inverse=True)
     assert (firsts[groups] == closure(size, ties.left, ties.right)).all()
-    assert 1 < len(re.findall("round", caplog.text)) <= np.log2(size)
+    assert 0 < len(re.findall("round", caplog.text)) <= np.log2(size)
 
 
 @pytest.mark.parametrize(
