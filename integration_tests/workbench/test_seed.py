@@ -110,7 +110,9 @@ def test_a_seed_that_the_user_describes_gets_advice_and_no_second_description(
     unset = replace(found, resource_folders=[tmp_path], judgements_seed=None)
     assert JudgementsSeed.of(unset) is None
 
-    seed = JudgementsSeed.of(replace(unset, completed={"judgements": None}))
+    seed = JudgementsSeed.of(
+        replace(unset, completed=found.completed | {"judgements": None})
+    )
     assert seed.file.path == found.folder / "data" / "onefold_judgements.csv"
     assert seed.describe() is None
     assert "full_refresh: true" in seed.missing_config
