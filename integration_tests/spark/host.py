@@ -60,10 +60,10 @@ class Host:
 
     def python_seconds_by_executor(self):
         """The processor time that the library's code has had under each executor."""
+        (java,) = self._process.children()
         return [
-            sum(sum(worker.cpu_times()[:4]) for worker in each.children(recursive=True))
-            for each in self._process.children(recursive=True)
-            if is_executor(each)
+            sum(map(_seconds, each.children(recursive=True)))
+            for each in java.children()
         ]
 
     def driver_gigabytes(self):
@@ -83,8 +83,12 @@ class Host:
             self._pool = None
 
 
-def is_executor(process):
-    return any(part.endswith("ExecutorBackend") for part in process.cmdline())
+def _seconds(worker):
+    """An idle worker may end at any moment. Its parent then has its time."""
+    try:
+        return sum(worker.cpu_times()[:4])
+    except psutil.NoSuchProcess:
+        return 0
 
 
 def _start(folder, parameters):
