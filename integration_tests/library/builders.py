@@ -7,7 +7,7 @@ from onefold.primitives.arrays import NONE
 from onefold.primitives.column import Column
 from onefold.primitives.sets import Sets
 from onefold.records import Records
-from onefold.resolvers.claims import Claims
+from onefold.resolvers.claims import SOLE, Claims
 from onefold.resolvers.votes import Votes
 from onefold.settings import Attribute, EntityType, Source
 
@@ -50,10 +50,10 @@ def votes_of(margins):
     return Votes(left, right, ones, np.full(len(ones), NONE), margin, ones, ones < 0)
 
 
-def claims_of(claims):
+def claims_of(claims, limit=SOLE):
     """Claims from {(record, slot): value}."""
-    triples = np.array([(*key, value) for key, value in claims.items()], np.int64)
-    return Claims(*triples.reshape(-1, 3).T)
+    rows = np.array([(*key, value, limit) for key, value in claims.items()], np.int64)
+    return Claims(*rows.reshape(-1, 4).T)
 
 
 def as_groups(clusters):

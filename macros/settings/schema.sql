@@ -25,6 +25,7 @@
         'has': {
             'type': {'is': 'choice', 'of': onefold.attribute_types() | list, 'required': true},
             'unique': off,
+            'limit': dict(count, least=1),
             'match': {'is': 'boolean', 'default': true},
             'local_only': off,
             'exclude': values,

@@ -22,6 +22,7 @@ class Attribute:
     format: str | None = None
     decimal_mark: str | None = None
     must_agree: bool = False
+    limit: int | None = None
 
 
 @dataclass(frozen=True)
@@ -152,8 +153,14 @@ class EntityType:
 
     @property
     def unique_attributes(self) -> list[str]:
-        """The attributes that resolving reads."""
         return [each.name for each in self.attributes.values() if each.unique]
+
+    @property
+    def bounded_attributes(self) -> list[str]:
+        """The attributes that resolving reads."""
+        return [
+            each.name for each in self.attributes.values() if each.unique or each.limit
+        ]
 
     @property
     def fuzzy_attributes(self) -> set[str]:

@@ -1,21 +1,37 @@
 """The matcher that joins records which share an identifier."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from onefold.links import Links
 from onefold.matchers.findings import Findings, overlap
 from onefold.matchers.scope import Scope
-from onefold.primitives.arrays import NONE, Ints, encode_rows
+from onefold.primitives.arrays import NONE, Floats, Ints, encode_rows
 from onefold.primitives.column import Column
 from onefold.records import Records
 from onefold.settings import IdentifiersMatcher
 
 
-def match(records: Records, matcher: IdentifiersMatcher) -> Links:
-    scope = Scope.of(records, matcher)
-    return Links.join(
-        sharing(records.cleaned[name], scope) for name in matcher.attributes
-    )
+@dataclass(frozen=True)
+class IdentifierLinks(Links):
+    precedence: Floats
+    """How many of the matcher's attributes are listed after that of the link."""
+
+    @classmethod
+    def of(cls, columns: Sequence[Column], scope: Scope) -> "IdentifierLinks":
+        parts = [_sharing(column, scope) for column in columns]
+        precedences = np.arange(len(parts), dtype=np.float64)[::-1]
+        return cls(
+            **vars(Links.join(parts)),
+            precedence=np.repeat(precedences, list(map(len, parts))),
+        )
+
+
+def match(records: Records, matcher: IdentifiersMatcher) -> IdentifierLinks:
+    columns = [records.cleaned[name] for name in matcher.attributes]
+    return IdentifierLinks.of(columns, Scope.of(records, matcher))
 
 
 def compare(
@@ -28,7 +44,7 @@ def compare(
     return Findings(is_match.astype(np.float64), is_match, [term for _, term in found])
 
 
-def sharing(column: Column, scope: Scope) -> Links:
+def _sharing(column: Column, scope: Scope) -> Links:
     """A star for each value that several records hold."""
     owners = column.owners
     is_shared = np.bincount(column.codes)[column.codes] > 1

@@ -1,7 +1,8 @@
 """Hard contradictions, all in one form."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,50 +10,58 @@ from onefold.primitives.arrays import (
     NONE,
     Ints,
     Mask,
+    code_count,
     encode_rows,
     first_of_each,
-    join_ints,
 )
+from onefold.primitives.rows import ArrayRows
 from onefold.primitives.sets import Sets
 from onefold.records import Records
 
-Slots = dict[int, int]
+Slots = dict[tuple[int, int], frozenset[int]]
+"""The values that a group holds, by the number of the slot and its limit."""
+# In place of a limit: the slot has one value, and a must-link equates two of them.
+SOLE = 0
 
 
 @dataclass(frozen=True)
-class Claims:
-    """Records' claims on slots. A cluster can hold only one value in each slot.
+class Claims(ArrayRows):
+    """Records' claims on slots. A cluster can hold only so many values in each slot.
 
-    A `unique` attribute is a slot, claimed with the attribute's value. So is a
-    `duplicate_free` source, claimed by each of its records with itself.
+    An attribute that is `unique` or has a `limit` is a slot, claimed with its values.
+    So is a `duplicate_free` source, claimed by each of its records with itself.
     """
 
     records: Ints
     slots: Ints
     values: Ints
+    limits: Ints
 
     @classmethod
     def of(cls, records: Records) -> "Claims":
-        entity_type = records.entity_type
-        by_slot = [
-            records.cleaned[attribute.name].signature
-            for attribute in entity_type.attributes.values()
-            if attribute.unique
-        ] + [
-            np.where(records.is_from([source.name]), np.arange(len(records)), NONE)
-            for source in entity_type.sources.values()
-            if source.duplicate_free
-        ]
-        claimants = [np.flatnonzero(values != NONE) for values in by_slot]
-        return cls(
-            join_ints(claimants),
-            join_ints(np.full(len(rows), slot) for slot, rows in enumerate(claimants)),
-            join_ints(values[values != NONE] for values in by_slot),
-        )
+        none = cls.on_one_slot(Sets(np.empty(0, np.int64)))
+        return cls.join([none, *_of_each_rule(records)])
+
+    @classmethod
+    def on_one_slot(cls, values: Sets, limit: int = SOLE) -> "Claims":
+        zeros = np.zeros(len(values.codes), np.int64)
+        return cls(values.owners, zeros, values.codes, zeros + limit)
+
+    @classmethod
+    def join(cls, parts: Sequence["Claims"]) -> "Claims":
+        """One set of claims, in which the parts' slots stay distinct."""
+        joined, slot_count = [], 0
+        for part in parts:
+            joined.append(replace(part, slots=part.slots + slot_count))
+            slot_count += code_count(part.slots)
+        return cls.concatenate(joined)
 
     def among(self, is_chosen: Mask) -> "Claims":
-        kept = is_chosen[self.records]
-        return Claims(self.records[kept], self.slots[kept], self.values[kept])
+        return self[is_chosen[self.records]]
+
+    def held_by(self, groups: Ints) -> "Claims":
+        """The claims of whole groups, each known by its first record."""
+        return replace(self, records=groups[self.records])
 
     def signatures(self, size: int) -> Ints:
         """A code for each record's whole set of claims."""
@@ -61,20 +70,46 @@ class Claims:
 
     def by_record(self) -> dict[int, Slots]:
         held: dict[int, Slots] = defaultdict(dict)
-        rows = np.column_stack((self.records, self.slots, self.values)).tolist()
-        for record, slot, value in rows:
-            held[record][slot] = value
+        columns = self.records, self.slots, self.limits.clip(min=1), self.values
+        for record, slot, limit, value in np.column_stack(columns).tolist():
+            own = held[record]
+            own[slot, limit] = own.get((slot, limit), frozenset()) | {value}
         return held
 
     def in_contradiction(self, clusters: Ints) -> Mask:
-        """Whether each record's cluster has two values in a slot."""
+        """Whether each record's cluster has more values in a slot than its limit."""
         holders = clusters[self.records]
         places = encode_rows(holders, self.slots)
-        is_rival = self.values != self.values[first_of_each(places)[places]]
+        value_counts = np.bincount(
+            places[first_of_each(encode_rows(places, self.values))]
+        )
         is_contradicted = np.zeros(len(clusters), np.bool_)
-        is_contradicted[holders[is_rival]] = True
+        is_contradicted[holders[value_counts[places] > self.limits.clip(min=1)]] = True
         return is_contradicted[clusters]
 
 
+def _of_each_rule(records: Records) -> Iterator[Claims]:
+    entity_type = records.entity_type
+    for name, attribute in entity_type.attributes.items():
+        if attribute.unique:
+            yield Claims.on_one_slot(Sets(records.cleaned[name].signature))
+        if attribute.limit:
+            yield Claims.on_one_slot(records.cleaned[name], attribute.limit)
+    for name, source in entity_type.sources.items():
+        if source.duplicate_free:
+            own = np.where(records.is_from([name]), np.arange(len(records)), NONE)
+            yield Claims.on_one_slot(Sets(own))
+
+
 def clash(ours: Slots, theirs: Slots) -> bool:
-    return any(ours[slot] != theirs[slot] for slot in ours.keys() & theirs.keys())
+    """A group that is past a limit by itself can still be joined by what adds no value."""
+    for slot in ours.keys() & theirs.keys():
+        one, other = ours[slot], theirs[slot]
+        if len(one | other) > max(slot[1], len(one), len(other)):
+            return True
+    return False
+
+
+def absorb(kept: Slots, gone: Slots) -> None:
+    for slot, values in gone.items():
+        kept[slot] = values | kept.get(slot, values)

@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from onefold.primitives.arrays import NONE, Ints
 from onefold.primitives.graph import closure
-from onefold.resolvers.claims import Claims, clash
+from onefold.resolvers.claims import Claims, absorb, clash
 from onefold.resolvers.votes import Votes
 
 # A record that cannot join its star's centre tries this many others that could not.
@@ -69,6 +69,6 @@ class _ClaimedSets:
             return False
         fewer, more = sorted((ours, theirs), key=len)
         self._sets.merge(left, right)
-        more.update(fewer)
+        absorb(more, fewer)
         self._slots[self._sets[left]] = more
         return True

@@ -15,7 +15,7 @@ from onefold.primitives.arrays import (
 from onefold.primitives.graph import closure
 from onefold.resolvers import contest
 from onefold.resolvers.claims import Claims
-from onefold.resolvers.votes import Votes
+from onefold.resolvers.votes import CERTAIN_MARGIN, Votes
 
 # A contested chain often has cores of strong links that hold together on their own.
 CORE_MARGINS = (4, 8, 16, 64)
@@ -30,14 +30,16 @@ def resolve(size: int, votes: Votes, claims: Claims) -> Ints:
         is_contested[votes.left] & (chains[votes.left] == chains[votes.right])
     ]
     claims = claims.among(is_contested)
-    votes = _open_stars(size, votes, claims)
+    # The links of an identifier that is listed earlier are settled before the next's.
+    precedences = np.unique(votes.margin[votes.margin > CERTAIN_MARGIN]).tolist()
 
     groups, is_loose = np.where(is_contested, np.arange(size), chains), is_contested
-    for least_margin in CORE_MARGINS:
+    for least_margin in (*CORE_MARGINS, *precedences):
         loose = votes[is_loose[votes.left] & is_loose[votes.right]]
         cores, is_divided = _chains(size, loose, claims, least_margin)
         groups = np.where(is_loose & ~is_divided, cores, groups)
         is_loose = is_loose & is_divided
+    votes = _open_stars(votes, claims.held_by(groups).signatures(size)[groups])
     left, right = contest.merges(chains, groups, votes, claims)
     return closure(size, left, right)[groups]
 
@@ -56,17 +58,17 @@ def _chains(
     return chains, is_opposed[chains] | claims.in_contradiction(chains)
 
 
-def _open_stars(size: int, votes: Votes, claims: Claims) -> Votes:
+def _open_stars(votes: Votes, claimed: Ints) -> Votes:
     """Relink each star so that no record depends on which one was its centre.
 
-    Its records that claim the same are linked to the first of them, and those firsts
-    to each other.
+    Its records whose groups claim the same are linked to the first of them, and those
+    firsts to each other.
     """
     spokes = votes[votes.star != NONE]
     spokes = spokes[order_by(spokes.right)]
     hubs = spokes[np.unique(spokes.star, return_index=True)[1]]
     stars = Votes.concatenate([replace(hubs, right=hubs.left), spokes])
-    factions = encode_rows(stars.star, claims.signatures(size)[stars.right])
+    factions = encode_rows(stars.star, claimed[stars.right])
     firsts = first_of_each(factions)
     parts = [
         votes[votes.star == NONE],

@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -17,7 +16,7 @@ from onefold.primitives.arrays import (
     slices_by_cost,
 )
 from onefold.progress import tracked
-from onefold.resolvers.claims import Claims, Slots, clash
+from onefold.resolvers.claims import Claims, Slots, absorb, clash
 from onefold.resolvers.tallies import Graph, Tallies, Tally
 from onefold.resolvers.votes import Votes
 
@@ -42,7 +41,7 @@ Entry = tuple[float, float, bool, int, int]
 
 def merges(chains: Ints, groups: Ints, votes: Votes, claims: Claims) -> Pairs:
     """The pairs of groups that become one, each within its chain."""
-    slots = replace(claims, records=groups[claims.records]).by_record()
+    slots = claims.held_by(groups).by_record()
     # Copies of one record are no variants, so a star counts once.
     compared = votes[votes.star == NONE]
     voters = distinct(np.append(compared.left, compared.right))
@@ -126,7 +125,7 @@ class Contest:
         gone, kept = sorted((left, right), key=lambda group: len(graph[group]))
         moved, neighbours = graph.pop(gone), graph[kept]
         del moved[kept], neighbours[gone]
-        self._slots[kept].update(self._slots.pop(gone))
+        absorb(self._slots[kept], self._slots.pop(gone))
         self._sizes[kept] += self._sizes[gone]
         for neighbour, tally in moved.items():
             del graph[neighbour][gone]

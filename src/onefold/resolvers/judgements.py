@@ -1,6 +1,6 @@
 """What people have decided about pairs of records, which outranks any evidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from onefold.primitives.graph import closure
 from onefold.primitives.rows import PairRows
 from onefold.primitives.strings import PythonStrings
 from onefold.records import Records
-from onefold.resolvers.claims import Claims
+from onefold.resolvers.claims import SOLE, Claims
 
 MOST_NAMED = 10
 
@@ -55,22 +55,25 @@ class Judgements(PairRows):
     def claims(self, bundles: Ints, from_data: Claims) -> Claims:
         """The claims of whole bundles, with a slot for each cannot-link.
 
-        Two values that a must-link brings together count as one from then on.
+        Two values of a `unique` attribute that a must-link brings together count as one
+        from then on.
         """
-        holders = bundles[from_data.records]
+        held = from_data.held_by(bundles)
         values, places = (
-            rank_rows(from_data.slots, each) for each in (from_data.values, holders)
+            rank_rows(held.slots, each) for each in (held.values, held.records)
         )
+        firsts = values[first_of_each(places)][places]
         reconciled = closure(
-            code_count(values), values, values[first_of_each(places)][places]
+            code_count(values), values, np.where(held.limits == SOLE, firsts, values)
         )
         apart = self[~self.is_same]
-        slots = code_count(from_data.slots) + np.arange(len(apart))
-        return Claims(
-            np.concatenate([holders, bundles[apart.left], bundles[apart.right]]),
-            np.concatenate([from_data.slots, slots, slots]),
-            np.concatenate([reconciled[values] + 2, np.repeat([0, 1], len(apart))]),
+        cannot_links = Claims(
+            bundles[np.append(apart.left, apart.right)],
+            slots=np.tile(np.arange(len(apart)), 2),
+            values=np.repeat([0, 1], len(apart)),
+            limits=np.full(2 * len(apart), SOLE),
         )
+        return Claims.join([replace(held, values=reconciled[values] + 2), cannot_links])
 
     @property
     def listing(self) -> str:

@@ -1,7 +1,7 @@
 """Running a resolver on its matchers' votes and on people's judgements."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -41,7 +41,7 @@ def resolve(
     if ties:
         wholes = components.resolve(size, Votes.join(ties).across(bundles), claims)
         bundles = wholes[bundles]
-        claims = replace(claims, records=wholes[claims.records])
+        claims = claims.held_by(wholes)
 
     own = sorted(resolver.own_matchers.items())
     votes = Votes.join([*(ballots[name].votes(least) for name, least in own), *ties])

@@ -10,6 +10,8 @@ from onefold.primitives.odds import bits_of, probability
 
 # A link with this margin or more yields only to a contradiction.
 BINDING_MARGIN = 10_000.0
+# That of a rule's score of 1. Only an identifier's precedence adds to it.
+CERTAIN_MARGIN = BINDING_MARGIN + 100
 LEAST_DISSENT = 0.1
 
 
@@ -77,6 +79,6 @@ class Ballot:
         return self.links[self.links.score >= least - TOLERANCE]
 
 
-def margin_of_rule(scores: Floats) -> Floats:
+def margin_of_rule(scores: Floats, precedences: Floats) -> Floats:
     """A match by the user's own rule binds, and a higher score ranks first."""
-    return BINDING_MARGIN + 100 * scores
+    return BINDING_MARGIN + (CERTAIN_MARGIN - BINDING_MARGIN) * scores + precedences

@@ -2,7 +2,7 @@
 
 from onefold.engines.parcels import Addressed, Parcels, exchange
 from onefold.links import Links
-from onefold.matchers.identifiers import sharing
+from onefold.matchers.identifiers import IdentifierLinks
 from onefold.matchers.scope import Scope
 from onefold.primitives.arrays import distinct, join_ints
 from onefold.records import Records
@@ -23,11 +23,11 @@ def match(
         shard: int, parts: list[Records]
     ) -> Addressed[tuple[Records, Links]]:
         merged = Records.merge(parts)
-        scope = Scope.of(merged, matcher)
-        links = Links.join(
-            sharing(column.keep(column.hashed().codes % shards.count == shard), scope)
+        columns = [
+            column.keep(column.hashed().codes % shards.count == shard)
             for column in map(merged.cleaned.__getitem__, matcher.attributes)
-        )
+        ]
+        links = IdentifierLinks.of(columns, Scope.of(merged, matcher))
         yield shard, (merged.with_only([]), links)
 
     return exchange(on_own_values, records.send(by_value))
