@@ -16,7 +16,7 @@
     {% for name, attribute in check.attributes.items() %}
         {% set own_path = path ~ '.attributes.' ~ name %}
         {% do onefold.require_known(name, names, 'field', own_path) %}
-        {% if attribute.unique or attribute.local_only or attribute.allow or attribute.edge_quality or not attribute.match %}
+        {% if attribute.unique or attribute.limit or attribute.local_only or attribute.allow or attribute.edge_quality or not attribute.match %}
             {% do onefold.refuse(own_path, 'only the type and its cleaning apply in this test. Remove the other options.') %}
         {% endif %}
     {% endfor %}

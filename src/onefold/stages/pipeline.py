@@ -91,7 +91,7 @@ def in_pipelines(
     and are read alike, so every stage finds the same clusters.
     """
     entity_type = workload.entity_type
-    reader = workload.reader([*attributes, *entity_type.unique_attributes])
+    reader = workload.reader([*attributes, *entity_type.bounded_attributes])
     records = workload.cargo(workload.rows("records"), reader.schema)
     judgements = workload.cargo(workload.rows("judgements"), tables.JUDGEMENTS)
     matchers = [entity_type.matchers[name] for name in scores]
@@ -151,14 +151,13 @@ def _as_ballot(records: Records, matcher: Matcher, pairs: pa.Table) -> Ballot:
     if (left == NONE).any() or ((right == NONE) & _could_match(matcher, pairs)).any():
         raise StaleStageError("The scores name records that no longer exist")
     score, is_learned = np.asarray(pairs["score"]), matcher.kind == "learned"
+    margins = np.asarray(pairs["margin_bits"].fill_null(0))
     votes = Votes(
         left,
         right,
         score,
         encode(pairs["star"].combine_chunks()),
-        margin=np.asarray(pairs["margin_bits"])
-        if is_learned
-        else margin_of_rule(score),
+        margin=margins if is_learned else margin_of_rule(score, margins),
         confidence=np.asarray(pairs["confidence"].fill_null(1)),
         is_veto=as_mask(pairs["is_contradicted"]),
     )

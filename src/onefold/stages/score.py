@@ -8,6 +8,7 @@ from onefold import record_ids
 from onefold.engines.parcels import Addressed, Parcels, gather
 from onefold.links import Links
 from onefold.matchers import composite, external, identifiers
+from onefold.matchers.identifiers import IdentifierLinks
 from onefold.primitives.arrays import encode, encode_rows, first_of_each
 from onefold.primitives.rows import PairRows
 from onefold.records import Records
@@ -94,7 +95,12 @@ def _match_by_rule(
     shards = workload.shards
 
     def as_scores(shard: int, found: tuple[Records, Links]) -> Addressed[pa.Table]:
-        yield shard, tables.scores_of(found[0], matcher, found[1], shard)
+        records, links = found
+        margins = links.precedence if isinstance(links, IdentifierLinks) else None
+        yield (
+            shard,
+            tables.scores_of(records, matcher, links, shard, margin_bits=margins),
+        )
 
     def match_whole(parts: list[Records]) -> tuple[Records, Links]:
         whole = Records.merge(parts)

@@ -78,21 +78,27 @@ def contradictions(
                 + (f" by {judgement.author}" if judgement.author else "")
                 + (f": {judgement.reason}" if judgement.reason else "."),
             )
-    unique = {
-        name: each for name, each in entity_type.attributes.items() if each.unique
+    bounded = {
+        name: entity_type.attributes[name] for name in entity_type.bounded_attributes
     }
     supports = [
-        read_support(warehouse, replace(entity_type, attributes=unique), each)
+        read_support(warehouse, replace(entity_type, attributes=bounded), each)
         for each in entity_ids
-        if unique
+        if bounded
     ]
-    for name in unique:
+    for name, attribute in bounded.items():
         held = [support[name] for support in supports]
         first, second = ({value.cleaned for value in each} for each in held)
-        if first and second and first.isdisjoint(second):
+        if attribute.unique and first and second and first.isdisjoint(second):
             values = " and ".join(each[0].spellings[0] for each in held)
             yield Cause(
                 "contradiction", f"{both} differ in {name}, which is unique: {values}."
+            )
+        count, limit = len(first | second), attribute.limit
+        if limit and count > max(limit, len(first), len(second)):
+            yield Cause(
+                "contradiction",
+                f"{both} have {count} values of {name}, whose limit is {limit}.",
             )
     for row in warehouse.rows(
         """
