@@ -106,7 +106,9 @@ def field_winner(records, name, strategy):
     return value_of(best, name), best
 
 
-def row_winner(records, strategy):
+def row_winner(records, strategy, group=None):
+    names = group or COLUMNS
+
     def is_modal(record, name):
         def votes(record):
             return support(
@@ -118,9 +120,11 @@ def row_winner(records, strategy):
         )
 
     merit = {
-        "most_filled": lambda r: sum(bool(accepted(r, name)) for name in COLUMNS),
-        "most_data": lambda r: sum(length(r, name) for name in COLUMNS),
-        "modal_exact": lambda r: sum(is_modal(r, name) for name in COLUMNS),
+        "most_filled": lambda r: sum(bool(accepted(r, name)) for name in names),
+        "most_data": lambda r: sum(length(r, name) for name in names),
+        "modal_exact": lambda r: sum(is_modal(r, name) for name in names),
         "most_recent": recency,
     }[strategy]
-    return max([r for r in records if not is_event(r)] or records, key=merit)
+    filled = [r for r in records if any(accepted(r, name) for name in group or ())]
+    able = filled or records
+    return max([r for r in able if not is_event(r)] or able, key=merit)

@@ -37,6 +37,10 @@ MISTAKES = [
         {"survivorship": {"row": "most_data", "default": "first"}},
         "row takes one record whole",
     ),
+    (
+        {"survivorship": {"groups": {"a": {"fields": "age"}, "b": {"fields": "age"}}}},
+        "groups.b.fields: 'age' is also in the group 'a'",
+    ),
 ]
 
 

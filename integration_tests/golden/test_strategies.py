@@ -25,6 +25,15 @@ SURVIVORSHIPS = {
         for name in ("most_filled", "most_data", "modal_exact", "most_recent")
     },
 }
+GROUPS = {
+    "most_filled": ["Home town", "born"],
+    "modal_exact": ["joined", "element"],
+    "most_recent": ["order", "sizes"],
+    "most_data": ["price", "visits"],
+}
+SURVIVORSHIPS["groups"] = {
+    "groups": {row: {"fields": fields, "row": row} for row, fields in GROUPS.items()}
+}
 # With no source of events, the votes of two records are not counted at all.
 WITHOUT_EVENTS = "most_frequent_without_events"
 SURVIVORSHIPS[WITHOUT_EVENTS] = {}
@@ -84,6 +93,10 @@ def expected(records, survivorship):
         strategy = survivorship.get("fields", {}).get(name, default)
         values[name], best = oracle.field_winner(records, name, strategy)
         origins[name] = best and best["id"]
+    for group in survivorship.get("groups", {}).values():
+        best = oracle.row_winner(records, group["row"], group["fields"])
+        for name in group["fields"]:
+            values[name], origins[name] = oracle.value_of(best, name), best["id"]
     return values, origins, None
 
 
@@ -121,9 +134,19 @@ def test_values_origins_and_survivors_equal_the_oracles(built, entity_type):
 def test_columns_keep_their_types_unless_integers_are_averaged(built):
     observed = built.table("from onefold__observations limit 0").schema
     golden = built.table("from onefold__golden_records limit 0").schema
-    assert golden.names == ["entity_type", "entity_id", *COLUMNS, "owner"]
+    assert golden.names == [
+        "entity_type",
+        "entity_id",
+        *COLUMNS,
+        "owner",
+        "is_anonymous",
+    ]
     changed = {each.name: each.type for each in golden if each not in observed}
-    assert changed == {"entity_id": pa.string(), "amount": pa.float64()}
+    assert changed == {
+        "entity_id": pa.string(),
+        "amount": pa.float64(),
+        "is_anonymous": pa.bool_(),
+    }
 
 
 def test_the_driver_is_the_first_record_by_sequence(built):

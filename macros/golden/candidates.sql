@@ -27,6 +27,7 @@
         members.source_name,
         members.is_event,
         {{ onefold._is_repeat(entity_type) }} as is_repeat,
+        {{ onefold._is_anonymous(entity_type) }} as is_anonymous,
         {%- for field in fields %}
         {%- set cleaned = 'cleaned.' ~ onefold.cleaned(field.name) %}
         {%- set written = 'observations.' ~ onefold.quoted(field.name) %}
@@ -56,6 +57,18 @@
     {%- else -%}
         false
     {%- endif -%}
+{%- endmacro %}
+
+
+{#- Whether the member is an event with nothing that says who it was. A login does and a
+    cookie does not, and the settings tell them apart: an entity has one login. -#}
+{% macro _is_anonymous(entity_type) -%}
+    {%- set naming = ['person_name', 'given_name', 'family_name', 'organization_name', 'email', 'phone', 'domain', 'tax_id'] -%}
+    members.is_event
+    {%- for name, attribute in entity_type.attributes.items()
+        if attribute.type in naming or (attribute.type == 'identifier' and (attribute.unique or attribute.limit == 1)) %}
+    and {{ onefold.array_size('cleaned.' ~ onefold.cleaned(name)) }} = 0
+    {%- endfor %}
 {%- endmacro %}
 
 

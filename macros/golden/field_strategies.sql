@@ -18,35 +18,50 @@
 
 {#- Each entity's best value of each field, with the number of the member that gave it. -#}
 {% macro surviving_fields(entity_type, fields) %}
-    {%- set counted = fields | selectattr('rule.strategy', 'eq', 'most_frequent') | list %}
+    {%- set groups = onefold.golden_groups(entity_type, fields) %}
+    {%- set grouped = groups | sum(attribute='fields', start=[]) %}
+    {%- set single = fields | reject('in', grouped) | list %}
+    {%- set leaders = groups | map(attribute='leader') | select | list %}
+    {%- set counted = (single + leaders) | selectattr('rule.strategy', 'eq', 'most_frequent') | list %}
     {#- Between two records a vote is a tie or unanimous, so the first wins with no count. -#}
     {%- set least_size = 2 if onefold.has_events(entity_type) else 3 %}
 
     select *, {{ onefold._commonest_origin(fields) }} as survivor_number
     from (
         select
-            {%- for field in fields %}
+            {%- for group in groups %}
+            {%- set chosen = onefold.surviving_group(group) %}
+            {%- for field in group.fields %}
+            ({{ chosen }}).{{ field.value }} as {{ field.value }},
+            case when ({{ chosen }}).{{ field.value }} is not null then ({{ chosen }}).member_number end as origin_{{ field.number }},
+            {%- endfor %}
+            {%- endfor %}
+            {%- for field in single %}
             {%- set strategy = onefold.field_strategies()[field.rule.strategy] %}
             {%- if strategy.blends %}
             {{ strategy.blends(field) }} as {{ field.value }},
             cast(null as bigint) as origin_{{ field.number }},
             {%- else %}
-            {{ onefold._best(field.value, field) }} as {{ field.value }},
-            {{ onefold._best('member_number', field) }} as origin_{{ field.number }},
+            {{ onefold.best_by_strategy(field.value, field) }} as {{ field.value }},
+            {{ onefold.best_by_strategy('member_number', field) }} as origin_{{ field.number }},
             {%- endif %}
             {%- endfor %}
+            bool_and(is_anonymous) as is_anonymous,
             entity_id
         from candidates
         {%- if counted %}
         left join ({{ onefold.vote_winners(counted, least_size) }}) as winners using (entity_id)
         {%- endif %}
+        {%- for group in groups if group.row == 'modal_exact' %}
+        {{ onefold.join_modal_counts(group.fields) }}
+        {%- endfor %}
         group by entity_id
     ) as chosen
 {% endmacro %}
 
 
 {#- An aggregate: a column of the candidate whose value the field's strategy ranks highest. -#}
-{% macro _best(column, field) -%}
+{% macro best_by_strategy(column, field) -%}
     {%- set strategy = onefold.field_strategies()[field.rule.strategy] -%}
     {%- set tie_break = 'member_number' if strategy.takes == 'min' else '-member_number' -%}
     {%- set keys = strategy.by(field, strategy.takes) + ([] if strategy.never_ties else [tie_break]) -%}

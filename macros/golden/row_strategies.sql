@@ -8,14 +8,14 @@
     {{ return({
         'most_filled': filled | join(' + '),
         'most_data': data | join(' + '),
-        'modal_exact': 'modal_count',
+        'modal_exact': onefold.modal_count(fields) if fields,
         'most_recent': 'record_updated_at',
     }) }}
 {% endmacro %}
 
 
 {#- Each entity's surviving candidate. An event survives only where there is no record. -#}
-{% macro surviving_rows(strategy, fields) %}
+{% macro surviving_rows(strategy, fields, has_events) %}
     {%- set merit = onefold.row_strategies(fields)[strategy] %}
     select
         {%- for field in fields %}
@@ -23,10 +23,11 @@
         member_number as origin_{{ field.number }},
         {%- endfor %}
         entity_id,
+        {{ 'bool_and(is_anonymous) over (partition by entity_id)' if has_events else 'false' }} as is_anonymous,
         member_number as survivor_number
     from candidates
     {%- if strategy == 'modal_exact' %}
-    left join ({{ onefold.modal_counts(fields) }}) as counts using (entity_id, member_number)
+    {{ onefold.join_modal_counts(fields) }}
     {%- endif %}
     qualify row_number() over (partition by entity_id order by is_event, {{ merit }} desc nulls last, member_number) = 1
 {% endmacro %}

@@ -13,7 +13,7 @@
     {{ 'union all' if not loop.first }}
     {{ onefold._survivors_of(entity_type, column_types, inputs) }}
     {%- else %}
-    {{ onefold.constant_rows({'entity_type': 'string', 'entity_id': 'string', '_onefold_survivor': 'bigint'}, []) }}
+    {{ onefold.constant_rows({'entity_type': 'string', 'entity_id': 'string', '_onefold_survivor': 'bigint', 'is_anonymous': 'boolean'}, []) }}
     {%- endfor %}
 {% endmacro %}
 
@@ -35,12 +35,13 @@
         {{ value }} as {{ onefold.quoted(name) }},
         {%- endfor %}
         {{ onefold.struct_of(origins) }} as _onefold_origins,
-        survivor_number as _onefold_survivor
+        survivor_number as _onefold_survivor,
+        is_anonymous
     from (
         with candidates as (
             {{ onefold.golden_candidates(entity_type, fields, inputs) }}
         )
-        {{ onefold.surviving_rows(row_strategy, fields) if row_strategy else onefold.surviving_fields(entity_type, fields) }}
+        {{ onefold.surviving_rows(row_strategy, fields, onefold.has_events(entity_type)) if row_strategy else onefold.surviving_fields(entity_type, fields) }}
     ) as survivors
 {% endmacro %}
 
@@ -55,7 +56,7 @@
     {% endif %}
     {% set columns = onefold.describe(survivors) if onefold.is_building() else {}.fromkeys(onefold.settings().attribute_types, 'string') %}
     {% set attributes = {} %}
-    {% for name, type in columns.items() if name not in ('entity_type', 'entity_id', '_onefold_origins', '_onefold_survivor') %}
+    {% for name, type in columns.items() if name not in ('entity_type', 'entity_id', '_onefold_origins', '_onefold_survivor', 'is_anonymous') %}
         {% do attributes.update({name: onefold.column_type(type)}) %}
     {% endfor %}
     {{ return(attributes) }}

@@ -51,9 +51,19 @@
 {% endmacro %}
 
 
-{#- For each member, how many of its values are among the most frequent of their field. -#}
-{% macro modal_counts(fields) %}
-    select entity_id, member_number, count(*) as modal_count
+{#- The column that says how many of a member's values are among the most frequent of their field. -#}
+{% macro modal_count(fields) %}
+    {{ return('modal_count_' ~ fields[0].number) }}
+{% endmacro %}
+
+
+{% macro join_modal_counts(fields) %}
+    left join ({{ onefold._modal_counts(fields) }}) as counts_{{ fields[0].number }} using (entity_id, member_number)
+{% endmacro %}
+
+
+{% macro _modal_counts(fields) %}
+    select entity_id, member_number, count(*) as {{ onefold.modal_count(fields) }}
     from (
         {%- for field in fields %}
         {{ 'union all' if not loop.first }}

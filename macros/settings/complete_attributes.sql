@@ -35,7 +35,7 @@
     {% set reserved = [
         'entity_type', 'entity_id', 'source_name', 'record_key', 'record_id', 'observation_id',
         'fingerprint', 'record_updated_at', 'record_sequence', 'reported_by', 'unknown_identifiers',
-        'cluster_id', 'distinction_field', 'distinction_value', 'cleaning_digest',
+        'cluster_id', 'distinction_field', 'distinction_value', 'cleaning_digest', 'is_anonymous',
     ] %}
     {% if attribute.name | lower in reserved or (attribute.name | lower).startswith('_onefold') %}
         {% do onefold.refuse(path, "Onefold's own columns have this name. Rename the attribute, and point it at your column with the source's columns setting.") %}

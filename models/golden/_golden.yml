@@ -42,6 +42,11 @@ models:
       - name: entity_id
         description: The entity's lasting id.
         data_tests: [unique]
+      - name: is_anonymous
+        description: >
+          True if the entity has only events, and none of them says who it was by a name,
+          an email, a phone, a domain, a tax number, or an identifier that is `unique` or
+          has `limit: 1`.
 
   - name: onefold__golden_values
     description: >

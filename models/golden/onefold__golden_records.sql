@@ -4,5 +4,7 @@
     {%- do columns.append(onefold.quoted(name)) -%}
 {%- endfor -%}
 
-select {{ columns | join(', ') }}
+select
+    {{ columns | join(', ') }},
+    is_anonymous
 from {{ survivors }}
