@@ -41,6 +41,10 @@ class Meaning(Enum):
     """Typical of two unrelated entities, so never evidence for one."""
     CONTRADICTS = auto()
     """One entity cannot have both values."""
+    SEPARATES = auto()
+    """One entity cannot have both values, and two related ones often do."""
+    SILENT = auto()
+    """The values cannot be compared, which is no evidence either way."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,11 @@ class Comparison:
         """A hash that is equal for values which count as the same."""
         return hashes.of_strings(self.text)
 
+    @cached_property
+    def is_vague(self) -> Mask:
+        """The values that say too little to be `exact`, even when compared with themselves."""
+        return np.zeros(len(self.cleaned), np.bool_)
+
     @property
     def worded(self) -> Strings:
         """The texts, if any, that are compared by their wording."""
@@ -134,7 +143,8 @@ class Comparison:
         """The same comparison, where a difference that is no variant contradicts."""
         levels = tuple(
             replace(level, meaning=Meaning.CONTRADICTS)
-            if level.name.endswith("differs") and level.meaning != Meaning.CLOSE
+            if level.name.endswith("differs")
+            and level.meaning not in (Meaning.CLOSE, Meaning.SEPARATES)
             else level
             for level in cls.levels
         )

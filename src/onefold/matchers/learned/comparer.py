@@ -73,7 +73,9 @@ class Comparer:
         parts, (given, family) = zip(*self.name_parts, strict=True)
         is_settled = np.zeros(len(left), np.bool_)
         for part in parts:
-            settles = part.cases.agrees | part.cases.means(Meaning.CONTRADICTS)
+            settles = part.cases.agrees | part.cases.means(
+                Meaning.CONTRADICTS, Meaning.SEPARATES
+            )
             is_settled |= settles[found[part.name]]
         pairs = np.flatnonzero(~is_settled)
         left, right = left[pairs], right[pairs]

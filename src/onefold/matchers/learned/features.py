@@ -117,10 +117,11 @@ class Feature:
     def _compare_values(self, ours: Ints, theirs: Ints) -> Ints:
         low, high = np.minimum(ours, theirs), np.maximum(ours, theirs)
         found = np.full(len(low), NONE)
-        equal = np.flatnonzero((low == high) & (low != NONE))
+        is_exact = (low == high) & ~np.append(self.comparison.is_vague, True)[low]
+        equal = np.flatnonzero(is_exact)
         found[equal] = self.equal_cases[low[equal]]
 
-        unlike = np.flatnonzero((low != high) & (low != NONE))
+        unlike = np.flatnonzero(~is_exact & (low != NONE))
         low, high = low[unlike], high[unlike]
         numbers = rank_rows(low, high)
         firsts = first_of_each(numbers)

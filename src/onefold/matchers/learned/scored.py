@@ -34,6 +34,7 @@ class Scored(PairRows):
             lambda scale: (
                 scale.feature.cases.means(Meaning.RELATED)
                 & (not scale.feature.is_person_name)
+                | scale.feature.cases.means(Meaning.SEPARATES)
             )
         )
         contradictions = weighing.total(lambda scale: scale.bits == CONTRADICTION_BITS)

@@ -31,7 +31,8 @@ def level_bits(weights: Weights, comparison: Comparison) -> Floats:
     meaning = comparison.levels_meaning
     bits = np.log2(weights.m / weights.u)
     bits[:, meaning(Meaning.PROVES)] = PROOF_BITS
-    bits[:, meaning(Meaning.CONTRADICTS)] = CONTRADICTION_BITS
+    bits[:, meaning(Meaning.CONTRADICTS, Meaning.SEPARATES)] = CONTRADICTION_BITS
+    bits[:, meaning(Meaning.SILENT)] = 0
     is_capped = meaning(Meaning.RELATED, Meaning.DISTINCT)
     bits[:, is_capped] = bits[:, is_capped].clip(max=0)
     # Less similar never counts for more.

@@ -46,7 +46,8 @@ def settings_digest(entity_type: EntityType, matcher: LearnedMatcher) -> str:
             (
                 (each.name, each.type, each.region, each.format, each.decimal_mark),
                 sorted(each.exclude),
-                each.must_agree,
+                (each.must_agree, each.may_differ, each.region_attribute),
+                (each.nicknames, each.abbreviations, each.legal_forms),
                 [level.name for level in comparison_of(each).levels],
             )
             for each in attributes
