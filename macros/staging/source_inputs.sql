@@ -61,7 +61,7 @@
     {% set names = source.get('key', []) | list %}
     {% for name, text in source.columns.items() %}
         {% set is_code = name in ('edge_id', 'identifier_value') if source.layout == 'identifiers'
-            else settings.attribute_types[name] in ('identifier', 'phone') %}
+            else settings.attribute_types[name] in ('identifier', 'phone', 'tax_id') %}
         {% do names.append(text or name) if is_code %}
     {% endfor %}
     {{ return(names) }}

@@ -32,7 +32,7 @@ class RecordReader:
     ) -> None:
         self._entity_type, self._filtered = entity_type, filtered
         self._attributes = sorted({*wanted, *filter(None, [entity_type.group_key])})
-        self._fuzzy = sorted(entity_type.fuzzy_attributes & {*self._attributes})
+        self._written = sorted(entity_type.written_attributes & {*self._attributes})
         self._event_sources = [s.name for s in entity_type.sources.values() if s.events]
         self._identifiers = [
             each.name
@@ -40,7 +40,7 @@ class RecordReader:
             if each.has_edges and self._event_sources
         ]
         self._names = sorted({*self._attributes, *self._identifiers})
-        lists = [*map(cleaned_column, self._names), *map(written_column, self._fuzzy)]
+        lists = [*map(cleaned_column, self._names), *map(written_column, self._written)]
         self.schema = pa.schema(
             {"record_id": pa.string(), "source_name": pa.string()}
             | dict.fromkeys(lists, TEXTS)
@@ -70,7 +70,7 @@ class RecordReader:
             ids.take(order),
             Sets(source_numbers[order]),
             cleaned={name: ordered[name][0] for name in self._attributes},
-            written={name: ordered[name][1] for name in self._fuzzy},
+            written={name: ordered[name][1] for name in self._written},
         )
 
     def _encoded(self, table: pa.Table, name: str) -> list[Column]:
@@ -80,7 +80,7 @@ class RecordReader:
         ]
         lists = [table[cleaned_column(name)]]
         require_loadable(self._entity_type, name, lists[0])
-        if name in self._fuzzy:
+        if name in self._written:
             lists.append(table[written_column(name)])
         if len(hubs):
             lists = _without(

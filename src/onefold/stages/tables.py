@@ -205,7 +205,7 @@ def cleaned_records(settings: Settings) -> pa.Schema:
     for entity_type in settings.entity_types.values():
         for name in entity_type.attributes:
             columns[cleaned_column(name)] = TEXTS
-        for name in sorted(entity_type.fuzzy_attributes):
+        for name in sorted(entity_type.written_attributes):
             columns[written_column(name)] = TEXTS
     return pa.schema(columns)
 

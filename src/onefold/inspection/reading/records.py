@@ -130,8 +130,7 @@ def values_of(entity_type: EntityType, table: pa.Table) -> list[Values]:
     """The values in each row of a table that has a column for each attribute."""
     columns = {}
     for name, attribute in entity_type.attributes.items():
-        _require_built(name, table)
-        columns[name] = _read_column(attribute, table[name].combine_chunks())
+        columns[name] = _read_column(attribute, table)
     return [
         dict(zip(columns, row, strict=True))
         for row in zip(*columns.values(), strict=True)
@@ -148,20 +147,21 @@ def _distinct(column: pa.Array) -> pa.Array:
     return elements.drop_null().unique()
 
 
-def _read_column(attribute: Attribute, column: pa.Array) -> list[tuple[Value, ...]]:
-    is_array = pa.types.is_list(column.type)
-    distinct = _distinct(column)
-    cleaned = cleaning.clean(attribute, distinct)
-    known = {
-        str(written): Value(str(written), value, reason)
-        for written, value, reason in zip(
-            distinct.to_pylist(),
-            cleaned.values.to_pylist(),
-            cleaned.reasons.to_pylist(),
-            strict=True,
-        )
-    }
-    cells = (cell or [] if is_array else [cell] for cell in column.to_pylist())
+def _read_column(attribute: Attribute, table: pa.Table) -> list[tuple[Value, ...]]:
+    names = [attribute.name, *filter(None, [attribute.region_attribute])]
+    for name in names:
+        _require_built(name, table)
+    batch = pa.record_batch({name: table[name].combine_chunks() for name in names})
+    column = cleaning.CleanedColumn.in_rows(attribute, batch)
+    found = zip(
+        column.cleaned.values.take(column.codes).to_pylist(),
+        column.cleaned.reasons.take(column.codes).to_pylist(),
+        strict=True,
+    )
+    cells = (
+        cell if isinstance(cell, list) else [cell] for cell in batch[0].to_pylist()
+    )
     return [
-        tuple(known[str(each)] for each in cell if each is not None) for cell in cells
+        tuple(Value(str(each), *next(found)) for each in cell if each is not None)
+        for cell in cells
     ]
