@@ -1,7 +1,8 @@
 {#- What each objective takes an entity to be. It needs an attribute for each entry of
     "needs", of one of the listed types. The learned matcher gets the types in "compares",
     and the first of those in "one_of" that there is. Two records that differ in a type
-    of "must_agree" are never one entity to it.
+    of "must_agree" are never one entity to it. No difference in a type of "may_differ"
+    keeps two records apart by itself.
 
     Where little but a place is compared, a postcode and a town together would teach
     the matcher that neighbours are one entity. -#}
@@ -16,8 +17,8 @@
             'compares': names,
         },
         'individual': {
-            'needs': [given_name, family_name, ['birth_date', 'datetime', 'identifier']],
-            'compares': names + ['birth_date', 'datetime', 'identifier', 'email', 'phone', 'category'] + places,
+            'needs': [given_name, family_name, ['birth_date', 'datetime', 'identifier', 'tax_id']],
+            'compares': names + ['birth_date', 'datetime', 'identifier', 'tax_id', 'email', 'phone', 'category'] + places,
         },
         'contact': {
             'must_agree': ['person_name', 'given_name', 'organization_name'],
@@ -42,8 +43,10 @@
             'one_of': areas,
         },
         'organization': {
+            'may_differ': ['address'],
             'needs': [['organization_name']],
-            'compares': ['organization_name', 'domain', 'identifier', 'email', 'phone'],
+            'compares': ['organization_name', 'domain', 'identifier', 'tax_id', 'email', 'phone', 'address'],
+            'one_of': areas,
         },
         'division': {
             'must_agree': ['organization_name', 'address'],
@@ -89,14 +92,20 @@
 {% endmacro %}
 
 
-{#- Checks an entity type's objective, and adds "must_agree" to its attributes. -#}
+{#- Checks an entity type's objective, and adds "must_agree" and "may_differ" to its attributes. -#}
 {% macro complete_objective(entity_type, path) %}
     {% set objective = onefold.objectives()[entity_type.objective] %}
+    {% set present = onefold._sourced_types(entity_type) %}
+    {#- Where there is nothing but a place to compare, the entities are addresses. -#}
+    {% set is_place = not present | reject('in', ['address', 'postcode', 'locality', 'coordinates']) | list %}
+    {% set must_agree = ['address'] if is_place else objective.get('must_agree', []) %}
     {% for attribute in entity_type.attributes.values() %}
-        {% do attribute.update({'must_agree': attribute.type in objective.get('must_agree', [])}) %}
+        {% do attribute.update({
+            'must_agree': attribute.type in must_agree,
+            'may_differ': attribute.type in objective.get('may_differ', []),
+        }) %}
     {% endfor %}
 
-    {% set present = onefold._sourced_types(entity_type) %}
     {% set missing = [] %}
     {% for types in objective.needs if not types | select('in', present) | list %}
         {% do missing.append('an attribute of type ' ~ types | join(' or ')) %}

@@ -10,11 +10,12 @@
         {% set own_path = path ~ '.attributes.' ~ name %}
         {% do onefold._check_attribute_name(attribute, known_types, own_path) %}
         {% do known_types.update({name: attribute.type}) %}
+        {% do onefold._complete_region(attribute, entity_type, own_path) %}
 
         {#- A tenant id is on very many records by design, so it is no identifier. -#}
         {% set has_edges = types[attribute.type].has_edges and attribute.match and name != entity_type.group_key %}
         {% if not has_edges and (attribute.allow or attribute.edge_quality) %}
-            {% do onefold.refuse(own_path, 'allow and edge_quality apply only to email, phone, domain and identifier attributes that are matched on. Remove them.') %}
+            {% do onefold.refuse(own_path, 'allow and edge_quality apply only to email, phone, domain, identifier and tax_id attributes that are matched on. Remove them.') %}
         {% endif %}
 
         {% set own = attribute.edge_quality or {} %}
@@ -28,6 +29,18 @@
             'allow': attribute.allow + own.get('allow', []),
         }) %}
     {% endfor %}
+{% endmacro %}
+
+
+{#- A region that names an attribute becomes "region_attribute", and the default takes its place. -#}
+{% macro _complete_region(attribute, entity_type, path) %}
+    {% set region = attribute.get('region') %}
+    {% if region and (region in entity_type.attributes or region | length != 2) %}
+        {% do onefold.require_known(region, entity_type.attributes, 'attribute', path ~ '.region', ' Or give a two-letter country code, such as US.') %}
+        {% do attribute.update({'region_attribute': region, 'region': attribute.default_region}) %}
+    {% elif attribute.get('default_region') %}
+        {% do onefold.refuse(path ~ '.default_region', 'this is for rows whose own region is missing. Set region to the attribute that holds it, or give the code as region.') %}
+    {% endif %}
 {% endmacro %}
 
 

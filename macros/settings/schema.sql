@@ -13,7 +13,16 @@
         described="a strptime format with a year, a month and no code twice, such as '%d/%m/%Y'",
     ) %}
 
-    {% set options = {'region': text, 'format': format, 'decimal_mark': {'is': 'choice', 'of': ['.', ',']}} %}
+    {% set synonyms = {'is': 'named', 'of': names} %}
+    {% set options = {
+        'region': text,
+        'default_region': text,
+        'format': format,
+        'decimal_mark': {'is': 'choice', 'of': ['.', ',']},
+        'nicknames': synonyms,
+        'abbreviations': synonyms,
+        'legal_forms': dict(synonyms, names_suffice=true),
+    } %}
     {% set options_by_type = {} %}
     {% for name, type in onefold.attribute_types().items() if type.options %}
         {% do options_by_type.update({name: dict(options.items() | selectattr(0, 'in', type.options))}) %}

@@ -9,8 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold.attributes import type_of
-from onefold.attributes.typography import caseless, plain
-from onefold.primitives.arrays import Ints, Mask, as_ints, as_mask
+from onefold.attributes.phone import regions_of
+from onefold.attributes.typography import plain
+from onefold.primitives.arrays import (
+    Ints,
+    Mask,
+    as_ints,
+    as_mask,
+    encode,
+    grouped,
+    join_ints,
+)
 from onefold.primitives.strings import (
     Strings,
     is_among,
@@ -51,6 +60,40 @@ class CleanedColumn:
         return cls(
             rows, as_ints(encoded.indices), as_text(values), clean(attribute, values)
         )
+
+    @classmethod
+    def in_rows(cls, attribute: Attribute, table: pa.RecordBatch) -> "CleanedColumn":
+        """The attribute's column, where the rest of a row may say how to read it."""
+        column = table[attribute.name]
+        if attribute.region_attribute is None or len(table) == 0:
+            return cls.of(attribute, column)
+        regions = regions_of(_first_texts(table[attribute.region_attribute]))
+        parts, code_count = [], 0
+        for _, rows in grouped(encode(regions)):
+            region = regions[rows[0]].as_py() or attribute.region
+            part = cls.of(replace(attribute, region=region), column.take(rows))
+            parts.append(
+                replace(part, rows=rows[part.rows], codes=part.codes + code_count)
+            )
+            code_count += len(part.written)
+        rows = join_ints(part.rows for part in parts)
+        order = np.argsort(rows, kind="stable")
+        return cls(
+            rows[order],
+            join_ints(part.codes for part in parts)[order],
+            pa.concat_arrays([part.written for part in parts]),
+            Cleaned(
+                pa.concat_arrays([part.cleaned.values for part in parts]),
+                pa.concat_arrays([part.cleaned.reasons for part in parts]),
+            ),
+        )
+
+
+def _first_texts(column: pa.Array) -> Strings:
+    if not is_array(column.type):
+        return as_text(column)
+    firsts = pc.list_slice(column, 0, 1).cast(pa.list_(pa.string()))
+    return pc.binary_join(firsts, "")
 
 
 def is_array(type: pa.DataType) -> bool:
@@ -104,8 +147,7 @@ def _for_column(attribute: Attribute, type: pa.DataType) -> Attribute:
 
 
 def _prepared(attribute: Attribute, written: Strings) -> Strings:
-    text = plain(written)
-    return text if type_of(attribute).is_case_sensitive else caseless(text)
+    return type_of(attribute).folded(plain(written))
 
 
 def _is_listed(attribute: Attribute, text: Strings, cleaned: Strings) -> Mask:

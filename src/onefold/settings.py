@@ -4,9 +4,20 @@ The dbt package checks them and fills in every default before they arrive here.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import TypeAdapter
+from pydantic import BeforeValidator, TypeAdapter
+
+
+def _as_synonyms(given: object) -> object:
+    """The settings map a word to its other forms, of which it may have none."""
+    if isinstance(given, dict):
+        return [[word, *(others or ())] for word, others in given.items()]
+    return given or ()
+
+
+Synonyms = Annotated[tuple[tuple[str, ...], ...], BeforeValidator(_as_synonyms)]
+"""Lists of words that are each a form of the list's first."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +34,11 @@ class Attribute:
     decimal_mark: str | None = None
     must_agree: bool = False
     limit: int | None = None
+    may_differ: bool = False
+    region_attribute: str | None = None
+    nicknames: Synonyms = ()
+    abbreviations: Synonyms = ()
+    legal_forms: Synonyms = ()
 
 
 @dataclass(frozen=True)
@@ -159,13 +175,24 @@ class EntityType:
     def bounded_attributes(self) -> list[str]:
         """The attributes that resolving reads."""
         return [
-            each.name for each in self.attributes.values() if each.unique or each.limit
+            each.name
+            for each in self.attributes.values()
+            if each.unique or each.limit or each.name in self.tax_ids
         ]
 
     @property
-    def fuzzy_attributes(self) -> set[str]:
-        """The attributes that are compared as the source wrote them."""
+    def tax_ids(self) -> set[str]:
+        """Those that are matched on. Their country is known only as they are written."""
         return {
+            each.name
+            for each in self.attributes.values()
+            if each.type == "tax_id" and each.match
+        }
+
+    @property
+    def written_attributes(self) -> set[str]:
+        """The attributes that are also needed as the source wrote them."""
+        return self.tax_ids | {
             target.field_name
             for matcher in self.matchers.values()
             if matcher.kind == "composite"

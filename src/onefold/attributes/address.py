@@ -1,13 +1,18 @@
 """Street addresses."""
 
-from functools import cached_property
+from dataclasses import replace as changed
+from functools import cache, cached_property
+from string import ascii_lowercase
+from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
 
-from onefold.attributes.base import AttributeType, Topic, plain_words
+from onefold.attributes.base import AttributeType, Extensible, Topic, plain_words
+from onefold.attributes.designators import Designators, common_designators
+from onefold.attributes.scripts import OTHER_SCRIPT, scripts_of
+from onefold.attributes.street_words import FLOORS, NUMBER, ORDINALS, in_usual_words
 from onefold.comparing.comparison import (
-    Comparison,
     Level,
     Meaning,
     differs,
@@ -24,59 +29,59 @@ from onefold.comparing.words import (
     or_else,
     rewrite_words,
 )
-from onefold.primitives.arrays import Floats, Ints, as_ints
+from onefold.primitives import hashes
+from onefold.primitives.arrays import Floats, Ints, Mask, as_ints, compacted
 from onefold.primitives.sets import Sets
-from onefold.primitives.strings import Strings, replace
+from onefold.primitives.strings import Strings, replace, without
+from onefold.settings import Attribute
 
-ORDINALS = [
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-]
-SHORT_FORMS = {
-    **{"street": "st", "saint": "st", "avenue": "ave", "av": "ave", "road": "rd"},
-    **{"drive": "dr", "lane": "ln", "boulevard": "blvd", "court": "ct", "place": "pl"},
-    **{"square": "sq", "terrace": "ter", "tce": "ter", "crescent": "cres"},
-    **{"circle": "cir", "circuit": "cct", "close": "cl", "trail": "trl", "way": "wy"},
-    **{"parkway": "pkwy", "highway": "hwy", "mount": "mt", "gardens": "gdns"},
-    **{"north": "n", "south": "s", "east": "e", "west": "w", "strasse": "str"},
-    **{"northeast": "ne", "northwest": "nw", "southeast": "se", "southwest": "sw"},
-    **dict.fromkeys(["apartment", "apt", "flat", "unit", "suite", "ste", "room"], ""),
-    **{word: f"{number}th" for number, word in enumerate(ORDINALS, start=1)},
-}
-NUMBER = r"\b\d+[a-z]?\b"
+# Alone, these may be any of several compass points in one language or another.
+UNCERTAIN_LETTERS = "ovz"
 
 
-class Addresses(Comparison):
-    levels = (
+class Addresses(Extensible):
+    levels: ClassVar[tuple[Level, ...]] = (
         exact(0.55, 1e-5),
+        Level("designator_differs", 0.002, 2e-5, Meaning.SEPARATES),
         Level("unit_differs", 0.01, 2e-5, Meaning.APART),
         Level("street_variant", 0.15, 1e-5),
         Level("street_similar", 0.04, 1e-4),
         Level("number_missing", 0.02, 1e-4),
         Level("number_differs", 0.03, 2e-3, Meaning.APART),
         Level("loosely_similar", 0.02, 5e-3, Meaning.APART),
+        OTHER_SCRIPT,
         differs(0.18),
     )
 
     @cached_property
     def text(self) -> Strings:
-        return or_else(rewrite_words(in_latin(self.cleaned), _shortened), self.cleaned)
+        usual = in_usual_words(in_latin(self.cleaned), self.abbreviations)
+        return or_else(usual, self.cleaned)
+
+    @cached_property
+    def _letters(self) -> Ints:
+        return hashes.of_strings(without(self.text, " "))
+
+    @cached_property
+    def _scripts(self) -> Ints:
+        return scripts_of(self.cleaned)
 
     @cached_property
     def _house(self) -> Strings:
         return extract(self.text, f"({NUMBER})")
 
     @cached_property
+    def _house_digits(self) -> Ints:
+        """Equal too where both addresses have no number."""
+        return hashes.of_strings(without(self._house.fill_null(""), ascii_lowercase))
+
+    @cached_property
     def _street(self) -> Strings:
-        return rewrite_words(self.text, lambda words: replace(words, NUMBER))
+        """Without the words that tell places in one street apart."""
+        dropped = dict.fromkeys([*FLOORS, *"nsew", "left", "right"], "")
+        return rewrite_words(
+            self.text, lambda words: replace(look_up(words, dropped), NUMBER)
+        )
 
     @cached_property
     def _parts(self) -> tuple[Ints, Ints, Ints]:
@@ -94,7 +99,7 @@ class Addresses(Comparison):
 
     def keys(self) -> dict[str, Sets]:
         house_and_start = replace(
-            self.text, rf"^({NUMBER}) (?:\S\S? )?(\S{{3}}).*", r"\1 \2"
+            self.text, r"^(\d+)[a-z]? (?:\S\S? )?(\S{3}).*", r"\1 \2"
         )
         return {"house": key_of(house_and_start), "street": key_of(self._street)}
 
@@ -105,26 +110,75 @@ class Addresses(Comparison):
         is_other_house = unequal(house, left, right)
         is_one_street = likeness > 0.6
         return self.first_of(
-            exact=self.same(left, right),
+            exact=self.same(left, right) | self._differ_in_spaces(left, right),
+            designator_differs=self._differ_in_designator(left, right, is_one_street),
             unit_differs=is_one_house & is_one_street & unequal(unit, left, right),
             street_variant=is_one_house & is_one_street,
             street_similar=is_one_house & (likeness > 0.2),
             number_missing=is_one_street & ~is_other_house,
             number_differs=is_one_street,
             loosely_similar=np.asarray(likeness > 0.35),
+            other_script=self._scripts[left] != self._scripts[right],
         )
+
+    def _differ_in_spaces(self, left: Ints, right: Ints) -> Mask:
+        """But for those between numbers, since "1 12" is not "11 2"."""
+        is_same = equal(self._letters, left, right)
+        ours, theirs = (
+            codes_of(replace(self.text.take(side[is_same]), r"\D+", " "))
+            for side in (left, right)
+        )
+        is_same[is_same] = ours == theirs
+        return is_same
+
+    def _differ_in_designator(
+        self, left: Ints, right: Ints, is_one_street: Mask
+    ) -> Mask:
+        is_near = is_one_street & equal(self._house_digits, left, right)
+        used, places = compacted(
+            np.append(left[is_near], right[is_near]), len(self.text)
+        )
+        letters_apart = replace(self.text.take(used), r"(\d)([a-z])\b", r"\1 \2")
+        is_near[is_near] = _designators().differ(letters_apart, *np.split(places, 2))
+        return np.asarray(is_near)
+
+
+class SiteAddresses(Addresses):
+    """The addresses of something that may have several, side by side."""
+
+    levels = tuple(
+        changed(level, meaning=Meaning.DISTINCT)
+        if level.meaning is Meaning.SEPARATES
+        else level
+        for level in Addresses.levels
+    )
 
 
 class Address(AttributeType):
     name = "address"
+    options = ("abbreviations",)
     comparison = Addresses
     topic = Topic.PLACE
     shared_by_relatives = 0.95
+
+    def __init__(self, attribute: Attribute) -> None:
+        if attribute.may_differ:
+            self.comparison = SiteAddresses
+        super().__init__(attribute)
 
     def read(self, text: Strings) -> Strings:
         return plain_words(text)
 
 
-def _shortened(words: Strings) -> Strings:
-    ordinals_alike = replace(look_up(words, SHORT_FORMS), r"(\d)(st|nd|rd)\b", r"\1th")
-    return replace(ordinals_alike, r"strasse\b", "str")
+@cache
+def _designators() -> Designators:
+    common = common_designators()
+    letters = [letter for letter in ascii_lowercase if letter not in UNCERTAIN_LETTERS]
+    kinds = {
+        **common.kinds,
+        # The letter of a house or a wing cannot be told from N for north.
+        **dict.fromkeys(letters, "compass"),
+        **dict.fromkeys(FLOORS, "floor"),
+        **dict.fromkeys(ORDINALS, "ordinal"),
+    }
+    return Designators(common.usual, kinds)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import pyarrow.compute as pc
 
+from onefold.attributes.typography import caseless
 from onefold.comparing.comparison import Comparison
 from onefold.primitives.arrays import Mask
 from onefold.primitives.strings import (
@@ -14,7 +15,7 @@ from onefold.primitives.strings import (
     replace_where,
     squeeze,
 )
-from onefold.settings import Attribute
+from onefold.settings import Attribute, Synonyms
 
 PLACEHOLDERS = frozenset(
     {
@@ -44,6 +45,18 @@ class Topic(Enum):
 PLACES = (Topic.PLACE, Topic.WIDER_PLACE)
 
 
+class Extensible(Comparison):
+    """A comparison to whose vocabulary the settings may add."""
+
+    nicknames: ClassVar[Synonyms] = ()
+    abbreviations: ClassVar[Synonyms] = ()
+    legal_forms: ClassVar[Synonyms] = ()
+
+    @classmethod
+    def knowing(cls, **additions: Synonyms) -> type[Self]:
+        return type(cls.__name__, (cls,), additions) if any(additions.values()) else cls
+
+
 class AttributeType:
     """How one attribute's values are cleaned and compared.
 
@@ -63,13 +76,23 @@ class AttributeType:
     longest: ClassVar[int | None] = 1_000
     """More characters than this are no value of the type, and would be slow to compare."""
     is_case_sensitive: ClassVar[bool] = False
-    comparison: ClassVar[type[Comparison]]
+    comparison: type[Comparison]
     topic: ClassVar[Topic | None] = None
     shared_by_relatives: ClassVar[float] = 0.1
     """The prior chance that two relatives, colleagues or sister firms have one value."""
 
     def __init__(self, attribute: Attribute) -> None:
         self.attribute = attribute
+        if issubclass(self.comparison, Extensible):
+            self.comparison = self.comparison.knowing(
+                nicknames=attribute.nicknames,
+                abbreviations=attribute.abbreviations,
+                legal_forms=attribute.legal_forms,
+            )
+
+    def folded(self, text: Strings) -> Strings:
+        """Without the differences of letter case that do not matter."""
+        return text if self.is_case_sensitive else caseless(text)
 
     def read(self, text: Strings) -> Strings:
         """The cleaned form of each value: null or empty where it is unreadable."""

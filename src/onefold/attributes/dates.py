@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from datetime import UTC
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
@@ -80,7 +79,7 @@ class Datetime(AttributeType):
     compared_as = "datetime"
     keeps = ("date", "timestamp", "instant")
     options = ("format",)
-    comparison: ClassVar[type[Comparison]] = Moments
+    comparison: type[Comparison] = Moments
     longest = 100
 
     def read(self, text: Strings) -> Strings:

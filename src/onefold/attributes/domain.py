@@ -1,9 +1,11 @@
 """Web domains, also taken from URLs and email addresses."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from functools import cached_property
 
+import pyarrow.compute as pc
 from tldextract import TLDExtract
 
 from onefold.attributes.base import AttributeType, Topic, reread
@@ -22,6 +24,7 @@ from onefold.primitives.strings import (
     Strings,
     contains,
     each,
+    is_beyond_ascii,
     lengths,
     matches,
     only_where,
@@ -100,6 +103,9 @@ class Domain(AttributeType):
     topic = Topic.FROM_NAME
     shared_by_relatives = 0.7
 
+    def folded(self, text: Strings) -> Strings:
+        return patch(pc.ascii_lower(text), is_beyond_ascii(text), text, folded_host)
+
     def read(self, text: Strings) -> Strings:
         hosts = _hosts(text)
         is_unread = as_mask(hosts.is_null())
@@ -115,6 +121,13 @@ class Domain(AttributeType):
         }
 
 
+def folded_host(host: str) -> str:
+    """As IDNA 2008 has it, in which straße.de and strasse.de are two domains."""
+    letters = host.replace("ẞ", "ß")
+    folded = "".join(each if each in "ßς" else each.casefold() for each in letters)
+    return unicodedata.normalize("NFKC", folded)
+
+
 def without_punycode(text: Strings) -> Strings:
     """With "xn--mnchen-3ya" as "münchen"."""
     return patch(
@@ -127,7 +140,10 @@ def without_punycode(text: Strings) -> Strings:
 
 def _decoded(label: re.Match[str]) -> str:
     with suppress(UnicodeError):
-        return label[0].encode().decode("idna")
+        # Python's "idna" codec follows IDNA 2003, and refuses a label with ß.
+        decoded = label[0].removeprefix("xn--").encode().decode("punycode")
+        if not decoded.isascii() and decoded.isprintable():
+            return decoded
     return label[0]
 
 

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 from rapidfuzz.distance import OSA
 
 from onefold.attributes.base import AttributeType, Topic, reread
-from onefold.attributes.domain import without_punycode
+from onefold.attributes.domain import folded_host, without_punycode
+from onefold.attributes.typography import caseless_text
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -25,9 +26,11 @@ from onefold.primitives.strings import (
     Strings,
     as_python,
     contains,
+    is_beyond_ascii,
     matches,
     only_where,
     pairwise,
+    patch,
     replace,
     replace_where,
     without,
@@ -110,12 +113,20 @@ class Email(AttributeType):
     topic = Topic.FROM_NAME
     shared_by_relatives = 0.15
 
+    def folded(self, text: Strings) -> Strings:
+        return patch(pc.ascii_lower(text), is_beyond_ascii(text), text, _folded)
+
     def read(self, text: Strings) -> Strings:
         bare = reread(text, matches(text, MAY_BE_WRAPPED), text, _unwrapped)
         return only_where(bare, matches(bare, BARE))
 
     def refusals(self, text: Strings, cleaned: Strings) -> dict[str, Mask]:
         return {"placeholder": matches(cleaned, PLACEHOLDER)}
+
+
+def _folded(address: str) -> str:
+    local_part, at, host = address.rpartition("@")
+    return caseless_text(local_part) + at + folded_host(host)
 
 
 def _unwrapped(text: Strings) -> Strings:

@@ -1,48 +1,105 @@
 """A person's whole name in one value, in any word order."""
 
-from functools import cached_property
+import re
+from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold.attributes.name_parts import GENERATION_DIFFERS, GivenNames, Name, Names
+from onefold.attributes import vocabulary
+from onefold.attributes.base import plain_words, reread
+from onefold.attributes.name_parts import TITLE_LEVELS, GivenNames, Name, Names
+from onefold.attributes.scripts import HAN, OTHER_SCRIPT, Likeness, in_pinyin
+from onefold.attributes.titles import suffix_pattern
 from onefold.comparing.comparison import (
     Level,
     Meaning,
     differs,
-    equal,
     exact,
     unequal,
 )
 from onefold.comparing.words import (
     codes_of,
     extract,
+    in_latin,
+    is_rotation,
     key_of,
+    rotations,
     sorted_words,
     sounds,
 )
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask, as_ints
 from onefold.primitives.sets import Sets
-from onefold.primitives.strings import Strings, replace
+from onefold.primitives.strings import (
+    Strings,
+    contains,
+    is_among,
+    is_beyond_ascii,
+    matches,
+    patch,
+    replace,
+    replace_where,
+)
+
+# Chinese and Korean names have no space after the family name, which is one character,
+# or two in a longer name, as in most Japanese ones.
+UNSPACED = (
+    r"^(\p{Han}{2})([\p{Han}\p{Hiragana}\p{Katakana}]{2,4})$"
+    r"|^([\p{Han}\p{Hangul}])([\p{Han}\p{Hangul}]{1,2})$"
+)
+# A single word of this many letters is more likely a whole name without its spaces.
+LONG_WORD = 12
+# Two or three consonants are initials, unless they are one of the few such names.
+JOINED_INITIALS = re.compile(
+    r"(?<!\S)(?!(?:ng|st|mc|md|wm|chr)\b)[b-df-hj-np-tv-xz]{2,3}(?= )"
+)
 
 
 class FullNames(Names):
     levels = (
         exact(0.65, 2e-5),
-        GENERATION_DIFFERS,
+        *TITLE_LEVELS,
         Level("middle_name_differs", 0.005, 2e-5, Meaning.APART),
         Level("middle_name_added", 0.08, 1e-5),
         Level("nickname", 0.06, 2e-5),
         Level("token_typo", 0.1, 3e-5),
+        Level("transliteration", 0.005, 1e-6),
         Level("initial", 0.04, 1e-4),
         Level("part_of", 0.02, 3e-4),
+        Level("one_word", 0.005, 2e-4),
         Level("similar", 0.02, 3e-4, Meaning.APART),
+        OTHER_SCRIPT,
         Level("given_name_differs", 0.005, 2e-3, Meaning.RELATED),
         Level("family_name_differs", 0.015, 5e-3, Meaning.APART),
         differs(0.005),
     )
+
+    @cached_property
+    def in_own_script(self) -> Strings:
+        names = self.titles.untitled
+        return replace_where(names, is_beyond_ascii(names), UNSPACED, r"\1\3 \2\4")
+
+    @cached_property
+    def text(self) -> Strings:
+        names = in_latin(self.in_own_script)
+        may_have_initials = matches(names, "(^| )[^aeiouy ]{2,3} ")
+        return patch(names, may_have_initials, names, _with_initials_apart)
+
+    @cached_property
+    def is_vague(self) -> Mask:
+        """A bare "Omar" is part of very many names."""
+        return ~contains(self.text, " ") & (self.lengths < LONG_WORD)
+
+    @cached_property
+    def _rotations(self) -> Ints:
+        return rotations(self.text)
+
+    @cached_property
+    def _begins_with_family_name(self) -> Mask:
+        first, _ = self._outer_words
+        return is_among(first, _leading_family_names())
 
     @cached_property
     def forms(self) -> Ints:
@@ -57,7 +114,8 @@ class FullNames(Names):
         """A comparison of single names, and the first and last of each full name."""
         encoded = pa.concat_arrays(self._outer_words).dictionary_encode()
         first, last = as_ints(encoded.indices).reshape(2, -1)
-        return GivenNames(encoded.dictionary), first, last
+        comparison = GivenNames.knowing(nicknames=self.nicknames)
+        return comparison(encoded.dictionary), first, last
 
     @cached_property
     def _middle_initials(self) -> Ints:
@@ -71,32 +129,51 @@ class FullNames(Names):
             )
             for whole, other in ((last, first), (first, last))
         )
+        spoken = reread(self.text, self.scripts == HAN, self.text, in_pinyin)
+        turned = rotations(spoken)
         return {
+            "letters": Sets(
+                turned.T.ravel(), np.arange(turned.size + 1, step=len(turned))
+            ),
             "outer_word": key_of(first, last),
             "sound_and_initial": key_of(*initialled),
         }
 
-    def compare(self, left: Ints, right: Ints) -> Floats:
+    def by_spelling(self, left: Ints, right: Ints) -> Floats:
         by_parts = self._in_any_order(left, right)
         is_loose = by_parts > self.number_of("initial")
         counts = self.words.counts
         fewer = np.minimum(counts[left], counts[right])
+        shared = self.words.shared_count(left, right)
         most = np.where(is_loose, self.longer(left, right) // 4, 0)
-        is_relative = by_parts == self.number_of("given_name_differs")
+        is_same = self.same(left, right) | is_rotation(self._rotations, left, right)
+        is_syllabic = self.are_syllabic(left, right)
+        is_relative = (by_parts == self.number_of("given_name_differs")) | (
+            (by_parts == self.number_of("family_name_differs"))
+            & self._begins_with_family_name[left]
+            & self._begins_with_family_name[right]
+        )
         return self.first_of(
-            generation_differs=unequal(self.generations, left, right),
-            exact=self.same(left, right) | equal(self.letters, left, right),
-            differs=unequal(self.numbers, left, right),
-            part_of=is_loose & (self.words.shared_count(left, right) == fewer),
-            similar=is_loose & ~is_relative & (self.edits(left, right, most) <= most),
+            one_word=is_same & self.is_vague[left] & self.is_vague[right],
+            exact=is_same,
+            differs=unequal(self.numbers, left, right) | is_syllabic & (shared == 0),
+            part_of=is_loose & (shared == fewer),
+            given_name_differs=is_relative | is_syllabic,
+            similar=is_loose & (self.edits(left, right, most) <= most),
             otherwise=by_parts,
+        )
+
+    def across_scripts(self, likeness: Likeness) -> Floats:
+        return self.first_of(
+            given_name_differs=likeness.shares_a_word & ~likeness.agrees,
+            otherwise=super().across_scripts(likeness),
         )
 
     def _in_any_order(self, left: Ints, right: Ints) -> Floats:
         """The best reading of which word is the given name in each."""
         parts, first, last = self._parts
         firsts, lasts, across, back = (
-            parts.compare(ours[left], theirs[right])
+            parts.by_spelling(ours[left], theirs[right])
             for ours, theirs in (
                 (first, first),
                 (last, last),
@@ -139,5 +216,26 @@ class FullNames(Names):
 
 class PersonName(Name):
     name = "person_name"
+    options = ("nicknames",)
     comparison = FullNames
     shared_by_relatives = 0.01
+
+    def read(self, text: Strings) -> Strings:
+        return plain_words(reread(text, contains(text, ","), text, _given_name_first))
+
+
+def _given_name_first(text: Strings) -> Strings:
+    """Turns "Odel, Bram" round, and leaves "Bram Odel, Jr"."""
+    is_turned = ~matches(text, rf"^[^,]*, ?({suffix_pattern()})([ .,]|$)")
+    return replace_where(
+        text, is_turned, r"^([^, ]+(?: [^, ]+){0,2}) ?,([^,]+)", r"\2 \1"
+    )
+
+
+def _with_initials_apart(name: str) -> str:
+    return JOINED_INITIALS.sub(lambda found: " ".join(found[0]), name)
+
+
+@cache
+def _leading_family_names() -> list[str]:
+    return vocabulary.spelled(vocabulary.listed("family_names"))

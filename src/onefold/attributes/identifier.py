@@ -1,4 +1,4 @@
-"""Codes that a system assigns, such as user ids and tax numbers."""
+"""Codes that a system assigns, such as user ids and order numbers."""
 
 from functools import cached_property
 

@@ -1,14 +1,23 @@
 """Given and family names."""
 
-from functools import cache, cached_property
+import dataclasses
+from functools import cached_property
 
-import pyarrow as pa
+import numpy as np
 import pyarrow.compute as pc
-from nicknames import NickNamer
+from numpy.typing import NDArray
 
-from onefold.attributes.base import PLACEHOLDERS, AttributeType, Topic, plain_words
+from onefold.attributes.base import (
+    PLACEHOLDERS,
+    AttributeType,
+    Extensible,
+    Topic,
+    plain_words,
+)
+from onefold.attributes.scripts import HAN, HANGUL, OTHER_SCRIPT, Likeness, scripts_of
+from onefold.attributes.short_names import full_names_of, stems_of
+from onefold.attributes.titles import Titles
 from onefold.comparing.comparison import (
-    Comparison,
     Level,
     Meaning,
     differs,
@@ -16,47 +25,44 @@ from onefold.comparing.comparison import (
     exact,
     unequal,
 )
-from onefold.comparing.words import (
-    codes_of,
-    extract,
-    in_latin,
-    key_of,
-    or_else,
-    sounds,
-    substitute,
-    words_of,
-)
+from onefold.comparing.words import codes_of, in_latin, key_of, sounds, words_of
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask
 from onefold.primitives.column import Column
 from onefold.primitives.sets import Sets
-from onefold.primitives.strings import Strings, replace, without
+from onefold.primitives.strings import (
+    Strings,
+    as_python,
+    contains,
+    replace,
+    replace_where,
+    without,
+)
 
-TITLES = r"^((mr|mrs|ms|miss|mx|dr|prof|rev|sir|dame) )+|( (phd|md|esq))+$"
-GENERATIONS = "jr|sr|ii|iii|iv"
-GENERATION_SPELLINGS = {"jnr": "jr", "junior": "jr", "snr": "sr", "senior": "sr"}
-GENERATION_DIFFERS = Level("generation_differs", 1e-5, 1e-3, Meaning.CONTRADICTS)
+TITLE_LEVELS = (
+    Level("generation_differs", 1e-5, 1e-5, Meaning.SEPARATES),
+    Level("title_differs", 1e-4, 1e-5, Meaning.SEPARATES),
+)
 
 
-class Names(Comparison):
-    """What all names share: titles do not count, and generations contradict."""
+class Names(Extensible):
+    """What all names share: titles are no part of them, and any script may be met."""
 
     @cached_property
-    def _untitled(self) -> Strings:
-        return replace(substitute(in_latin(self.cleaned), GENERATION_SPELLINGS), TITLES)
+    def titles(self) -> Titles:
+        return Titles(self.cleaned)
+
+    @cached_property
+    def in_own_script(self) -> Strings:
+        return self.titles.untitled
 
     @cached_property
     def text(self) -> Strings:
-        return or_else(replace(self._untitled, rf" ({GENERATIONS})\b"), self.cleaned)
+        return in_latin(self.in_own_script)
 
     @cached_property
-    def letters(self) -> Ints:
-        return hashes.of_strings(without(self.text, " "))
-
-    @cached_property
-    def generations(self) -> Ints:
-        suffix = extract(self._untitled, rf" ({GENERATIONS})\b")
-        return codes_of(replace(suffix, "^ii$", "jr"))
+    def scripts(self) -> Ints:
+        return scripts_of(self.in_own_script)
 
     @cached_property
     def numbers(self) -> Ints:
@@ -67,11 +73,51 @@ class Names(Comparison):
     def words(self) -> Column:
         return words_of(self.text)
 
+    def compare(self, left: Ints, right: Ints) -> Floats:
+        levels = self.by_spelling(left, right)
+        ours, theirs = self.scripts[left], self.scripts[right]
+        # Two spellings in Chinese characters may be the simplified and the traditional.
+        is_unread = (ours != theirs) | (ours == HAN)
+        unread = np.flatnonzero(
+            is_unread & (levels > self.number_of("transliteration"))
+        )
+        if len(unread):
+            levels[unread] = self._by_sound(left[unread], right[unread], levels[unread])
+        is_close = levels <= self.number_of("similar")
+        return self.first_of(
+            generation_differs=self.titles.differ_in_generation(left, right, is_close),
+            title_differs=self.titles.differ_in_sex(left, right, is_close),
+            otherwise=levels,
+        )
+
+    def by_spelling(self, left: Ints, right: Ints) -> Floats:
+        raise NotImplementedError
+
+    def across_scripts(self, likeness: Likeness) -> Floats:
+        return self.first_of(
+            transliteration=likeness.agrees,
+            other_script=~likeness.differs,
+        )
+
+    def are_syllabic(self, left: Ints, right: Ints) -> Mask:
+        """Whether each character of both is a syllable, so that one more is no typo."""
+        is_syllabic = np.isin(self.scripts, [HAN, HANGUL])
+        return np.asarray(is_syllabic[left] & is_syllabic[right])
+
+    def _by_sound(self, left: Ints, right: Ints, by_spelling: Floats) -> Floats:
+        likeness = Likeness.of(self.in_own_script, self.scripts, left, right)
+        is_one_script = self.scripts[left] == self.scripts[right]
+        # Characters that sound alike may still be two names.
+        alike = self.first_of(other_script=likeness.agrees, otherwise=by_spelling)
+        levels = np.where(is_one_script, alike, self.across_scripts(likeness))
+        is_legible = ~likeness.agrees & (by_spelling < self.number_of("similar"))
+        return np.where(is_legible, by_spelling, levels)
+
 
 class NameParts(Names):
     @cached_property
     def forms(self) -> Ints:
-        return self.letters
+        return hashes.of_strings(without(self.text, " "))
 
     @cached_property
     def _sounds(self) -> Sets:
@@ -84,23 +130,40 @@ class NameParts(Names):
     def keys(self) -> dict[str, Sets]:
         return {"sound": self._sounds}
 
-    def compare(self, left: Ints, right: Ints) -> Floats:
+    def by_spelling(self, left: Ints, right: Ints) -> Floats:
         most = 2 * self.longer(left, right) // 5
         edits = self.edits(left, right, most)
         has_one_initial = equal(self._initials.first, left, right)
         shorter = self.shorter(left, right)
         return self.first_of(
             otherwise=None,
-            generation_differs=unequal(self.generations, left, right),
             exact=self.same(left, right),
-            differs=unequal(self.numbers, left, right),
-            initial=has_one_initial & (shorter == 1),
+            differs=unequal(self.numbers, left, right) | self.are_syllabic(left, right),
+            initial=has_one_initial
+            & ((shorter == 1) | self._are_initials(left, right)),
             **self.variants(left, right),
             typo=self.is_typo(left, right, edits),
             shared_word=self.words.shared_count(left, right) > 0,
             short_form=has_one_initial & self.is_extension(left, right, edits),
-            similar=equal(self._sounds.first, left, right) | (edits <= most),
+            similar=equal(self._sounds.first, left, right)
+            | (edits <= most)
+            | self.may_be_short(left, right),
         )
+
+    def _are_initials(self, left: Ints, right: Ints) -> Mask:
+        """As "JP" and "J. P." are for "Jean Paul"."""
+        initials, letters = self._all_initials, self.forms
+        return np.asarray(
+            (initials[left] == letters[right]) | (initials[right] == letters[left])
+        )
+
+    @cached_property
+    def _all_initials(self) -> Ints:
+        has_several = contains(self.text, " ")
+        return codes_of(replace_where(self.text, has_several, r"(\S)\S* ?", r"\1"))
+
+    def may_be_short(self, left: Ints, right: Ints) -> Mask:
+        return np.zeros(len(left), np.bool_)
 
     def variants(self, left: Ints, right: Ints) -> dict[str, Mask]:
         return {}
@@ -109,37 +172,47 @@ class NameParts(Names):
 class FamilyNames(NameParts):
     levels = (
         exact(0.8, 1e-3),
-        GENERATION_DIFFERS,
+        *TITLE_LEVELS,
         Level("swapped", 0.01, 1e-4),
         Level("initial", 0.005, 5e-4),
         Level("typo", 0.08, 3e-4),
+        Level("transliteration", 0.005, 2e-5),
         Level("shared_word", 0.02, 1e-4),
         Level("short_form", 0.01, 5e-4),
         Level("similar", 0.02, 3e-3, Meaning.APART),
+        OTHER_SCRIPT,
         differs(0.05),
     )
+
+    def across_scripts(self, likeness: Likeness) -> Floats:
+        """Chang, Cheung and Teo are all spellings of one character."""
+        differs = likeness.differs & ~likeness.is_by_pinyin
+        return super().across_scripts(dataclasses.replace(likeness, differs=differs))
 
 
 class GivenNames(NameParts):
     levels = (
         exact(0.75, 5e-3),
-        GENERATION_DIFFERS,
+        *TITLE_LEVELS,
         Level("swapped", 0.01, 1e-4),
         Level("initial", 0.03, 2e-3),
         Level("nickname", 0.06, 2e-3),
         Level("typo", 0.07, 2e-3),
+        Level("transliteration", 0.005, 1e-4),
         Level("shared_word", 0.03, 5e-4),
         Level("short_form", 0.02, 2e-3),
         Level("similar", 0.015, 1e-2, Meaning.APART),
+        OTHER_SCRIPT,
         differs(0.015),
     )
 
     @cached_property
     def _full_names(self) -> Column:
-        """Each name with the names that it may be short for."""
-        namer = _nick_namer()
-        lists = [[name, *sorted(namer.canonicals_of(name))] for name in self.strings]
-        return Column.from_lists(pa.array(lists, pa.list_(pa.string())))
+        return full_names_of(self.text, self.nicknames)
+
+    @cached_property
+    def _stems(self) -> NDArray[np.str_]:
+        return as_python(stems_of(self.text).fill_null("")).astype(np.str_)
 
     def keys(self) -> dict[str, Sets]:
         return {"initial": self._initials}
@@ -147,10 +220,15 @@ class GivenNames(NameParts):
     def variants(self, left: Ints, right: Ints) -> dict[str, Mask]:
         return {"nickname": self._full_names.shared_count(left, right) > 0}
 
-
-@cache
-def _nick_namer() -> NickNamer:
-    return NickNamer()
+    def may_be_short(self, left: Ints, right: Ints) -> Mask:
+        """Whether one looks like a diminutive of the other, though no list has it."""
+        may_be = np.zeros(len(left), np.bool_)
+        has_stem = self._stems != ""
+        for short, full in (left, right), (right, left):
+            pairs = np.flatnonzero(has_stem[short])
+            names = self.strings[full[pairs]].astype(np.str_)
+            may_be[pairs] |= np.strings.startswith(names, self._stems[short[pairs]])
+        return may_be
 
 
 class Name(AttributeType):
@@ -163,6 +241,7 @@ class Name(AttributeType):
 class GivenName(Name):
     name = "given_name"
     placeholders = PLACEHOLDERS - {"na", "nan", "nat", "nil"}
+    options = ("nicknames",)
     comparison = GivenNames
     shared_by_relatives = 0.01
 

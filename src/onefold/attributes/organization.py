@@ -4,12 +4,15 @@ from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
-from cleanco.termdata import terms_by_type
-from rapidfuzz.distance import JaroWinkler
+from rapidfuzz.distance import Indel, JaroWinkler, Prefix
 
-from onefold.attributes.base import AttributeType, Topic, plain_words
+from onefold.attributes import vocabulary
+from onefold.attributes.base import AttributeType, Extensible, Topic, plain_words
+from onefold.attributes.countries import country_names
+from onefold.attributes.designators import Designators, common_designators
+from onefold.attributes.legal_forms import LegalForms
+from onefold.attributes.scripts import OTHER_SCRIPT, scripts_of
 from onefold.attributes.text import SIMILARITY_LEVELS, Texts
-from onefold.attributes.typography import caseless
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -20,6 +23,7 @@ from onefold.comparing.comparison import (
     unequal,
 )
 from onefold.comparing.words import (
+    any_of,
     codes_of,
     extract,
     in_latin,
@@ -30,67 +34,73 @@ from onefold.comparing.words import (
 )
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.column import Column
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     PythonStrings,
     Strings,
     as_python,
+    is_beyond_ascii,
+    lengths,
     matches,
     only_where,
     pairwise,
     replace,
+    replace_where,
     without,
 )
+from onefold.settings import Synonyms
 
-SHORT_FORMS = {
-    **dict.fromkeys(["the", "and", "of", "for", "at"], ""),
-    **{"incorporated": "inc", "corporation": "corp", "company": "co", "limited": "ltd"},
-    **{"international": "intl", "national": "natl", "association": "assn"},
-    **{"university": "univ", "institute": "inst", "department": "dept", "saint": "st"},
-    **{"center": "ctr", "centre": "ctr", "brothers": "bros", "manufacturing": "mfg"},
-    **{"laboratories": "lab", "laboratory": "lab", "labs": "lab", "services": "svcs"},
-    **{"ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8", "ix": "9"},
-    **{"technologies": "tech", "technology": "tech", "management": "mgmt"},
-}
+# Each language costs some time to load, and these name most subsidiaries.
+COUNTRY_LANGUAGES = "en", "de", "fr", "es", "it", "pt", "nl", "pl"
+# In a word this short, another letter makes another word, as in UK and US.
+SHORT_WORD = 3
 # A name of this many words is a description, and not a brand with a qualifier.
 LONG_NAME = 4
 
 
-class OrganizationNames(Texts):
+class OrganizationNames(Extensible, Texts):
     levels = (
         exact(0.45, 1e-5),
-        Level("legal_form_differs", 0.02, 1e-5),
+        Level("legal_form_differs", 0.002, 1e-5, Meaning.SEPARATES),
+        Level("designator_differs", 0.001, 1e-5, Meaning.SEPARATES),
         Level("number_differs", 0.005, 5e-4, Meaning.RELATED),
         Level("token_typo", 0.05, 1e-5),
+        Level("abbreviation", 0.02, 1e-5),
         Level("acronym", 0.01, 5e-5),
         Level("qualifier_differs", 0.005, 1e-3, Meaning.RELATED),
         Level("qualifier_added", 0.02, 5e-4, Meaning.RELATED),
         Level("brand_differs", 0.003, 1e-3, Meaning.DISTINCT),
+        OTHER_SCRIPT,
         *SIMILARITY_LEVELS,
         differs(0.01),
     )
 
     @cached_property
-    def _full_text(self) -> Strings:
-        # "N V" and "S p A" are legal forms written with spaces.
-        joined = replace(
-            in_latin(self.cleaned), r" (\pL) (\pL)(?: (\pL))?$", r" \1\2\3"
-        )
-        return or_else(substitute(joined, SHORT_FORMS), self.cleaned)
+    def _known_forms(self) -> LegalForms:
+        return _legal_forms(self.abbreviations, self.legal_forms)
+
+    @cached_property
+    def _name_and_form(self) -> tuple[Strings, Strings]:
+        spelled = _shortened(self.cleaned, self.abbreviations)
+        return self._known_forms.split(or_else(spelled, self.cleaned))
 
     @cached_property
     def text(self) -> Strings:
-        """The name without its legal form."""
-        bare = replace(self._full_text, rf"( ({_legal_forms()}))+$")
-        return replace(bare, r"^(ooo|oao|zao|pao|pt|uab) | (gmbh|ltd|inc|llc|bv|nv)\b")
+        """The name without its legal form, which may also stand before a place."""
+        return replace(self._name_and_form[0], r" (gmbh|ltd|inc|llc|bv|nv)\b")
 
     @cached_property
     def forms(self) -> Ints:
         return hashes.of_strings(sorted_words(self.text))
 
     @cached_property
-    def _legal_form(self) -> Ints:
-        return codes_of(extract(self._full_text, rf" ({_legal_forms()})$"))
+    def _legal_form(self) -> Column:
+        return self._known_forms.meanings(self._name_and_form[1])
+
+    @cached_property
+    def _scripts(self) -> Ints:
+        return scripts_of(self.cleaned)
 
     @cached_property
     def _initials(self) -> tuple[Strings, Strings]:
@@ -132,27 +142,54 @@ class OrganizationNames(Texts):
         counts, shared = self.words.counts, self.words.shared_count(left, right)
         fewer, more = np.sort([counts[left], counts[right]], axis=0)
         is_family = self._first_words.same(left, right)
-        is_typo = self._has_typo(left, right, similarity)
+        has_one_each = (shared == more - 1) & (fewer == more)
+        ours, theirs = self._own_words(left[has_one_each], right[has_one_each])
+        is_other_word, is_short, is_abbreviated = np.zeros((3, len(left)), np.bool_)
+        is_other_word[has_one_each] = _are_other_words(
+            as_python(ours), as_python(theirs)
+        )
+        is_short[has_one_each] = (
+            np.maximum(lengths(ours), lengths(theirs)) <= SHORT_WORD
+        )
+        is_abbreviated[has_one_each] = _abbreviates(ours, theirs) | _abbreviates(
+            theirs, ours
+        )
+        is_abbreviated &= is_family
+        is_typo = self._has_typo(left, right, similarity) & ~is_short
+        is_alike = is_same | is_typo | is_abbreviated | is_family & (similarity > 0.8)
         return self.first_of(
-            legal_form_differs=is_same & unequal(self._legal_form, left, right),
+            legal_form_differs=self._has_other_form(left, right, is_alike),
             exact=is_same,
+            designator_differs=_designators().alone_differ(
+                self.text,
+                left,
+                right,
+                (shared > 0) & (shared < fewer) & (more - shared <= 3),
+            ),
             number_differs=self.number_differs(left, right, similarity)
             | (is_family & unequal(self._series, left, right)),
             token_typo=is_typo,
+            abbreviation=is_abbreviated,
             acronym=((initials[left] == word[right]) & (word[right] >= 0))
             | ((initials[right] == word[left]) & (word[left] >= 0)),
             qualifier_added=is_family & (fewer == 1) & (more < LONG_NAME),
-            qualifier_differs=self._has_other_word(
-                left, right, is_family & (shared == more - 1) & (fewer == more)
-            )
+            qualifier_differs=is_family & is_other_word
             | self._has_other_ending(
                 left, right, is_family & (shared == 1) & (more == LONG_NAME - 1)
             ),
             brand_differs=self._has_other_brand(
                 left, right, (fewer == 2) & (shared == 1)
             ),
+            other_script=(self._scripts[left] != self._scripts[right])
+            & (similarity < 0.4),
             otherwise=self.by_similarity(similarity),
         )
+
+    def _has_other_form(self, left: Ints, right: Ints, is_alike: Mask) -> Mask:
+        forms = self._legal_form
+        is_other = is_alike & forms.is_present[left] & forms.is_present[right]
+        is_other[is_other] = forms.shared_count(left[is_other], right[is_other]) == 0
+        return np.asarray(is_other)
 
     def _has_typo(self, left: Ints, right: Ints, similarity: Floats) -> Mask:
         """One edit in six or more characters, or two in sixteen or more."""
@@ -181,24 +218,23 @@ class OrganizationNames(Texts):
         is_other[shares_brand] = _are_other_words(ours, theirs)
         return is_other
 
-    def _has_other_word(self, left: Ints, right: Ints, has_one_each: Mask) -> Mask:
-        """Whether the one word that each name has alone is no spelling of the other."""
-        left, right = left[has_one_each], right[has_one_each]
+    def _own_words(self, left: Ints, right: Ints) -> tuple[Strings, Strings]:
+        """Of two names that share all words but one, that word in each."""
         totals = self.words.code_sums
         shared = np.bincount(*self.words.shared(left, right), len(left)).astype(
             np.int64
         )
-        vocabulary = self.words.values.to_numpy(zero_copy_only=False)
-        ours, theirs = (vocabulary[totals[side] - shared] for side in (left, right))
-        is_other = has_one_each.copy()
-        is_other[has_one_each] = _are_other_words(ours, theirs)
-        return is_other
+        ours, theirs = (
+            self.words.values.take(totals[side] - shared) for side in (left, right)
+        )
+        return ours, theirs
 
 
 class OrganizationName(AttributeType):
     """Legal forms are kept: Norvik Ltd and Norvik GmbH may be two companies."""
 
     name = "organization_name"
+    options = ("abbreviations", "legal_forms")
     comparison = OrganizationNames
     topic = Topic.NAME
     shared_by_relatives = 0.7
@@ -217,9 +253,56 @@ def _plain_name(text: Strings) -> Strings:
     return plain_words(replace(undotted, "&", " and "), keeping="+")
 
 
+def _abbreviates(short: Strings, full: Strings) -> Mask:
+    """Whether a word is another's start, as in "Logist", or its consonants, as in "Pckg"."""
+    pair, sizes = (as_python(short), as_python(full)), lengths(short)
+    saved, start = lengths(full) - sizes, pairwise(Prefix.similarity, *pair)
+    is_start = (start == sizes) & (sizes > SHORT_WORD) & matches(short, "[^aeiouy]$")
+    is_outline = (
+        (start > 0)
+        & (pairwise(Indel.distance, *pair) == saved)
+        & matches(short, r"^\pL[b-df-hj-np-tv-z]{2,}$")
+    )
+    return np.asarray((is_start | is_outline) & (saved >= 3))
+
+
+def _latin_name(text: Strings) -> Strings:
+    return in_latin(_plain_name(text))
+
+
+def _shortened(cleaned: Strings, own: Synonyms) -> Strings:
+    unspaced = f"({any_of(vocabulary.listed('legal_form_uses', 'unspaced'))})"
+    spaced = replace_where(cleaned, is_beyond_ascii(cleaned), unspaced, r" \1 ")
+    # "N V" and "S p A" are legal forms written with spaces.
+    latin = in_latin(spaced)
+    ends_in_letters = matches(latin, r" [a-z] [a-z]$")
+    joined = replace_where(
+        latin, ends_in_letters, r" (\pL) (\pL)(?: (\pL))?(?: (\pL))?$", r" \1\2\3\4"
+    )
+    return substitute(joined, _short_forms(own))
+
+
 @cache
-def _legal_forms() -> str:
-    """A pattern for the legal forms of many countries, as they are once cleaned."""
-    terms = pa.array([term for terms in terms_by_type.values() for term in terms])
-    plain = substitute(in_latin(_plain_name(caseless(terms))), SHORT_FORMS).to_pylist()
-    return "|".join(sorted(set(filter(None, plain))))
+def _short_forms(own: Synonyms) -> dict[str, str]:
+    known = vocabulary.keys_by_word(vocabulary.table("company_words"), _latin_name)
+    return vocabulary.extended(known, own, _latin_name)
+
+
+@cache
+def _legal_forms(abbreviations: Synonyms, own: Synonyms) -> LegalForms:
+    return LegalForms(lambda terms: _shortened(_plain_name(terms), abbreviations), own)
+
+
+@cache
+def _designators() -> Designators:
+    """The common ones, and countries. Those are spelled as the names around them are."""
+    common = common_designators()
+    entries = country_names(*COUNTRY_LANGUAGES), vocabulary.table("regions")
+    regions = vocabulary.keys_by_word(
+        sum(entries, ()), lambda names: _shortened(_plain_name(names), ())
+    )
+    codes = {name: f"#{code}" for name, code in regions.items()}
+    return Designators(
+        codes | dict(common.usual),
+        dict.fromkeys(codes.values(), "region") | dict(common.kinds),
+    )

@@ -8,6 +8,7 @@ import phonenumbers
 import pyarrow.compute as pc
 
 from onefold.attributes.base import ROUNDED_NUMBER, AttributeType
+from onefold.attributes.countries import country_code
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -23,6 +24,8 @@ from onefold.primitives.arrays import Floats, Ints, Mask, as_mask
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     Strings,
+    each,
+    is_among,
     matches,
     only_where,
     patch,
@@ -87,7 +90,7 @@ class Phone(AttributeType):
 
     name = "phone"
     has_edges = True
-    options = ("region",)
+    options = ("region", "default_region")
     comparison = Phones
     longest = 100
     shared_by_relatives = 0.4
@@ -119,7 +122,8 @@ class Phone(AttributeType):
         if plan is None or plan.general_desc is None:
             raise OnefoldError(
                 f"The region '{region}' of attribute '{self.attribute.name}' is "
-                "unknown. Use a two-letter country code, such as US or GB."
+                "unknown. Use a two-letter country code, such as US or GB, or the "
+                "name of the attribute that holds each row's country."
             )
         trunk = plan.national_prefix or ""
         national = (
@@ -145,6 +149,14 @@ class Phone(AttributeType):
             return None
         e164 = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
         return f"{e164}x{number.extension}" if number.extension else e164
+
+
+def regions_of(countries: Strings) -> Strings:
+    """The region of each row, or null where its country is missing or unknown."""
+    encoded = countries.dictionary_encode()
+    codes = each(encoded.dictionary, country_code)
+    is_known = is_among(codes, phonenumbers.SUPPORTED_REGIONS)
+    return only_where(codes, is_known).take(encoded.indices)
 
 
 def _dialled(text: str) -> str:

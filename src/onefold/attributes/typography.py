@@ -43,9 +43,9 @@ def plain(written: Strings) -> Strings:
 
 def caseless(text: Strings) -> Strings:
     """The same for a text in capitals and in small letters, Turkish included."""
-    return patch(pc.ascii_lower(text), is_beyond_ascii(text), text, _caseless)
+    return patch(pc.ascii_lower(text), is_beyond_ascii(text), text, caseless_text)
 
 
-def _caseless(text: str) -> str:
+def caseless_text(text: str) -> str:
     folded = text.casefold().replace("ı", "i").replace("i\N{COMBINING DOT ABOVE}", "i")
     return unicodedata.normalize("NFKC", folded)

@@ -1,7 +1,7 @@
 """Taking values apart into words, sounds and other keys."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import jellyfish
 import numpy as np
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from anyascii import anyascii
 
 from onefold.primitives import hashes
-from onefold.primitives.arrays import NONE, Ints, as_ints, rank_rows
+from onefold.primitives.arrays import NONE, Ints, Mask, as_ints, rank_rows
 from onefold.primitives.column import Column
 from onefold.primitives.counts import Counts
 from onefold.primitives.sets import Sets
@@ -86,7 +86,49 @@ def look_up(words: Strings, substitutes: Mapping[str, str]) -> Strings:
 
 
 def substitute(text: Strings, substitutes: Mapping[str, str]) -> Strings:
-    return rewrite_words(text, lambda words: look_up(words, substitutes))
+    """Change whole words, and before them phrases of several."""
+    joined = substitute_phrases(text, substitutes)
+    return rewrite_words(joined, lambda words: look_up(words, substitutes))
+
+
+def substitute_phrases(text: Strings, substitutes: Mapping[str, str]) -> Strings:
+    phrases = any_of(phrase for phrase in substitutes if " " in phrase)
+    has_phrase = matches(text, f"(^| )({phrases})( |$)")
+    if not has_phrase.any():
+        return text
+    pattern = re.compile(rf"(?<!\S)({phrases})(?!\S)")
+    return patch(
+        text,
+        has_phrase,
+        text,
+        lambda each: pattern.sub(lambda found: substitutes[found[0]], each),
+    )
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for the words as they are, longest first, or one that nothing fits."""
+    ordered = sorted(set(filter(None, words)), key=lambda word: (-len(word), word))
+    return "|".join(map(re.escape, ordered)).replace("\\ ", " ") or r"[^\s\S]"
+
+
+def rotations(text: Strings) -> Ints:
+    """Hashes of the letters: as they are, with the first word last, and the reverse."""
+    turned = [text]
+    for is_from_end in False, True:
+        parts = pc.split_pattern(text, " ", max_splits=1, reverse=is_from_end)
+        offsets = as_ints(parts.offsets)
+        places = np.repeat(offsets[:-1] + offsets[1:] - 1, np.diff(offsets))
+        swapped = parts.flatten().take(places - np.arange(len(places)))
+        turned.append(
+            pc.binary_join(pa.ListArray.from_arrays(parts.offsets, swapped), "")
+        )
+    return np.array([hashes.of_strings(without(each, " ")) for each in turned])
+
+
+def is_rotation(turned: Ints, left: Ints, right: Ints) -> Mask:
+    """Whether one value has the other's letters, whatever its spaces and its first word."""
+    ours, theirs = turned[:, left], turned[:, right]
+    return np.asarray(((ours == theirs[0]) | (theirs == ours[0])).any(axis=0))
 
 
 def sorted_words(text: Strings) -> Strings:

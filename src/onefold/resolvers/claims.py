@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from onefold.attributes.tax_id import countries_of
+from onefold.comparing.words import codes_of
+from onefold.primitives import hashes
 from onefold.primitives.arrays import (
     NONE,
     Ints,
@@ -95,10 +98,21 @@ def _of_each_rule(records: Records) -> Iterator[Claims]:
             yield Claims.on_one_slot(Sets(records.cleaned[name].signature))
         if attribute.limit:
             yield Claims.on_one_slot(records.cleaned[name], attribute.limit)
+        if name in entity_type.tax_ids:
+            yield _on_countries(records, name)
     for name, source in entity_type.sources.items():
         if source.duplicate_free:
             own = np.where(records.is_from([name]), np.arange(len(records)), NONE)
             yield Claims.on_one_slot(Sets(own))
+
+
+def _on_countries(records: Records, name: str) -> Claims:
+    """A tax number is a slot for its country, since two may issue the same digits."""
+    written = records.written[name]
+    countries = written.mapped(codes_of(countries_of(written.values))).first
+    rows = np.flatnonzero(countries != NONE)
+    numbers, ones = records.cleaned[name].signature[rows], np.ones(len(rows), np.int64)
+    return Claims(rows, numbers, hashes.ranks(countries[rows]), limits=ones)
 
 
 def clash(ours: Slots, theirs: Slots) -> bool:

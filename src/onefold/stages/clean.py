@@ -30,7 +30,7 @@ def clean_records(inputs: Inputs, earlier: Earlier) -> Any:
     """Only observations that the last build did not clean in the same way are cleaned."""
     engine, entity_types = inputs.engine, list(inputs.settings.entity_types.values())
     schema, key = tables.cleaned_records(inputs.settings), "cleaning_digest"
-    ways = [(each.attributes, sorted(each.fuzzy_attributes)) for each in entity_types]
+    ways = [(each.attributes, sorted(each.written_attributes)) for each in entity_types]
     observations = inputs.rows("observations").with_digest(
         key, ["observation_id", "reported_by"], digest(ways, code_digest())
     )
@@ -86,7 +86,7 @@ def _clean_partition(
 
     def cleaned(attribute: Attribute) -> CleanedColumn:
         require_within_limits(attribute, rows)
-        return CleanedColumn.of(attribute, rows[attribute.name])
+        return CleanedColumn.in_rows(attribute, rows)
 
     columns = {name: rows[name] for name in tables.RECORD_COLUMNS}
     rejected_rows, rejections = [], []
@@ -98,7 +98,7 @@ def _clean_partition(
         columns[tables.cleaned_column(name)] = _lists(
             owners, column.cleaned.values.take(codes), size
         )
-        if name in entity_type.fuzzy_attributes:
+        if name in entity_type.written_attributes:
             columns[tables.written_column(name)] = _lists(
                 owners, column.written.take(codes), size
             )
