@@ -70,9 +70,13 @@ PAIRS = {
     """,
     ("address", "street_variant"): """
         140 N Alder St | 140 Alder St
+        48 Temperley Street, Sunres t Styd | 48 Temperley Street, Sunrest S tud
         Ground Floor Left, 12 Harbour Lane | 12 Harbour Lane
     """,
-    ("address", "number_differs"): "1 12 Elm St | 11 2 Elm St",
+    (
+        "address",
+        "number_differs",
+    ): "1 12 Elm St | 11 2 Elm St \n 12 Stock Road | 14 Stock Road",
     ("address", "other_script"): "北京市朝阳区建国路88号 | 88 Jianguo Road",
     ("locality", "exact"): "Saint Albans | St. Albans",
     ("locality", "designator_differs"): "North Shields | South Shields",
@@ -126,7 +130,6 @@ PAIRS = {
         Kestrava Oy | Kestrava AB
         Kestrava S.r.l. | Kestrava Società per Azioni
         Kestrava SAS | Kestrava SARL
-        Kestrava Foods Ltd | Kestrave Foods AG
         ООО Кестрава | ПАО Кестрава
     """,
     ("organization_name", "designator_differs"): """
@@ -147,6 +150,10 @@ PAIRS = {
         Brennock Logist. Ltd | Brennock Logistics Ltd
         Halvard Pckg | Halvard Packaging
     """,
+    (
+        "organization_name",
+        "qualifier_differs",
+    ): "Kestrava Foods Ltd | Kestrave Foods AG",
     ("organization_name", "brand_differs"): "ABC Logistics | ABD Logistics",
     ("organization_name", "other_script"): "华光科技 | Huaguang Technology",
     ("person_name", "exact"): """

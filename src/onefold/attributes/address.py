@@ -9,7 +9,11 @@ import numpy as np
 import pyarrow as pa
 
 from onefold.attributes.base import AttributeType, Extensible, Topic, plain_words
-from onefold.attributes.designators import Designators, common_designators
+from onefold.attributes.designators import (
+    Designators,
+    common_designators,
+    each_lacks_one,
+)
 from onefold.attributes.scripts import OTHER_SCRIPT, scripts_of
 from onefold.attributes.street_words import FLOORS, NUMBER, ORDINALS, in_usual_words
 from onefold.comparing.comparison import (
@@ -26,17 +30,19 @@ from onefold.comparing.words import (
     in_latin,
     key_of,
     look_up,
+    narrowed,
     or_else,
     rewrite_words,
+    words_of,
 )
 from onefold.primitives import hashes
-from onefold.primitives.arrays import Floats, Ints, Mask, as_ints, compacted
+from onefold.primitives.arrays import Floats, Ints, Mask, as_ints
 from onefold.primitives.sets import Sets
-from onefold.primitives.strings import Strings, replace, without
+from onefold.primitives.strings import Strings, matches, replace, replace_where, without
 from onefold.settings import Attribute
 
-# Alone, these may be any of several compass points in one language or another.
-UNCERTAIN_LETTERS = "ovz"
+# That of a house, a block or a wing. An O, a V or a Z may be short for a compass point.
+LETTER = "^[a-np-uw-y]$"
 
 
 class Addresses(Extensible):
@@ -135,11 +141,16 @@ class Addresses(Extensible):
         self, left: Ints, right: Ints, is_one_street: Mask
     ) -> Mask:
         is_near = is_one_street & equal(self._house_digits, left, right)
-        used, places = compacted(
-            np.append(left[is_near], right[is_near]), len(self.text)
+        text, ours, theirs = narrowed(self.text, left[is_near], right[is_near])
+        has_letter = matches(text, r"\d[a-z]\b")
+        words = words_of(replace_where(text, has_letter, r"(\d)([a-z])\b", r"\1 \2"))
+        # A stray space also leaves a letter alone, but then breaks a word as well.
+        is_letter = matches(words.values, LETTER)[words.codes]
+        by_letter = each_lacks_one(words.keep(is_letter), ours, theirs)
+        by_letter[by_letter] = ~each_lacks_one(
+            words.keep(~is_letter), ours[by_letter], theirs[by_letter]
         )
-        letters_apart = replace(self.text.take(used), r"(\d)([a-z])\b", r"\1 \2")
-        is_near[is_near] = _designators().differ(letters_apart, *np.split(places, 2))
+        is_near[is_near] = by_letter | _designators().differ(words, ours, theirs)
         return np.asarray(is_near)
 
 
@@ -173,11 +184,8 @@ class Address(AttributeType):
 @cache
 def _designators() -> Designators:
     common = common_designators()
-    letters = [letter for letter in ascii_lowercase if letter not in UNCERTAIN_LETTERS]
     kinds = {
         **common.kinds,
-        # The letter of a house or a wing cannot be told from N for north.
-        **dict.fromkeys(letters, "compass"),
         **dict.fromkeys(FLOORS, "floor"),
         **dict.fromkeys(ORDINALS, "ordinal"),
     }

@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold.attributes import vocabulary
-from onefold.comparing.words import look_up, rewrite_words, substitute, words_of
-from onefold.primitives.arrays import Ints, Mask, as_ints, compacted, distinct
+from onefold.comparing.words import narrowed, substitute, words_of
+from onefold.primitives.arrays import NONE, Ints, Mask, as_ints, distinct
 from onefold.primitives.column import Column
-from onefold.primitives.strings import Strings, without
+from onefold.primitives.strings import Strings, is_among
 
 # Each is a table of the vocabulary, whose keys exclude each other.
-KINDS = ("compass", "sides", "depths", "heights", "ages", "sizes", "sexes")
+KINDS = ("compass", "regions", "sides", "depths", "heights", "ages", "sizes", "sexes")
 
 
 @dataclass(frozen=True)
@@ -25,41 +25,30 @@ class Designators:
     kinds: Mapping[str, str]
     """The kind of each usual word."""
 
-    def differ(self, text: Strings, left: Ints, right: Ints) -> Mask:
-        """Whether, of some kind, each value has a word that the other lacks.
-
-        The text has the usual words already.
-        """
-        used, places = compacted(np.append(left, right), len(text))
-        ours, theirs = np.split(places, 2)
-        words = words_of(text.take(used))
-        names = pa.array(list(self.kinds.values())).dictionary_encode().indices
-        kinds = as_ints(
-            names.take(pc.index_in(words.values, pa.array(list(self.kinds))))
-        )
+    def differ(self, words: Column, left: Ints, right: Ints) -> Mask:
+        """Whether, of some kind, each row has a usual word that the other lacks."""
+        numbers = pa.array(list(self.kinds.values())).dictionary_encode().indices
+        places = pc.index_in(words.values, pa.array(list(self.kinds)))
+        kinds = as_ints(numbers.take(places))
         differs = np.zeros(len(left), np.bool_)
-        for kind in distinct(kinds[kinds >= 0]):
+        for kind in distinct(kinds[kinds != NONE]):
             differs |= each_lacks_one(
-                words.keep(kinds[words.codes] == kind), ours, theirs
+                words.keep(kinds[words.codes] == kind), left, right
             )
         return differs
 
     def alone_differ(self, text: Strings, left: Ints, right: Ints, among: Mask) -> Mask:
         """Which of the marked pairs differ in designators, and in no other word."""
-        used, places = compacted(np.append(left[among], right[among]), len(text))
-        ours, theirs = np.split(places, 2)
-        usual = substitute(text.take(used), self.usual)
-        rest = without(self.left_out(usual), " ")
-        is_rest_equal = np.asarray(
-            pc.equal(rest.take(ours), rest.take(theirs)), np.bool_
-        )
+        if not among.any():
+            return among
+        chosen, ours, theirs = narrowed(text, left[among], right[among])
+        words = words_of(substitute(chosen, self.usual))
+        rest = words.keep(
+            ~is_among(words.values, self.kinds.keys())[words.codes]
+        ).hash_rows()
         differs = among.copy()
-        differs[among] = is_rest_equal & self.differ(usual, ours, theirs)
+        differs[among] = (rest[ours] == rest[theirs]) & self.differ(words, ours, theirs)
         return differs
-
-    def left_out(self, text: Strings) -> Strings:
-        dropped = dict.fromkeys(self.kinds, "")
-        return rewrite_words(text, lambda words: look_up(words, dropped))
 
 
 def each_lacks_one(words: Column, left: Ints, right: Ints) -> Mask:

@@ -25,6 +25,7 @@ from onefold.comparing.words import (
     in_latin,
     is_rotation,
     key_of,
+    letters_in_any_order,
     rotations,
     sorted_words,
     sounds,
@@ -130,11 +131,8 @@ class FullNames(Names):
             for whole, other in ((last, first), (first, last))
         )
         spoken = reread(self.text, self.scripts == HAN, self.text, in_pinyin)
-        turned = rotations(spoken)
         return {
-            "letters": Sets(
-                turned.T.ravel(), np.arange(turned.size + 1, step=len(turned))
-            ),
+            "letters": letters_in_any_order(spoken),
             "outer_word": key_of(first, last),
             "sound_and_initial": key_of(*initialled),
         }

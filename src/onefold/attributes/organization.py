@@ -142,23 +142,18 @@ class OrganizationNames(Extensible, Texts):
         counts, shared = self.words.counts, self.words.shared_count(left, right)
         fewer, more = np.sort([counts[left], counts[right]], axis=0)
         is_family = self._first_words.same(left, right)
-        has_one_each = (shared == more - 1) & (fewer == more)
-        ours, theirs = self._own_words(left[has_one_each], right[has_one_each])
-        is_other_word, is_short, is_abbreviated = np.zeros((3, len(left)), np.bool_)
-        is_other_word[has_one_each] = _are_other_words(
-            as_python(ours), as_python(theirs)
-        )
-        is_short[has_one_each] = (
-            np.maximum(lengths(ours), lengths(theirs)) <= SHORT_WORD
-        )
-        is_abbreviated[has_one_each] = _abbreviates(ours, theirs) | _abbreviates(
-            theirs, ours
+        is_other_word, is_short, is_abbreviated = self._by_own_words(
+            left, right, (shared == more - 1) & (fewer == more)
         )
         is_abbreviated &= is_family
         is_typo = self._has_typo(left, right, similarity) & ~is_short
-        is_alike = is_same | is_typo | is_abbreviated | is_family & (similarity > 0.8)
+        has_other_form = self._has_other_form(
+            left,
+            right,
+            is_same | is_typo | is_abbreviated | is_family & (similarity > 0.8),
+        )
         return self.first_of(
-            legal_form_differs=self._has_other_form(left, right, is_alike),
+            legal_form_differs=is_same & has_other_form,
             exact=is_same,
             designator_differs=_designators().alone_differ(
                 self.text,
@@ -168,12 +163,13 @@ class OrganizationNames(Extensible, Texts):
             ),
             number_differs=self.number_differs(left, right, similarity)
             | (is_family & unequal(self._series, left, right)),
-            token_typo=is_typo,
-            abbreviation=is_abbreviated,
+            token_typo=is_typo & ~has_other_form,
+            abbreviation=is_abbreviated & ~has_other_form,
             acronym=((initials[left] == word[right]) & (word[right] >= 0))
             | ((initials[right] == word[left]) & (word[left] >= 0)),
             qualifier_added=is_family & (fewer == 1) & (more < LONG_NAME),
-            qualifier_differs=is_family & is_other_word
+            qualifier_differs=has_other_form
+            | is_family & is_other_word
             | self._has_other_ending(
                 left, right, is_family & (shared == 1) & (more == LONG_NAME - 1)
             ),
@@ -218,8 +214,12 @@ class OrganizationNames(Extensible, Texts):
         is_other[shares_brand] = _are_other_words(ours, theirs)
         return is_other
 
-    def _own_words(self, left: Ints, right: Ints) -> tuple[Strings, Strings]:
-        """Of two names that share all words but one, that word in each."""
+    def _by_own_words(self, left: Ints, right: Ints, has_one_each: Mask) -> Mask:
+        """Three marks for the one word that each name has alone.
+
+        They are whether the words are others, both short, and one the other's abbreviation.
+        """
+        left, right = left[has_one_each], right[has_one_each]
         totals = self.words.code_sums
         shared = np.bincount(*self.words.shared(left, right), len(left)).astype(
             np.int64
@@ -227,7 +227,13 @@ class OrganizationNames(Extensible, Texts):
         ours, theirs = (
             self.words.values.take(totals[side] - shared) for side in (left, right)
         )
-        return ours, theirs
+        marks = np.zeros((3, len(has_one_each)), np.bool_)
+        marks[:, has_one_each] = (
+            _are_other_words(as_python(ours), as_python(theirs)),
+            np.maximum(lengths(ours), lengths(theirs)) <= SHORT_WORD,
+            _abbreviates(ours, theirs) | _abbreviates(theirs, ours),
+        )
+        return marks
 
 
 class OrganizationName(AttributeType):
@@ -295,14 +301,13 @@ def _legal_forms(abbreviations: Synonyms, own: Synonyms) -> LegalForms:
 
 @cache
 def _designators() -> Designators:
-    """The common ones, and countries. Those are spelled as the names around them are."""
+    """The common ones, and countries and continents, spelled as in a name."""
     common = common_designators()
-    entries = country_names(*COUNTRY_LANGUAGES), vocabulary.table("regions")
-    regions = vocabulary.keys_by_word(
-        sum(entries, ()), lambda names: _shortened(_plain_name(names), ())
+    codes = vocabulary.keys_by_word(
+        country_names(*COUNTRY_LANGUAGES),
+        lambda names: _shortened(_plain_name(names), ()),
     )
-    codes = {name: f"#{code}" for name, code in regions.items()}
-    return Designators(
-        codes | dict(common.usual),
-        dict.fromkeys(codes.values(), "region") | dict(common.kinds),
-    )
+    kinds = {
+        code: "regions" if code.isdigit() else "countries" for code in codes.values()
+    }
+    return Designators(codes | dict(common.usual), kinds | dict(common.kinds))

@@ -22,7 +22,8 @@ FLOORS = [f"floor{number}" for number in (*range(100), "top", "base")]
 NUMBER_RULES = (
     (r"\b(\d\d?)(?:th|e) floor\b", r"floor\1"),
     (r"\bfloor (\d\d?)(?:th)?\b", r"floor\1"),
-    (r"\b(\d\d?) floor\b", r"floor\1"),
+    (r"(\d.* )(\d\d?) floor\b", r"\1floor\2"),
+    (r"^(\d\d?) floor( .*\d)", r"floor\1\2"),
     (r"(?:\bno|([a-z]{2}) n) (\d+[a-z]?)\b", r"\1 \2"),
     # The number of a flat goes after that of its house.
     (r"^unit +(\d+[a-z]?|[a-z]) (.*\d.*)", r"\2 \1"),

@@ -10,12 +10,13 @@ import pyarrow.compute as pc
 from anyascii import anyascii
 
 from onefold.primitives import hashes
-from onefold.primitives.arrays import NONE, Ints, Mask, as_ints, rank_rows
+from onefold.primitives.arrays import NONE, Ints, Mask, as_ints, compacted, rank_rows
 from onefold.primitives.column import Column
 from onefold.primitives.counts import Counts
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     Strings,
+    bytes_of,
     is_beyond_ascii,
     lengths,
     matches,
@@ -62,6 +63,12 @@ def key_of(*variants: Strings) -> Sets:
     codes = np.stack([codes_of(variant) for variant in variants], axis=1).ravel()
     offsets = np.arange(len(codes) + 1, step=len(variants))
     return Sets(codes, offsets).keep(codes != NONE)
+
+
+def narrowed(text: Strings, left: Ints, right: Ints) -> tuple[Strings, Ints, Ints]:
+    """Only the values that some pairs have, and those pairs among them."""
+    used, places = compacted(np.append(left, right), len(text))
+    return text.take(used), places[: len(left)], places[len(left) :]
 
 
 def words_of(text: Strings) -> Column:
@@ -150,6 +157,12 @@ def _sounds_of_words(words: Strings) -> Strings:
     return or_else(
         without(patch(words, is_latin, words, jellyfish.metaphone), " "), words
     )
+
+
+def letters_in_any_order(text: Strings) -> Sets:
+    """A key that spaces and the order of the words do not change."""
+    bounds, data = bytes_of(without(text, " "))
+    return Sets(hashes.summed(hashes.of_numbers(np.arange(256))[data], bounds))
 
 
 def ends(text: Strings, size: int) -> Sets:
