@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -58,6 +59,16 @@ def test_one_link_does_not_chain_two_groups_that_disagree():
         frozenset({0, 1, 2}),
         frozenset({3, 4, 5}),
     }
+
+
+def test_a_stray_record_does_not_split_the_many_that_contradict_it():
+    size, stray = 150, 0
+    margins = {(a, b): 20 for a, b in combinations(range(1, size), 2) if b - a < 4}
+    margins |= {(stray, 1): 70} | {(stray, other): -400 for other in (100, 120, 140)}
+    votes = votes_of(margins)
+    votes = replace(votes, is_veto=votes.margin < 0)
+    clusters = consensus.resolve(size, votes, claims_of({}))
+    assert as_groups(clusters) == {frozenset({stray}), frozenset(range(1, size))}
 
 
 def test_a_long_contested_chain_is_cut_at_its_weakest_link():

@@ -32,16 +32,41 @@ def resolve(size: int, votes: Votes, claims: Claims) -> Ints:
     claims = claims.among(is_contested)
     # The links of an identifier that is listed earlier are settled before the next's.
     precedences = np.unique(votes.margin[votes.margin > CERTAIN_MARGIN]).tolist()
+    is_stray = _strays(chains, votes)
 
-    groups, is_loose = np.where(is_contested, np.arange(size), chains), is_contested
+    groups = np.where(is_contested, np.arange(size), chains)
+    is_loose = is_contested & ~is_stray
     for least_margin in (*CORE_MARGINS, *precedences):
         loose = votes[is_loose[votes.left] & is_loose[votes.right]]
         cores, is_divided = _chains(size, loose, claims, least_margin)
         groups = np.where(is_loose & ~is_divided, cores, groups)
         is_loose = is_loose & is_divided
     votes = _open_stars(votes, claims.held_by(groups).signatures(size)[groups])
-    left, right = contest.merges(chains, groups, votes, claims)
-    return closure(size, left, right)[groups]
+    is_of_stray = is_stray[votes.left] | is_stray[votes.right]
+    has_stray = np.isin(chains, chains[is_stray])
+    for turn in votes[~is_of_stray], votes[has_stray[votes.left]]:
+        if len(turn):
+            groups = closure(size, *contest.merges(chains, groups, turn, claims))[
+                groups
+            ]
+    return groups
+
+
+def _strays(chains: Ints, votes: Votes) -> Mask:
+    """In a large chain, the side of each veto that more records contradict.
+
+    These are placed last. One "Norvik BV" that had joined some of a hundred "Norvik NV"
+    would keep those from the others.
+    """
+    vetoes = votes[votes.is_veto]
+    ours, theirs = (
+        np.append(vetoes.left, vetoes.right),
+        np.append(vetoes.right, vetoes.left),
+    )
+    counts = np.bincount(ours, minlength=len(chains))
+    is_stray = np.zeros(len(chains), np.bool_)
+    is_stray[ours[counts[ours] > counts[theirs]]] = True
+    return np.asarray(is_stray & (np.bincount(chains)[chains] > contest.LARGE_GROUP))
 
 
 def _chains(
