@@ -148,6 +148,7 @@ PAIRS = {
     """,
     ("organization_name", "abbreviation"): """
         Brennock Logist. Ltd | Brennock Logistics Ltd
+        Norvik Intl Freight | Norvik Internatinal Freight
         Halvard Pckg | Halvard Packaging
     """,
     (
@@ -332,7 +333,7 @@ def test_the_settings_add_to_the_vocabulary(type, option, pair, level):
 @pytest.mark.parametrize(
     "tables",
     [
-        ("compass", "sides", "depths", "heights", "ages", "sizes", "sexes"),
+        ("compass", "regions", "sides", "depths", "heights", "ages", "sizes", "sexes"),
         ("street_words",),
         ("company_words",),
         ("legal_forms",),

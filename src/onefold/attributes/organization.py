@@ -4,7 +4,7 @@ from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
-from rapidfuzz.distance import Indel, JaroWinkler, Prefix
+from rapidfuzz.distance import OSA, Indel, JaroWinkler, Prefix
 
 from onefold.attributes import vocabulary
 from onefold.attributes.base import AttributeType, Extensible, Topic, plain_words
@@ -28,6 +28,7 @@ from onefold.comparing.words import (
     extract,
     in_latin,
     key_of,
+    look_up,
     or_else,
     sorted_words,
     substitute,
@@ -40,6 +41,7 @@ from onefold.primitives.strings import (
     PythonStrings,
     Strings,
     as_python,
+    is_among,
     is_beyond_ascii,
     lengths,
     matches,
@@ -225,13 +227,19 @@ class OrganizationNames(Extensible, Texts):
             np.int64
         )
         ours, theirs = (
-            self.words.values.take(totals[side] - shared) for side in (left, right)
+            look_up(self.words.values.take(totals[side] - shared), _in_full())
+            for side in (left, right)
         )
+        sizes = np.maximum(lengths(ours), lengths(theirs))
+        # A misspelt word was not shortened, as the right one was.
+        is_misspelt = (
+            is_among(ours, _in_full().values()) | is_among(theirs, _in_full().values())
+        ) & (pairwise(OSA.distance, as_python(ours), as_python(theirs)) <= sizes // 6)
         marks = np.zeros((3, len(has_one_each)), np.bool_)
         marks[:, has_one_each] = (
             _are_other_words(as_python(ours), as_python(theirs)),
-            np.maximum(lengths(ours), lengths(theirs)) <= SHORT_WORD,
-            _abbreviates(ours, theirs) | _abbreviates(theirs, ours),
+            sizes <= SHORT_WORD,
+            _abbreviates(ours, theirs) | _abbreviates(theirs, ours) | is_misspelt,
         )
         return marks
 
@@ -292,6 +300,14 @@ def _shortened(cleaned: Strings, own: Synonyms) -> Strings:
 def _short_forms(own: Synonyms) -> dict[str, str]:
     known = vocabulary.keys_by_word(vocabulary.table("company_words"), _latin_name)
     return vocabulary.extended(known, own, _latin_name)
+
+
+@cache
+def _in_full() -> dict[str, str]:
+    """For each abbreviation, the first word that it stands for."""
+    entries = [each for each in vocabulary.table("company_words") if each[0].isalpha()]
+    words = vocabulary.spelled((each[1] for each in entries), _latin_name)
+    return dict(zip((each[0] for each in entries), words, strict=True))
 
 
 @cache

@@ -24,7 +24,11 @@ UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 @cache
 def languages() -> dict[str, dict[str, Any]]:
-    files = sorted(resources.files(__name__).iterdir(), key=lambda file: file.name)
+    """By their ISO codes. English is last, and so holds where two give one key."""
+    files = sorted(
+        resources.files(__name__).iterdir(),
+        key=lambda file: (file.name == "en.toml", file.name),
+    )
     return {
         file.name.removesuffix(".toml"): tomllib.loads(file.read_text("utf-8"))
         for file in files
