@@ -33,6 +33,8 @@ PAIRS = {
         Atatürk Caddesi No: 15 | Atatürk Cad. 15
         улица Ленина, дом 5 | ул. Ленина 5
         Flat 2, 12 Harbour Lane | 12 Harbour Ln, Apt 2
+        Unit 4/10 Elm St | 4/10 Elm Street
+        9 Lindenstraße | Lindenstr. 9
         0042 Elm Street | 42 Elm St
         12 Elm St, Second Floor | 12 Elm Street 2nd Fl
         12 Elm St, Floor 2 | 12 Elm Street, 2nd floor
@@ -52,7 +54,8 @@ PAIRS = {
         140 Alder St NW | 140 Alder St NE
         12 North Street | 12 South Street
         7 Upper Mill Lane | 7 Lower Mill Lane
-        350 5th Avenue | 350 6th Avenue
+        12 High St, 1st Floor Front | 12 High St, First Floor Back
+        Prinsengracht 263-II | Prinsengracht 263-III
         Lindenstraße 9a | Lindenstr. 9 b
         Lindenstraße 9, 2. OG links | Lindenstraße 9, 2. OG rechts
         Lindenstraße 9, 2. OG | Lindenstraße 9, 3. OG
@@ -77,6 +80,10 @@ PAIRS = {
         "address",
         "number_differs",
     ): "1 12 Elm St | 11 2 Elm St \n 12 Stock Road | 14 Stock Road",
+    ("address", "unit_differs"): """
+        Gran Vía 1, 3º 2 | Gran Via 1, 3º 4
+        350 5th Avenue | 350 6th Avenue
+    """,
     ("address", "other_script"): "北京市朝阳区建国路88号 | 88 Jianguo Road",
     ("locality", "exact"): "Saint Albans | St. Albans",
     ("locality", "designator_differs"): "North Shields | South Shields",
@@ -127,6 +134,7 @@ PAIRS = {
         Kestrava Ltd | Kestrava Pty Ltd
         Kestrava Inc. | Kestrava LLC
         Kestrava B.V. | Kestrava N.V.
+        Kestrava GmbH, Berlin | Kestrava AG, Berlin
         Kestrava Oy | Kestrava AB
         Kestrava S.r.l. | Kestrava Società per Azioni
         Kestrava SAS | Kestrava SARL
@@ -143,12 +151,16 @@ PAIRS = {
         Brennock Logistics (Austria) | Brennock Logistics (Australia)
         Brennock Deutschland | Brennock Österreich
         Brennock South Africa | Brennock United Kingdom
+        Northside Dental Clinic | Southside Dental Clinic
+        Talvik Norddeutschland | Talvik Süddeutschland
         Brennock EMEA | Brennock APAC
         Harwell Grammar School for Boys | Harwell Grammar School for Girls
     """,
     ("organization_name", "abbreviation"): """
         Brennock Logist. Ltd | Brennock Logistics Ltd
         Norvik Intl Freight | Norvik Internatinal Freight
+        Brennock Logistics N | Brennock Logistics North
+        Norvik Tech. Svcs | Norvik Technical Services
         Halvard Pckg | Halvard Packaging
     """,
     (
@@ -179,10 +191,11 @@ PAIRS = {
     """,
     ("person_name", "middle_name_added"): "Odel, Bram A. | Bram Odel",
     ("person_name", "initial"): """
+        AB Odel | Anna B Odel
         JK Odel | Joanne K Odel
         M Odel | Mrs Mary Odel
     """,
-    ("person_name", "one_word"): "Omar | Omar",
+    ("person_name", "one_word"): "Omar | Omar \n 李 | 李",
     ("person_name", "title_differs"): """
         Mr Bram Odel | Mrs Bram Odel
         Mr. B. Odel | Ms Bram Odel
@@ -213,6 +226,7 @@ PAIRS = {
         Александр Волков | Sasha Volkov
         Cornelis de Vries | Kees de Vries
         Nagy István | Nagy Pista
+        Dmitry Volkov | Волков Дмитрий Иванович
         Bill Odel | Will Odel
     """,
     ("person_name", "similar"): """
@@ -233,6 +247,9 @@ PAIRS = {
         Ahmed bin Rashid | أحمد بن راشد
         Iurii Scherbakoff | Юрий Щербаков
         David Cohen | דוד כהן
+        Seo-yeon Lee | 이서연
+        Jung Hoon Park | 박정훈
+        Reza Hosseini | رضا حسینی
         Minjun Park | 박민준
         Deepak Mehra | दीपक मेहरा
         Moshe Levi | משה לוי
@@ -254,6 +271,9 @@ PAIRS = {
         Ahmed Mansour | محمد منصور
         Samir Haddad | سميرة حداد
         Olga Petrova | Мария Петрова
+        Mario Rossi | Maria Rossi
+        Ivan Petrov | Анна Петрова
+        Park Jihoon | 박민준
         Marek Wrona | Marzena Wrona
         Bram Odel Sr | Ines Odel Jr
     """,
@@ -264,6 +284,7 @@ PAIRS = {
     """,
     ("given_name", "exact"): "Mei Ling | Meiling",
     ("given_name", "initial"): "J.-P. | Jean-Paul",
+    ("given_name", "ending_differs"): "Francesco | Francesca \n Paul | Paula",
     ("given_name", "title_differs"): "Mr Bram | Mrs Bram",
     ("given_name", "transliteration"): "Liang | 亮 \n Khalid | خالد",
     ("given_name", "other_script"): "Kenji | 健二",

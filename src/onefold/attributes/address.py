@@ -7,6 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from onefold.attributes.base import AttributeType, Extensible, Topic, plain_words
 from onefold.attributes.designators import (
@@ -15,7 +16,7 @@ from onefold.attributes.designators import (
     each_lacks_one,
 )
 from onefold.attributes.scripts import OTHER_SCRIPT, scripts_of
-from onefold.attributes.street_words import FLOORS, NUMBER, ORDINALS, in_usual_words
+from onefold.attributes.street_words import FLOORS, NUMBER, in_usual_words
 from onefold.comparing.comparison import (
     Level,
     Meaning,
@@ -25,24 +26,37 @@ from onefold.comparing.comparison import (
     unequal,
 )
 from onefold.comparing.words import (
+    any_of,
     codes_of,
     extract,
     in_latin,
+    is_rotation,
     key_of,
+    letters_in_any_order,
     look_up,
     narrowed,
     or_else,
     rewrite_words,
+    rotations,
+    sorted_words,
     words_of,
 )
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask, as_ints
 from onefold.primitives.sets import Sets
-from onefold.primitives.strings import Strings, matches, replace, replace_where, without
+from onefold.primitives.strings import (
+    Strings,
+    is_among,
+    matches,
+    replace,
+    without,
+)
 from onefold.settings import Attribute
 
 # That of a house, a block or a wing. An O, a V or a Z may be short for a compass point.
 LETTER = "^[a-np-uw-y]$"
+# The similarity above which two names are of one street.
+ONE_STREET = 0.6
 
 
 class Addresses(Extensible):
@@ -66,11 +80,21 @@ class Addresses(Extensible):
 
     @cached_property
     def _letters(self) -> Ints:
-        return hashes.of_strings(without(self.text, " "))
+        return letters_in_any_order(self.text).first
 
     @cached_property
     def _scripts(self) -> Ints:
         return scripts_of(self.cleaned)
+
+    @cached_property
+    def _has_two_numbers(self) -> Mask:
+        return matches(self.text, r"\d\D+\d")
+
+    @cached_property
+    def _has_designator(self) -> Mask:
+        return matches(
+            self.text, rf"(^|[ \d])([a-z]|{any_of(_designators().kinds)})( |$)"
+        )
 
     @cached_property
     def _house(self) -> Strings:
@@ -84,7 +108,7 @@ class Addresses(Extensible):
     @cached_property
     def _street(self) -> Strings:
         """Without the words that tell places in one street apart."""
-        dropped = dict.fromkeys([*FLOORS, *"nsew", "left", "right"], "")
+        dropped = dict.fromkeys([*FLOORS, "left", "right", "front", "rear"], "")
         return rewrite_words(
             self.text, lambda words: replace(look_up(words, dropped), NUMBER)
         )
@@ -114,11 +138,15 @@ class Addresses(Extensible):
         likeness = self.wording.similarity(street[left], street[right])
         is_one_house = equal(house, left, right)
         is_other_house = unequal(house, left, right)
-        is_one_street = likeness > 0.6
+        is_one_street = likeness > ONE_STREET
+        has_other_number = self._differ_in_a_number(
+            left, right, is_one_house & (likeness > 0.2)
+        )
         return self.first_of(
-            exact=self.same(left, right) | self._differ_in_spaces(left, right),
-            designator_differs=self._differ_in_designator(left, right, is_one_street),
-            unit_differs=is_one_house & is_one_street & unequal(unit, left, right),
+            exact=self.same(left, right) | self._differ_in_layout(left, right),
+            designator_differs=self._differ_in_designator(left, right, likeness),
+            unit_differs=is_one_house & is_one_street & unequal(unit, left, right)
+            | has_other_number,
             street_variant=is_one_house & is_one_street,
             street_similar=is_one_house & (likeness > 0.2),
             number_missing=is_one_street & ~is_other_house,
@@ -127,31 +155,48 @@ class Addresses(Extensible):
             other_script=self._scripts[left] != self._scripts[right],
         )
 
-    def _differ_in_spaces(self, left: Ints, right: Ints) -> Mask:
-        """But for those between numbers, since "1 12" is not "11 2"."""
+    def _differ_in_layout(self, left: Ints, right: Ints) -> Mask:
+        """In spaces, or in whether a number comes first. But "1 12" is not "11 2"."""
         is_same = equal(self._letters, left, right)
-        ours, theirs = (
-            codes_of(replace(self.text.take(side[is_same]), r"\D+", " "))
-            for side in (left, right)
+        text, ours, theirs = narrowed(self.text, left[is_same], right[is_same])
+        numbers = hashes.of_strings(_numbers(text))
+        is_same[is_same] = is_rotation(rotations(text), ours, theirs) & equal(
+            numbers, ours, theirs
         )
-        is_same[is_same] = ours == theirs
         return is_same
 
-    def _differ_in_designator(
-        self, left: Ints, right: Ints, is_one_street: Mask
-    ) -> Mask:
-        is_near = is_one_street & equal(self._house_digits, left, right)
-        text, ours, theirs = narrowed(self.text, left[is_near], right[is_near])
-        has_letter = matches(text, r"\d[a-z]\b")
-        words = words_of(replace_where(text, has_letter, r"(\d)([a-z])\b", r"\1 \2"))
-        # A stray space also leaves a letter alone, but then breaks a word as well.
-        is_letter = matches(words.values, LETTER)[words.codes]
-        by_letter = each_lacks_one(words.keep(is_letter), ours, theirs)
-        by_letter[by_letter] = ~each_lacks_one(
-            words.keep(~is_letter), ours[by_letter], theirs[by_letter]
+    def _differ_in_a_number(self, left: Ints, right: Ints, among: Mask) -> Mask:
+        """With as many numbers, as in "1F1" and "1F2", or "5th Ave" and "6th Ave"."""
+        differs = among & self._has_two_numbers[left] & self._has_two_numbers[right]
+        text, ours, theirs = narrowed(self.text, left[differs], right[differs])
+        numbers = _numbers(text)
+        counts = as_ints(pc.count_substring(numbers, " "))
+        differs[differs] = equal(counts, ours, theirs) & unequal(
+            codes_of(numbers), ours, theirs
         )
-        is_near[is_near] = by_letter | _designators().differ(words, ours, theirs)
-        return np.asarray(is_near)
+        return np.asarray(differs)
+
+    def _differ_in_designator(self, left: Ints, right: Ints, likeness: Floats) -> Mask:
+        differs = (
+            self._has_designator[left] & self._has_designator[right] & (likeness > 0.1)
+        )
+        if not differs.any():
+            return np.asarray(differs)
+        differs &= equal(self._house_digits, left, right)
+        text, ours, theirs = narrowed(self.text, left[differs], right[differs])
+        words = words_of(replace(text, r"(\d)([a-z])\b", r"\1 \2"))
+        is_letter = matches(words.values, LETTER)[words.codes]
+        is_designator = is_among(words.values, _designators().kinds.keys())[words.codes]
+        is_rest_equal = equal(
+            words.keep(~is_letter & ~is_designator).hash_rows(), ours, theirs
+        )
+        # A stray space also leaves a letter alone, but then breaks a word as well.
+        by_letter = each_lacks_one(words.keep(is_letter), ours, theirs) & is_rest_equal
+        is_one_street = is_rest_equal | (likeness[differs] > ONE_STREET)
+        differs[differs] = (
+            by_letter | _designators().differ(words, ours, theirs) & is_one_street
+        )
+        return np.asarray(differs)
 
 
 class SiteAddresses(Addresses):
@@ -181,12 +226,11 @@ class Address(AttributeType):
         return plain_words(text)
 
 
+def _numbers(text: Strings) -> Strings:
+    return sorted_words(pc.ascii_trim_whitespace(replace(text, r"\D+", " ")))
+
+
 @cache
 def _designators() -> Designators:
     common = common_designators()
-    kinds = {
-        **common.kinds,
-        **dict.fromkeys(FLOORS, "floor"),
-        **dict.fromkeys(ORDINALS, "ordinal"),
-    }
-    return Designators(common.usual, kinds)
+    return Designators(common.usual, {**common.kinds, **dict.fromkeys(FLOORS, "floor")})

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from onefold.attributes import vocabulary
 from onefold.attributes.base import plain_words, reread
 from onefold.attributes.name_parts import TITLE_LEVELS, GivenNames, Name, Names
-from onefold.attributes.scripts import HAN, OTHER_SCRIPT, Likeness, in_pinyin
+from onefold.attributes.scripts import HAN, LATIN, OTHER_SCRIPT
 from onefold.attributes.titles import suffix_pattern
+from onefold.attributes.transliteration import Likeness, in_pinyin
 from onefold.comparing.comparison import (
     Level,
     Meaning,
@@ -50,6 +51,7 @@ UNSPACED = (
     r"^(\p{Han}{2})([\p{Han}\p{Hiragana}\p{Katakana}]{2,4})$"
     r"|^([\p{Han}\p{Hangul}])([\p{Han}\p{Hangul}]{1,2})$"
 )
+PATRONYMIC = "[oe]vich|[oe]vna|[оеі]вич|[оеі]вна"
 # A single word of this many letters is more likely a whole name without its spaces.
 LONG_WORD = 12
 # Two or three consonants are initials, unless they are one of the few such names.
@@ -80,7 +82,12 @@ class FullNames(Names):
     @cached_property
     def in_own_script(self) -> Strings:
         names = self.titles.untitled
-        return replace_where(names, is_beyond_ascii(names), UNSPACED, r"\1\3 \2\4")
+        spaced = replace_where(names, is_beyond_ascii(names), UNSPACED, r"\1\3 \2\4")
+        is_family_first = matches(spaced, rf"^\S+ \S+ \S+({PATRONYMIC})$")
+        is_family_first[is_family_first] = ~matches(
+            spaced.filter(is_family_first), f"({PATRONYMIC}) "
+        )
+        return replace_where(spaced, is_family_first, r"^(\S+) (.*)", r"\2 \1")
 
     @cached_property
     def text(self) -> Strings:
@@ -96,6 +103,12 @@ class FullNames(Names):
     @cached_property
     def _rotations(self) -> Ints:
         return rotations(self.text)
+
+    @cached_property
+    def _initialled(self) -> Ints:
+        """The letters of "AB Carlsen", for "Anna B Carlsen"."""
+        has_three = (self.words.counts > 2) & (self.scripts == LATIN)
+        return codes_of(replace_where(self.text, has_three, r"(\S)\S* ", r"\1"))
 
     @cached_property
     def _begins_with_family_name(self) -> Mask:
@@ -155,6 +168,11 @@ class FullNames(Names):
             one_word=is_same & self.is_vague[left] & self.is_vague[right],
             exact=is_same,
             differs=unequal(self.numbers, left, right) | is_syllabic & (shared == 0),
+            initial=is_loose
+            & (
+                (self._initialled[left] == self._rotations[0, right])
+                | (self._initialled[right] == self._rotations[0, left])
+            ),
             part_of=is_loose & (shared == fewer),
             given_name_differs=is_relative | is_syllabic,
             similar=is_loose & (self.edits(left, right, most) <= most),

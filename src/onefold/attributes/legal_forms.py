@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from cleanco.termdata import terms_by_type
 
 from onefold.attributes import vocabulary
+from onefold.attributes.base import reread
 from onefold.attributes.vocabulary import Spelling
-from onefold.comparing.words import any_of
+from onefold.comparing.words import any_of, extract
 from onefold.primitives.arrays import as_ints
 from onefold.primitives.column import Column
 from onefold.primitives.strings import Strings, matches, replace, replace_where
@@ -30,13 +31,16 @@ class LegalForms:
 
     def split(self, names: Strings) -> tuple[Strings, Strings]:
         """Each name without its legal form, and the form as the name has it."""
-        endings, leading = self._patterns
+        endings, leading, inner = self._patterns
         begins_with_one = matches(names, leading)
         names = replace_where(names, begins_with_one, f"{leading}(.*)", r"\2 \1")
         # The whole match, unlike a group, is found in one quick pass.
         cut = replace(pc.binary_join_element_wise(names, CUT, ""), endings, rf"{CUT}\0")
         parts = pc.split_pattern(cut, CUT)
-        return pc.list_element(parts, 0), pc.list_element(parts, 1)
+        bare, forms = pc.list_element(parts, 0), pc.list_element(parts, 1)
+        has_inner = matches(bare, inner)
+        forms = reread(forms, has_inner, bare, lambda each: extract(each, inner))
+        return replace_where(bare, has_inner, inner, " "), forms
 
     def meanings(self, endings: Strings) -> Column:
         """For each ending from `split`, the forms that it may stand for."""
@@ -89,11 +93,12 @@ class LegalForms:
         return {term.replace(" ", ""): form for term, form in self._forms.items()}
 
     @cached_property
-    def _patterns(self) -> tuple[str, str]:
+    def _patterns(self) -> tuple[str, str, str]:
         terms = any_of(self._forms).replace(" ", " ?")
         leading = set(vocabulary.listed("legal_form_uses", "leading"))
         firsts = any_of(term for term, form in self._forms.items() if form in leading)
-        return rf"( ({terms}))+\{CUT}", f"^({firsts}) "
+        inner = any_of(vocabulary.listed("legal_form_uses", "inner"))
+        return rf"( ({terms}))+\{CUT}", f"^({firsts}) ", f" ({inner}) "
 
     @cached_property
     def _compounds(self) -> set[str]:

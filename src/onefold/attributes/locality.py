@@ -52,14 +52,16 @@ class Localities(Extensible, Texts):
         edits, counts = self.edits(left, right, 2), self.words.counts
         fewer = np.minimum(counts[left], counts[right])
         shared = self.words.shared_count(left, right)
+        similarity = self.wording.similarity(left, right)
+        designation = common_designators().compare(
+            self.text, left, right, similarity > 0.2
+        )
         return self.first_of(
             exact=self.same(left, right),
-            designator_differs=common_designators().alone_differ(
-                self.text, left, right, (shared > 0) & (shared < fewer)
-            ),
+            designator_differs=designation.differs & designation.is_all,
             typo=self.is_typo(left, right, edits),
             part_of=shared == fewer,
-            similar=self.wording.similarity(left, right) > 0.35,
+            similar=similarity > 0.35,
             other_script=self._scripts[left] != self._scripts[right],
         )
 

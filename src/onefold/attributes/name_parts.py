@@ -14,9 +14,10 @@ from onefold.attributes.base import (
     Topic,
     plain_words,
 )
-from onefold.attributes.scripts import HAN, HANGUL, OTHER_SCRIPT, Likeness, scripts_of
+from onefold.attributes.scripts import HAN, HANGUL, OTHER_SCRIPT, scripts_of
 from onefold.attributes.short_names import full_names_of, stems_of
 from onefold.attributes.titles import Titles
+from onefold.attributes.transliteration import Likeness
 from onefold.comparing.comparison import (
     Level,
     Meaning,
@@ -34,6 +35,7 @@ from onefold.primitives.strings import (
     Strings,
     as_python,
     contains,
+    matches,
     replace,
     replace_where,
     without,
@@ -108,10 +110,12 @@ class Names(Extensible):
         likeness = Likeness.of(self.in_own_script, self.scripts, left, right)
         is_one_script = self.scripts[left] == self.scripts[right]
         # Characters that sound alike may still be two names.
-        alike = self.first_of(other_script=likeness.agrees, otherwise=by_spelling)
+        is_loose = by_spelling >= self.number_of("similar")
+        alike = self.first_of(
+            other_script=likeness.agrees & is_loose, otherwise=by_spelling
+        )
         levels = np.where(is_one_script, alike, self.across_scripts(likeness))
-        is_legible = ~likeness.agrees & (by_spelling < self.number_of("similar"))
-        return np.where(is_legible, by_spelling, levels)
+        return np.where(is_loose | likeness.agrees, levels, by_spelling)
 
 
 class NameParts(Names):
@@ -202,6 +206,7 @@ class GivenNames(NameParts):
         Level("shared_word", 0.03, 5e-4),
         Level("short_form", 0.02, 2e-3),
         Level("similar", 0.015, 1e-2, Meaning.APART),
+        Level("ending_differs", 0.002, 5e-4, Meaning.DISTINCT),
         OTHER_SCRIPT,
         differs(0.015),
     )
@@ -211,6 +216,14 @@ class GivenNames(NameParts):
         return full_names_of(self.text, self.nicknames)
 
     @cached_property
+    def _masculine_forms(self) -> tuple[Ints, Mask]:
+        """One code for Mario and Maria, or Daniel and Daniela, and which ends in "a"."""
+        stems = replace(self.text, "^(.{3,})[ao]$", r"\1")
+        # Petrova is often written Petrov abroad, and a word of a whole name may be either.
+        is_feminine = matches(self.text, "a$") & ~matches(self.text, "[oe]va$")
+        return codes_of(stems), is_feminine
+
+    @cached_property
     def _stems(self) -> NDArray[np.str_]:
         return as_python(stems_of(self.text).fill_null("")).astype(np.str_)
 
@@ -218,7 +231,12 @@ class GivenNames(NameParts):
         return {"initial": self._initials}
 
     def variants(self, left: Ints, right: Ints) -> dict[str, Mask]:
-        return {"nickname": self._full_names.shared_count(left, right) > 0}
+        masculine, is_feminine = self._masculine_forms
+        return {
+            "nickname": self._full_names.shared_count(left, right) > 0,
+            "ending_differs": equal(masculine, left, right)
+            & (is_feminine[left] != is_feminine[right]),
+        }
 
     def may_be_short(self, left: Ints, right: Ints) -> Mask:
         """Whether one looks like a diminutive of the other, though no list has it."""

@@ -89,8 +89,8 @@ class OrganizationNames(Extensible, Texts):
 
     @cached_property
     def text(self) -> Strings:
-        """The name without its legal form, which may also stand before a place."""
-        return replace(self._name_and_form[0], r" (gmbh|ltd|inc|llc|bv|nv)\b")
+        """The name without its legal form."""
+        return self._name_and_form[0]
 
     @cached_property
     def forms(self) -> Ints:
@@ -147,30 +147,32 @@ class OrganizationNames(Extensible, Texts):
         is_other_word, is_short, is_abbreviated = self._by_own_words(
             left, right, (shared == more - 1) & (fewer == more)
         )
-        is_abbreviated &= is_family
+        designation = _designators().compare(
+            self.text,
+            left,
+            right,
+            (shared < fewer) & (more - shared <= 3) & (similarity > 0.2),
+        )
+        is_abbreviated = is_abbreviated & is_family | designation.is_all
         is_typo = self._has_typo(left, right, similarity) & ~is_short
-        has_other_form = self._has_other_form(
+        is_sister = designation.differs & is_family
+        is_sister |= self._has_other_form(
             left,
             right,
             is_same | is_typo | is_abbreviated | is_family & (similarity > 0.8),
         )
         return self.first_of(
-            legal_form_differs=is_same & has_other_form,
+            legal_form_differs=is_same & is_sister,
             exact=is_same,
-            designator_differs=_designators().alone_differ(
-                self.text,
-                left,
-                right,
-                (shared > 0) & (shared < fewer) & (more - shared <= 3),
-            ),
+            designator_differs=designation.differs & designation.is_all,
             number_differs=self.number_differs(left, right, similarity)
             | (is_family & unequal(self._series, left, right)),
-            token_typo=is_typo & ~has_other_form,
-            abbreviation=is_abbreviated & ~has_other_form,
+            token_typo=is_typo & ~is_sister,
+            abbreviation=is_abbreviated & ~is_sister,
             acronym=((initials[left] == word[right]) & (word[right] >= 0))
             | ((initials[right] == word[left]) & (word[left] >= 0)),
             qualifier_added=is_family & (fewer == 1) & (more < LONG_NAME),
-            qualifier_differs=has_other_form
+            qualifier_differs=is_sister
             | is_family & is_other_word
             | self._has_other_ending(
                 left, right, is_family & (shared == 1) & (more == LONG_NAME - 1)
@@ -226,10 +228,10 @@ class OrganizationNames(Extensible, Texts):
         shared = np.bincount(*self.words.shared(left, right), len(left)).astype(
             np.int64
         )
-        ours, theirs = (
-            look_up(self.words.values.take(totals[side] - shared), _in_full())
-            for side in (left, right)
-        )
+        written = [
+            self.words.values.take(totals[side] - shared) for side in (left, right)
+        ]
+        ours, theirs = (look_up(words, _in_full()) for words in written)
         sizes = np.maximum(lengths(ours), lengths(theirs))
         # A misspelt word was not shortened, as the right one was.
         is_misspelt = (
@@ -239,7 +241,9 @@ class OrganizationNames(Extensible, Texts):
         marks[:, has_one_each] = (
             _are_other_words(as_python(ours), as_python(theirs)),
             sizes <= SHORT_WORD,
-            _abbreviates(ours, theirs) | _abbreviates(theirs, ours) | is_misspelt,
+            _abbreviates(written[0], theirs)
+            | _abbreviates(written[1], ours)
+            | is_misspelt,
         )
         return marks
 

@@ -16,7 +16,6 @@ from onefold.primitives.strings import Strings, matches, replace, replace_where,
 from onefold.settings import Synonyms
 
 NUMBER = r"\b\d+[a-z]?\b"
-ORDINALS = [f"{number}th" for number in range(1, 250)]
 FLOORS = [f"floor{number}" for number in (*range(100), "top", "base")]
 # In order. They find the words "floor", "unit" and "no" that the vocabulary gives.
 NUMBER_RULES = (
