@@ -177,6 +177,7 @@ PAIRS = {
         BramOdel | Odel Bram
         文 张 | 张文
         张文先生 | 张 文
+        张文 | 張文
         太郎 山田 | 山田太郎
         민준 김 | 김민준
         J.R.R. Odel | JRR Odel
@@ -258,12 +259,12 @@ PAIRS = {
         Taro Yamada | 山田太郎
         Chan Tai Man | 陳大文
         Kevin Xu | 徐亮
-        张文 | 張文
     """,
     ("person_name", "given_name_differs"): """
         Wei Xu | 徐亮
         Xu Wei | Xu Liang
         徐伟 | 徐亮
+        张伟 | 张薇
         张文明 | 张文亮
         김민준 | 김민지
         山田太郎 | 山田次郎
@@ -279,6 +280,8 @@ PAIRS = {
     """,
     ("person_name", "differs"): """
         Wei Zhang | 徐亮
+        Peter Lindqvist | 徐亮
+        Wong Tai Man | 陳大文
         Peter Lindqvist | خالد منصور
         Mr Bram Odel | Mrs Ines Verne
     """,

@@ -81,7 +81,7 @@ class FullNames(Names):
 
     @cached_property
     def in_own_script(self) -> Strings:
-        names = self.titles.untitled
+        names = super().in_own_script
         spaced = replace_where(names, is_beyond_ascii(names), UNSPACED, r"\1\3 \2\4")
         is_family_first = matches(spaced, rf"^\S+ \S+ \S+({PATRONYMIC})$")
         is_family_first[is_family_first] = ~matches(

@@ -14,7 +14,7 @@ from onefold.attributes.base import (
     Topic,
     plain_words,
 )
-from onefold.attributes.scripts import HAN, HANGUL, OTHER_SCRIPT, scripts_of
+from onefold.attributes.scripts import HAN, HANGUL, OTHER_SCRIPT, scripts_of, simplified
 from onefold.attributes.short_names import full_names_of, stems_of
 from onefold.attributes.titles import Titles
 from onefold.attributes.transliteration import Likeness
@@ -56,7 +56,7 @@ class Names(Extensible):
 
     @cached_property
     def in_own_script(self) -> Strings:
-        return self.titles.untitled
+        return simplified(self.titles.untitled)
 
     @cached_property
     def text(self) -> Strings:
@@ -77,14 +77,16 @@ class Names(Extensible):
 
     def compare(self, left: Ints, right: Ints) -> Floats:
         levels = self.by_spelling(left, right)
-        ours, theirs = self.scripts[left], self.scripts[right]
-        # Two spellings in Chinese characters may be the simplified and the traditional.
-        is_unread = (ours != theirs) | (ours == HAN)
         unread = np.flatnonzero(
-            is_unread & (levels > self.number_of("transliteration"))
+            unequal(self.scripts, left, right)
+            & (levels > self.number_of("transliteration"))
         )
         if len(unread):
-            levels[unread] = self._by_sound(left[unread], right[unread], levels[unread])
+            likeness = Likeness.of(
+                self.in_own_script, self.scripts, left[unread], right[unread]
+            )
+            is_better = likeness.agrees | (levels[unread] >= self.number_of("similar"))
+            levels[unread[is_better]] = self.across_scripts(likeness)[is_better]
         is_close = levels <= self.number_of("similar")
         return self.first_of(
             generation_differs=self.titles.differ_in_generation(left, right, is_close),
@@ -105,17 +107,6 @@ class Names(Extensible):
         """Whether each character of both is a syllable, so that one more is no typo."""
         is_syllabic = np.isin(self.scripts, [HAN, HANGUL])
         return np.asarray(is_syllabic[left] & is_syllabic[right])
-
-    def _by_sound(self, left: Ints, right: Ints, by_spelling: Floats) -> Floats:
-        likeness = Likeness.of(self.in_own_script, self.scripts, left, right)
-        is_one_script = self.scripts[left] == self.scripts[right]
-        # Characters that sound alike may still be two names.
-        is_loose = by_spelling >= self.number_of("similar")
-        alike = self.first_of(
-            other_script=likeness.agrees & is_loose, otherwise=by_spelling
-        )
-        levels = np.where(is_one_script, alike, self.across_scripts(likeness))
-        return np.where(is_loose | likeness.agrees, levels, by_spelling)
 
 
 class NameParts(Names):

@@ -1,10 +1,13 @@
 """The writing system that a value is in."""
 
+from functools import cache
+
 import numpy as np
+from opencc import OpenCC
 
 from onefold.comparing.comparison import Level, Meaning
 from onefold.primitives.arrays import Ints
-from onefold.primitives.strings import Strings, is_beyond_ascii, matches
+from onefold.primitives.strings import Strings, is_beyond_ascii, matches, patch
 
 OTHER_SCRIPT = Level("other_script", 0.005, 0.005, Meaning.SILENT)
 # A value is in the first of these that it has a letter of, and otherwise in Latin.
@@ -27,3 +30,20 @@ def scripts_of(text: Strings) -> Ints:
         is_found = matches(text.take(rows), letters)
         scripts[rows[is_found]], rows = number, rows[~is_found]
     return scripts
+
+
+def simplified(text: Strings) -> Strings:
+    """With traditional Chinese characters in their simplified forms."""
+    has_han = is_beyond_ascii(text)
+    has_han[has_han] = matches(text.filter(has_han), r"\p{Han}")
+    return patch(text, has_han, text, lambda name: "".join(map(_simplified, name)))
+
+
+@cache
+def _simplified(character: str) -> str:
+    return str(_converter().convert(character))
+
+
+@cache
+def _converter() -> OpenCC:
+    return OpenCC("t2s")

@@ -29,8 +29,10 @@ from onefold.comparing.words import (
     rewrite_words,
     rotations,
     substitute,
+    words_of,
 )
 from onefold.primitives.arrays import NONE, Ints, Mask, as_ints, compacted
+from onefold.primitives.column import Column
 from onefold.primitives.strings import (
     PythonStrings,
     Strings,
@@ -112,7 +114,8 @@ class Likeness:
 def _by_pinyin(names: Strings, scripts: Ints, left: Ints, right: Ints) -> list[Mask]:
     """The same characters have other readings in Cantonese, Japanese and Korean.
 
-    So a name can differ from them only if it is itself plainly Mandarin.
+    So a name differs from them only if it is plainly Mandarin, or has none of the known
+    spellings of their family name.
     """
     read = in_pinyin(names)
     other = np.where(scripts[left] == HAN, right, left)
@@ -122,12 +125,28 @@ def _by_pinyin(names: Strings, scripts: Ints, left: Ints, right: Ints) -> list[M
     is_whole = has_two[left] & has_two[right]
     ends = [as_python(replace(read, others)) for others in (" .*", ".* ")]
     shares = np.any([a[left] == b[right] for a in ends for b in ends], axis=0)
+    spellings = _family_name_spellings(names)
+    lacks_family_name = (
+        (spellings.is_present[left] & spellings.is_present[right])
+        & (spellings.shared_count(left, right) == 0)
+        & (is_pinyin | ~matches(read, ROMAJI) & (scripts == LATIN))[other]
+    )
+    is_plainly_mandarin = is_mandarin[other] & (
+        matches(read, "x|q|zh")[other] | ~has_two[left] & ~has_two[right]
+    )
     return [
         is_rotation(rotations(read), left, right),
         is_whole & shares & is_pinyin[other],
-        is_mandarin[other]
-        & (matches(read, "x|q|zh")[other] | ~has_two[left] & ~has_two[right]),
+        is_plainly_mandarin & ~(is_whole & shares)
+        | is_whole & ~shares & lacks_family_name,
     ]
+
+
+def _family_name_spellings(names: Strings) -> Column:
+    """A name's words in Latin letters. Of characters, those of a well-known family name."""
+    spelled = substitute(in_latin(names), _spellings_by_character())
+    words = words_of(spelled)
+    return words.keep(~is_beyond_ascii(words.values)[words.codes])
 
 
 def _by_outline(names: Strings, scripts: Ints, left: Ints, right: Ints) -> list[Mask]:
@@ -231,6 +250,13 @@ def _with_abjad_letters_apart(name: str) -> str:
 @cache
 def _usual_spellings() -> dict[str, str]:
     return vocabulary.keys_by_word(vocabulary.table("romanizations"))
+
+
+@cache
+def _spellings_by_character() -> dict[str, str]:
+    return {
+        key: " ".join(words).lower() for key, *words in vocabulary.table("spellings")
+    }
 
 
 @cache
