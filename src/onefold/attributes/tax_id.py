@@ -4,6 +4,7 @@ import re
 from functools import cache
 from pkgutil import iter_modules
 
+import numpy as np
 import stdnum
 from stdnum import lei
 from stdnum.fr import tva
@@ -14,7 +15,7 @@ from onefold.attributes.base import ROUNDED_NUMBER, AttributeType, plain_words
 from onefold.attributes.identifier import Identifiers
 from onefold.attributes.typography import caseless, plain
 from onefold.comparing.words import any_of, extract, look_up
-from onefold.primitives.arrays import Mask
+from onefold.primitives.arrays import Mask, as_ints
 from onefold.primitives.strings import (
     Strings,
     lengths,
@@ -56,8 +57,9 @@ class TaxId(AttributeType):
         has_prefix = matches(compact, "^[a-z]{2}")
         bare = replace_where(compact, has_prefix, _prefixed(), r"\2")
         unpadded = replace_where(bare, matches(bare, r"^0\d+$"), r"^0+(\d)", r"\1")
-        is_long = matches(bare, r"^(..\d{9}|\d{10}01)$")
-        national = patch(unpadded, is_long, bare, _company_number)
+        national = patch(
+            unpadded, _may_hold_company_number(bare), bare, _company_number
+        )
         may_be_lei = has_prefix & (lengths(compact) == LEI_LENGTH)
         return patch(national, may_be_lei, compact, _lei_or_bare)
 
@@ -86,6 +88,15 @@ def _compact(text: Strings) -> Strings:
         plain_words(whole), ~is_plain, rf"^(({labels}) )+|(\d) ?({labels})$", r"\3"
     )
     return without(unlabelled, " ")
+
+
+def _may_hold_company_number(numbers: Strings) -> Mask:
+    """stdnum checks some 60,000 numbers a second, so most are ruled out by the French key."""
+    has_eleven_digits = matches(numbers, r"^\d{11}$")
+    keys, sirens = np.divmod(as_ints(numbers.filter(has_eleven_digits)), 10**9)
+    may_hold = matches(numbers, r"^(..\d{9}|\d{10}01)$")
+    may_hold[has_eleven_digits] = keys == (100 * sirens + 12) % 97
+    return may_hold
 
 
 def _company_number(number: str) -> str:
