@@ -258,6 +258,8 @@ PAIRS = {
     ("person_name", "other_script"): """
         Taro Yamada | 山田太郎
         Chan Tai Man | 陳大文
+        Leon Lai | 黎明
+        Kenji Hayashi | 林健二
         Kevin Xu | 徐亮
     """,
     ("person_name", "given_name_differs"): """
@@ -280,6 +282,7 @@ PAIRS = {
     """,
     ("person_name", "differs"): """
         Wei Zhang | 徐亮
+        Иван Петров | 黎明
         Peter Lindqvist | 徐亮
         Wong Tai Man | 陳大文
         Peter Lindqvist | خالد منصور

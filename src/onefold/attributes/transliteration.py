@@ -19,6 +19,7 @@ from onefold.attributes.scripts import (
     HAN,
     HANGUL,
     HEBREW,
+    KANA,
     LATIN,
     UNKNOWN,
 )
@@ -74,6 +75,9 @@ OUTLINE_RULES = (
     ("[aeiouyvw]", ""),
     *((f"{letter}+", letter) for letter in "bhklmnrst"),
 )
+# A word that could be one character in any Chinese language.
+SYLLABLE = r"(^| )([cdghkpstz]?[a-z])?w?[aeiouy]+(ng|[hkmnprtw])?( |$)"
+THREE_SYLLABLES = "([aeiou]+[^aeiou ]+){2}[aeiou]"
 ROMAJI = r"^((([kgnhbpmr]y?|sh|ch|ts|[sztdfj])?[aiueo])|wa|y[auo]|n| )+$"
 
 
@@ -126,11 +130,15 @@ def _by_pinyin(names: Strings, scripts: Ints, left: Ints, right: Ints) -> list[M
     ends = [as_python(replace(read, others)) for others in (" .*", ".* ")]
     shares = np.any([a[left] == b[right] for a in ends for b in ends], axis=0)
     spellings = _family_name_spellings(names)
-    lacks_family_name = (
-        (spellings.is_present[left] & spellings.is_present[right])
-        & (spellings.shared_count(left, right) == 0)
-        & (is_pinyin | ~matches(read, ROMAJI) & (scripts == LATIN))[other]
+    lacks_family_name = np.where(
+        spellings.is_present[left] & spellings.is_present[right],
+        spellings.shared_count(left, right) == 0,
+        ~matches(read, SYLLABLE)[other],
     )
+    may_be_japanese = matches(read, ROMAJI) & (
+        ~is_pinyin | matches(read, THREE_SYLLABLES)
+    )
+    lacks_family_name &= ~(may_be_japanese | np.isin(scripts, [HANGUL, KANA]))[other]
     is_plainly_mandarin = is_mandarin[other] & (
         matches(read, "x|q|zh")[other] | ~has_two[left] & ~has_two[right]
     )
