@@ -93,17 +93,24 @@ class Accuracy:
 
     @classmethod
     def of(cls, clusters: pa.Table, truth: pa.Table) -> "Accuracy":
-        """Pairwise accuracy of (record_id, cluster_id) by (record_id, true_entity)."""
-        joined = duckdb.sql("from clusters join truth using (record_id)")
+        """Pairwise accuracy of (record_id, cluster_id) by (record_id, true_entity).
 
-        def pairs(columns: str) -> int:
-            sizes = joined.aggregate("count(*) as size", columns)
-            return int(sizes.sum("size * (size - 1) // 2").fetchall()[0][0])
-
-        right = pairs("cluster_id, true_entity")
-        return cls(
-            right / max(pairs("cluster_id"), 1), right / max(pairs("true_entity"), 1)
-        )
+        Where only some entities are labelled, it is seen from their records' side.
+        """
+        ((right, found, true),) = duckdb.sql(
+            """
+            select sum(agreeing - 1), sum(clustered - 1), sum(alike - 1) from (
+                select
+                    true_entity,
+                    count(*) over (partition by cluster_id, true_entity) as agreeing,
+                    count(*) over (partition by cluster_id) as clustered,
+                    count(*) over (partition by true_entity) as alike
+                from clusters join truth using (record_id)
+            )
+            where true_entity is not null
+            """
+        ).fetchall()
+        return cls(right / max(found, 1), right / max(true, 1))
 
     @property
     def f1(self) -> float:

@@ -8,6 +8,12 @@ data_tests:
       like a front desk's email, would merge everyone who has it. `exclude` the value,
       `allow` it, or turn on an autofilter. In `dbt build`, a failure stops matching.
 
+  - name: test_fit_is_sound
+    description: >
+      Fails with the identifying attributes, such as a birth date or a title, that
+      differ in most of a learned matcher's matches. Those pairs are look-alikes. In
+      `dbt build`, a failure leaves the crosswalk and the stored fit as they were.
+
   - name: test_distinction_compliance
     description: >
       Fails with an example record for each value of the `distinction_field` in a

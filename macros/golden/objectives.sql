@@ -1,8 +1,7 @@
 {#- What each objective takes an entity to be. It needs an attribute for each entry of
     "needs", of one of the listed types. The learned matcher gets the types in "compares",
     and the first of those in "one_of" that there is. Two records that differ in a type
-    of "must_agree" are never one entity to it. No difference in a type of "may_differ"
-    keeps two records apart by itself.
+    of "must_agree" are never one entity to it.
 
     Where little but a place is compared, a postcode and a town together would teach
     the matcher that neighbours are one entity. -#}
@@ -43,7 +42,6 @@
             'one_of': areas,
         },
         'organization': {
-            'may_differ': ['address'],
             'needs': [['organization_name']],
             'compares': ['organization_name', 'domain', 'identifier', 'tax_id', 'email', 'phone', 'address'],
             'one_of': areas,
@@ -92,7 +90,7 @@
 {% endmacro %}
 
 
-{#- Checks an entity type's objective, and adds "must_agree" and "may_differ" to its attributes. -#}
+{#- Checks an entity type's objective, and adds "must_agree" to its attributes. -#}
 {% macro complete_objective(entity_type, path) %}
     {% set objective = onefold.objectives()[entity_type.objective] %}
     {% set present = onefold._sourced_types(entity_type) %}
@@ -100,10 +98,7 @@
     {% set is_place = not present | reject('in', ['address', 'postcode', 'locality', 'coordinates']) | list %}
     {% set must_agree = ['address'] if is_place else objective.get('must_agree', []) %}
     {% for attribute in entity_type.attributes.values() %}
-        {% do attribute.update({
-            'must_agree': attribute.type in must_agree,
-            'may_differ': attribute.type in objective.get('may_differ', []),
-        }) %}
+        {% do attribute.update({'must_agree': attribute.type in must_agree}) %}
     {% endfor %}
 
     {% set missing = [] %}

@@ -3,7 +3,8 @@
 -- The events that lead from the ledger's state to today's clusters and
 -- relationships. The first commit takes a shorter way, in first_commit.sql.
 
--- The distinction test is a gate only for models downstream of this one.
+-- A test is a gate only for the models downstream of the one that it reads.
+-- depends_on: {{ ref('onefold__fit_checks') }}
 -- depends_on: {{ ref('onefold__distinction_anomalies') }}
 
 {%- do onefold.require_append_only() %}

@@ -7,14 +7,6 @@ models:
       materialized: onefold_table
       schema: onefold
 
-  - name: int_onefold__upstream_judgements
-    description: >
-      The judgements, if a matcher goes `through` a resolver. Otherwise it reads no
-      model, so that a new judgement needs no rescoring.
-    config:
-      materialized: onefold_view
-      schema: onefold
-
   - name: int_onefold__matching
     description: >
       All that the matchers give: a row for each pair, one for each learned matcher's
@@ -99,7 +91,8 @@ models:
   - name: onefold__weights
     description: >
       A row for each level of each attribute of a learned matcher. An attribute that
-      others imply, such as a town, also has rows for when those agree or disagree.
+      depends on others, as a postcode does on a town, also has rows for when those agree
+      or disagree.
     config:
       materialized: onefold_view
       contract: {enforced: true}
@@ -134,8 +127,8 @@ models:
       - name: bits
         data_type: double
         description: >
-          The evidence for a match, as log2(m / u). An equal value gets more than this
-          if it is rare and less if it is common.
+          The evidence for a match: log2(m / u), and what judgements have taught. An
+          equal value gets more than this if it is rare and less if it is common.
       - name: basis
         data_type: string
         description: >
@@ -143,6 +136,52 @@ models:
       - name: decision_bits
         data_type: double
         description: The `weight_bits` from which the matcher calls a pair a match.
+
+  - name: onefold__fit_checks
+    description: >
+      A row for each attribute of a learned matcher: what the fit concluded about it,
+      and whether it confirms the matches that stand without it.
+    config:
+      materialized: onefold_table
+      contract: {enforced: true}
+    columns:
+      - name: entity_type
+        data_type: string
+        description: "{{ doc('onefold_entity_type') }}"
+      - name: matcher
+        data_type: string
+        description: "{{ doc('onefold_matcher') }}"
+      - name: attribute
+        data_type: string
+        description: "{{ doc('onefold_attribute') }}"
+      - name: finding
+        data_type: string
+        description: >
+          `repeated` if other attributes hold all of it, so that it counts for nothing.
+          `dependent` if it is weighed given others. `uninformative` if matches agree on
+          it about as often as strangers do. `unstable` if it differs in over a quarter
+          of the matches. Otherwise `informative`.
+      - name: counted_with
+        data_type: string
+        description: The attributes that it repeats or depends on, and so counts once with.
+      - name: is_identifying
+        data_type: boolean
+        description: Whether it tells look-alikes apart, as a given name or a title does.
+      - name: match_count
+        data_type: bigint
+        description: Today's matched pairs in which both records have a value.
+      - name: held_out_count
+        data_type: bigint
+        description: Those of them that would be matches without this attribute's bits.
+      - name: held_out_agreement
+        data_type: double
+        description: The share of the held-out pairs that agree on it, or nearly do.
+      - name: chance_agreement
+        data_type: double
+        description: The same share among strangers.
+      - name: is_at_fault
+        data_type: boolean
+        description: Whether `test_fit_is_sound` fails on it.
 
   - name: onefold__blocking
     description: >
@@ -210,7 +249,7 @@ models:
         description: >
           The named result of comparing two values, such as `nickname`. Without an
           attribute: `prior` (the odds before any evidence), `relatives` (the chance
-          that the two are only related) or `rivals` (other candidates in a duplicate-
+          that the two are only look-alikes) or `rivals` (other candidates in a duplicate-
           free source).
         data_tests:
           - not_null:

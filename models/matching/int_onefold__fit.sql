@@ -6,7 +6,7 @@ select
     fitted_at,
     is_fitted,
     decision_bits,
-    related_odds,
+    lookalike_odds,
     match_odds,
     attributes,
     frequencies,

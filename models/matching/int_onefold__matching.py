@@ -6,7 +6,7 @@ def model(dbt, session):
     records = dbt.ref("int_onefold__cleaned_records")
     filtered = dbt.ref("int_onefold__filtered_identifiers")
     external = dbt.ref("stg_onefold__external_scores")
-    judgements = dbt.ref("int_onefold__upstream_judgements")
+    judgements = dbt.ref("onefold__judgements")
     inputs = Inputs(
         SETTINGS,
         session,

@@ -4,8 +4,8 @@ select
     attribute,
     level,
     case context
-        when 'after_agreement' then 'agreement on ' || anchors
-        when 'after_disagreement' then 'disagreement on ' || anchors
+        when 'after_agreement' then 'agreement on ' || parents
+        when 'after_disagreement' then 'disagreement on ' || parents
     end as given,
     m,
     u,
@@ -13,4 +13,4 @@ select
     case when is_fitted then 'fitted' else 'prior' end as basis,
     decision_bits
 from {{ ref('int_onefold__cells') }}
-where context = 'alone' or anchors != ''
+where context = 'alone' or parents != ''

@@ -34,7 +34,6 @@ class Attribute:
     decimal_mark: str | None = None
     must_agree: bool = False
     limit: int | None = None
-    may_differ: bool = False
     region_attribute: str | None = None
     nicknames: Synonyms = ()
     abbreviations: Synonyms = ()

@@ -1,6 +1,5 @@
 """Street addresses."""
 
-from dataclasses import replace as changed
 from functools import cache, cached_property
 from string import ascii_lowercase
 from typing import ClassVar
@@ -51,7 +50,6 @@ from onefold.primitives.strings import (
     replace,
     without,
 )
-from onefold.settings import Attribute
 
 # That of a house, a block or a wing. An O, a V or a Z may be short for a compass point.
 LETTER = "^[a-np-uw-y]$"
@@ -199,28 +197,12 @@ class Addresses(Extensible):
         return np.asarray(differs)
 
 
-class SiteAddresses(Addresses):
-    """The addresses of something that may have several, side by side."""
-
-    levels = tuple(
-        changed(level, meaning=Meaning.DISTINCT)
-        if level.meaning is Meaning.SEPARATES
-        else level
-        for level in Addresses.levels
-    )
-
-
 class Address(AttributeType):
     name = "address"
     options = ("abbreviations",)
     comparison = Addresses
     topic = Topic.PLACE
     shared_by_relatives = 0.95
-
-    def __init__(self, attribute: Attribute) -> None:
-        if attribute.may_differ:
-            self.comparison = SiteAddresses
-        super().__init__(attribute)
 
     def read(self, text: Strings) -> Strings:
         return plain_words(text)

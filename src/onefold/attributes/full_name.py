@@ -33,6 +33,7 @@ from onefold.comparing.words import (
 )
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask, as_ints
+from onefold.primitives.column import Column
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     Strings,
@@ -118,6 +119,10 @@ class FullNames(Names):
     @cached_property
     def forms(self) -> Ints:
         return hashes.of_strings(sorted_words(self.text))
+
+    @property
+    def free_words(self) -> Column:
+        return self.words
 
     @cached_property
     def _outer_words(self) -> tuple[Strings, Strings]:

@@ -6,6 +6,7 @@ from string import digits
 import numpy as np
 
 from onefold.attributes.base import AttributeType, plain_words
+from onefold.comparing.alignment import align
 from onefold.comparing.comparison import (
     Comparison,
     Level,
@@ -48,15 +49,16 @@ SIMILARITY_LEVELS = graded(
     similar_15=(0.015, 3e-2),
 )
 DISSIMILARITY_MARKS = np.linspace(0.05, 0.95, 10).tolist()
+OTHER_WORD_LEVELS = tuple(
+    Level(f"word_differs_{mark}", 0.005, u, Meaning.APART)
+    for mark, u in {90: 2e-5, 75: 5e-5, 60: 2e-4, 45: 5e-4, 30: 2e-3}.items()
+)
+OTHER_WORD_MARKS = np.linspace(0.1, 0.7, len(OTHER_WORD_LEVELS))
+LEAST_ALIGNED_SIMILARITY = 0.25
 
 
 class Texts(Comparison):
-    levels = (
-        exact(0.45, 1e-5),
-        Level("number_differs", 0.01, 5e-4, Meaning.APART),
-        *SIMILARITY_LEVELS,
-        differs(0.01),
-    )
+    """What all comparisons of several words share."""
 
     @cached_property
     def text(self) -> Strings:
@@ -84,7 +86,7 @@ class Texts(Comparison):
 
     @cached_property
     def _without_digits(self) -> Ints:
-        return hashes.of_strings(without(self.text, digits))
+        return hashes.of_strings(without(self.text, digits + " "))
 
     @cached_property
     def word_holders(self) -> Counts:
@@ -96,29 +98,59 @@ class Texts(Comparison):
             "ends": ends(without(self.text, " "), 6),
         }
 
-    def compare(self, left: Ints, right: Ints) -> Floats:
-        similarity = self.wording.similarity(left, right)
-        return self.first_of(
-            exact=self.same(left, right),
-            number_differs=self.number_differs(left, right, similarity),
-            otherwise=self.by_similarity(similarity),
-        )
-
     def by_similarity(self, similarity: Floats) -> Floats:
         return self.on_scale(1 - similarity, DISSIMILARITY_MARKS)
 
     def number_differs(self, left: Ints, right: Ints, similarity: Floats) -> Mask:
-        """Alike, but with no number in common, or with one in place of another."""
+        """Alike but with one number in place of another, or equal but for a number."""
         ours, theirs = self.numbers.counts[left], self.numbers.counts[right]
         shared = self.numbers.shared_count(left, right)
-        lacks_one = shared < np.minimum(ours, theirs)
-        is_alike = (similarity > 0.5) | equal(self._without_digits, left, right)
-        return np.asarray(is_alike & lacks_one & ((shared == 0) | (ours == theirs)))
+        is_replaced = (shared < np.minimum(ours, theirs)) & (
+            (shared == 0) | (ours == theirs)
+        )
+        return np.where(
+            equal(self._without_digits, left, right),
+            shared < np.maximum(ours, theirs),
+            is_replaced & (similarity > 0.5),
+        )
+
+
+class FreeTexts(Texts):
+    """Another word in place of one is how variants differ: a size, a colour, a model."""
+
+    levels = (
+        exact(0.45, 1e-5),
+        Level("number_differs", 0.01, 5e-4, Meaning.APART),
+        Level("token_typo", 0.06, 1e-5),
+        *OTHER_WORD_LEVELS,
+        *SIMILARITY_LEVELS,
+        differs(0.01),
+    )
+
+    @property
+    def free_words(self) -> Column:
+        return self.words
+
+    def compare(self, left: Ints, right: Ints) -> Floats:
+        similarity = self.wording.similarity(left, right)
+        near = np.flatnonzero(similarity > LEAST_ALIGNED_SIMILARITY)
+        is_typo, has_other_word = np.zeros((2, len(left)), np.bool_)
+        is_typo[near], has_other_word[near] = align(self.words, left[near], right[near])
+        numbers = [self.number_of(level.name) for level in OTHER_WORD_LEVELS]
+        as_variants = np.interp(1 - similarity, OTHER_WORD_MARKS, numbers)
+        return self.first_of(
+            exact=self.same(left, right),
+            number_differs=self.number_differs(left, right, similarity),
+            token_typo=is_typo,
+            otherwise=np.where(
+                has_other_word, as_variants, self.by_similarity(similarity)
+            ),
+        )
 
 
 class Text(AttributeType):
     """Punctuation is kept, since it can be all that tells "C++" from "C#"."""
 
     name = "text"
-    comparison = Texts
+    comparison = FreeTexts
     longest = None

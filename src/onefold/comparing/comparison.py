@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
 from onefold.comparing.wording import NO_RARITY, Rarity, Wording
+from onefold.comparing.words import words_of
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.column import Column
 from onefold.primitives.counts import Counts
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
@@ -105,6 +107,11 @@ class Comparison:
     def worded(self) -> Strings:
         """The texts, if any, that are compared by their wording."""
         return self.text[:0]
+
+    @property
+    def free_words(self) -> Column:
+        """Each value's words, if two entities can come to the same ones by chance."""
+        return words_of(self.cleaned[:0])
 
     @cached_property
     def wording(self) -> Wording:

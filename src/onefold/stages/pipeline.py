@@ -108,7 +108,7 @@ def in_pipelines(
     def run(shard: int, own: Tables) -> Addressed[Result]:
         records = reader.load(own.pop("records"))
         ballots = {
-            m.name: _as_ballot(records, m, own.pop(f"votes of {m.name}"))
+            m.name: as_ballot(records, m, own.pop(f"votes of {m.name}"))
             for m in matchers
         }
         judgements = load_judgements(records, own.pop("judgements"))
@@ -145,7 +145,7 @@ def _unique_values(records: Records) -> PairRows:
     )
 
 
-def _as_ballot(records: Records, matcher: Matcher, pairs: pa.Table) -> Ballot:
+def as_ballot(records: Records, matcher: Matcher, pairs: pa.Table) -> Ballot:
     """A pair that cannot match may have its other end in another shard, and then has no say."""
     left, right = records.ends_of(pairs)
     if (left == NONE).any() or ((right == NONE) & _could_match(matcher, pairs)).any():

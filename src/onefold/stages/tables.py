@@ -36,6 +36,7 @@ CELL = pa.struct(
     {
         "context": pa.string(),
         "level": pa.string(),
+        "agrees": pa.bool_(),
         "m": pa.float64(),
         "u": pa.float64(),
         "bits": pa.float64(),
@@ -44,22 +45,26 @@ CELL = pa.struct(
 FITTED_ATTRIBUTE = pa.struct(
     {
         "name": pa.string(),
-        "anchors": TEXTS,
-        "stranger_shares": NUMBERS,
-        "kinship": NUMBERS,
-        "alike": NUMBERS,
+        "parents": TEXTS,
+        "counted_with": TEXTS,
+        "finding": pa.string(),
+        "is_identifying": pa.bool_(),
+        "is_personal": pa.bool_(),
+        "shares": NUMBERS,
+        "chance_by_band": NUMBERS,
+        "taught_bits": NUMBERS,
         "cells": pa.list_(CELL),
     }
 )
 COUNTS = pa.struct({"hashes": INTEGERS, "counts": INTEGERS})
+RARITY = pa.struct({"text_count": pa.int64(), "holders": COUNTS})
 FREQUENCIES = pa.struct(
     {
         "name": pa.string(),
         "variety": pa.int64(),
         "filled": pa.int64(),
-        "sharing": COUNTS,
-        "text_count": pa.int64(),
-        "trigrams": COUNTS,
+        "trigrams": RARITY,
+        "words": RARITY,
     }
 )
 BLOCKING_KEY = pa.struct(
@@ -82,7 +87,7 @@ FITS = pa.schema(
         "fitted_at": pa.timestamp("us"),
         "is_fitted": pa.bool_(),
         "decision_bits": pa.float64(),
-        "related_odds": pa.float64(),
+        "lookalike_odds": NUMBERS,
         "match_odds": NUMBERS,
         "attributes": pa.list_(FITTED_ATTRIBUTE),
         "frequencies": pa.list_(FREQUENCIES),

@@ -1,10 +1,9 @@
 """A number for everything that comparing one attribute can show.
 
-There are a few thousand such cases. Each is weighed once, and a pair's evidence is
+There are a few hundred such cases. Each is weighed once, and a pair's evidence is
 then a look-up for each attribute.
 """
 
-from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
@@ -16,37 +15,23 @@ from onefold.primitives.arrays import NONE, Floats, Ints, Mask
 CaseRows = NDArray[np.int16]
 """A row for each pair, with its case of each attribute, or NONE."""
 
-# A level has steps. In the first level they tell how many profiles hold the value, and
-# in the others how far the pair is towards the next level.
-STEPS = 128
-STEPS_PER_DOUBLING = 4
+# Each level has steps. Where the values agree, the step is their frequency band. On a
+# scale of similarity, it tells how far the pair is towards the next level.
+STEPS = 32
+# For each band, how many other entities are expected to hold a value in it.
+OTHER_HOLDERS = 2.0 ** np.arange(-10, STEPS - 10)
 # A graded level counts as agreement when it is this many times likelier in a match.
 AGREEING_RATIO = 30
 
 
-class Context(IntEnum):
-    """How the attributes that imply this one compare: a town's postcode, say.
-
-    Weighing a level within its context keeps one fact from counting twice, be it a
-    shared home or a move.
-    """
-
-    ALONE = 0
-    AFTER_AGREEMENT = 1
-    AFTER_DISAGREEMENT = 2
-
-
 def case_at(grades: Floats) -> Ints:
-    """The case of a level other than the first, or of a fraction between two."""
+    """The case of a level, or of a fraction between two."""
     return np.asarray((grades + 0.5) * STEPS + 0.5).astype(np.int64)
 
 
-def case_of_equal(holders: Ints | Floats) -> Ints:
-    return (np.log2(holders) * STEPS_PER_DOUBLING + 0.5).astype(np.int64)
-
-
-def holders_in(cases: Ints) -> Ints:
-    return np.exp2(cases / STEPS_PER_DOUBLING).round().astype(np.int64)
+def band_of(other_holders: Floats) -> Ints:
+    shares = other_holders.clip(OTHER_HOLDERS[0], OTHER_HOLDERS[-1]) / OTHER_HOLDERS[0]
+    return np.asarray(np.log2(shares).round(), np.int64)
 
 
 class Cases:
@@ -54,27 +39,20 @@ class Cases:
 
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
-        self.per_context = len(comparison.levels) * STEPS
-        numbers = np.append(np.arange(len(Context) * self.per_context), NONE)
+        numbers = np.append(np.arange(len(comparison.levels) * STEPS), NONE)
         self.is_present = numbers != NONE
-        self.cells, steps = np.divmod(numbers, STEPS)
-        self.contexts, self.levels = np.divmod(self.cells, len(comparison.levels))
-        self.contexts[NONE], self.levels[NONE] = Context.ALONE, NONE
-        self.grades = np.where(self.levels > 0, self.levels + steps / STEPS - 0.5, 0)
-        self.holders = holders_in(steps)
+        self.levels, steps = np.divmod(numbers, STEPS)
+        self.is_banded = self.means(Meaning.PROVES, Meaning.SAME, Meaning.CLOSE)
+        self.is_compared = self.is_present & ~self.means(Meaning.SILENT)
+        self.bands = steps * self.is_banded
+        self.grades = self.levels + (steps / STEPS - 0.5) * ~self.is_banded
 
     def __len__(self) -> int:
-        return len(self.cells)
+        return len(self.levels)
 
     def means(self, *meanings: Meaning) -> Mask:
         flags = self._comparison.levels_meaning(*meanings)
         return np.asarray(flags[self.levels] & self.is_present)
-
-    @cached_property
-    def is_near(self) -> Mask:
-        return np.asarray(
-            self.is_present & (self.levels < len(self._comparison.levels) - 1)
-        )
 
     @cached_property
     def agrees(self) -> Mask:
@@ -82,4 +60,4 @@ class Cases:
             level.m > AGREEING_RATIO * level.u for level in self._comparison.levels
         ]
         is_close_grade = self.means(Meaning.GRADED) & np.array(is_strong)[self.levels]
-        return np.asarray(self.means(Meaning.SAME, Meaning.CLOSE) | is_close_grade)
+        return np.asarray(self.is_banded | is_close_grade)

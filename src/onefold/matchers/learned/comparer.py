@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from onefold.attributes.base import Topic
 from onefold.attributes.name_parts import FamilyNames, GivenNames
 from onefold.comparing.comparison import Meaning
-from onefold.matchers.learned.cases import CaseRows, Context, case_at
+from onefold.matchers.learned.cases import STEPS, CaseRows
 from onefold.matchers.learned.features import Feature
 from onefold.primitives import hashes
 from onefold.primitives.arrays import NONE, Ints
@@ -30,36 +29,7 @@ class Comparer:
     def compare(self, left: Ints, right: Ints) -> CaseRows:
         found = {each.name: each.compare(left, right) for each in self.features}
         self._find_swapped_names(found, left, right)
-        cases = np.empty((len(left), len(found)), np.int16)
-        for number, feature in enumerate(self.features):
-            cases[:, number] = self._in_context(feature, found)
-        return cases
-
-    def anchors(self, feature: Feature) -> list[Feature]:
-        """The features that give this one its context."""
-        places = [each for each in self.features if each.kind.topic is Topic.PLACE]
-        places.sort(key=lambda place: (place.frequencies.variety, place.name))
-        match feature.kind.topic:
-            case Topic.FROM_NAME:
-                return [each for each in self.features if each.kind.topic is Topic.NAME]
-            case Topic.PLACE:
-                return places[: [each.name for each in places].index(feature.name)]
-            case Topic.WIDER_PLACE:
-                return places
-        return []
-
-    def _in_context(self, feature: Feature, found: dict[str, Ints]) -> Ints:
-        own = found[feature.name]
-        is_compared, agrees = np.zeros((2, len(own)), np.bool_)
-        # Even one district or street implies a town.
-        is_wide = feature.kind.topic is Topic.WIDER_PLACE
-        for anchor in self.anchors(feature):
-            cases, theirs = anchor.cases, found[anchor.name]
-            is_compared |= theirs != NONE
-            agrees |= (cases.is_near if is_wide else cases.agrees)[theirs]
-        contexts = np.where(agrees, Context.AFTER_AGREEMENT, Context.AFTER_DISAGREEMENT)
-        has_context = is_compared & (own != NONE)
-        return np.asarray(own + has_context * contexts * feature.cases.per_context)
+        return np.stack(list(found.values()), axis=1).astype(np.int16)
 
     def _find_swapped_names(
         self, found: dict[str, Ints], left: Ints, right: Ints
@@ -86,9 +56,13 @@ class Comparer:
         ):
             crossings += (ours == theirs) & (ours != NONE)
         for needed, part in zip((2, 1), parts, strict=True):
-            swapped = case_at(np.array(part.comparison.number_of("swapped")))
+            swapped = part.comparison.number_of("swapped") * STEPS
             found[part.name][pairs[crossings > 0]] = NONE
-            found[part.name][pairs[crossings >= needed]] = swapped
+            chosen = crossings >= needed
+            bands = part.column.mapped(part.bands).first
+            found[part.name][pairs[chosen]] = swapped + np.maximum(
+                bands[left[chosen]], bands[right[chosen]]
+            ).clip(min=0)
 
 
 def _name_parts(features: list[Feature]) -> list[tuple[Feature, Ints]]:

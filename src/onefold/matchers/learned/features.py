@@ -8,20 +8,14 @@ import numpy as np
 from onefold.attributes import type_of
 from onefold.attributes.base import AttributeType
 from onefold.attributes.name_parts import Name
-from onefold.attributes.text import SIMILARITY_LEVELS
 from onefold.comparing.comparison import Comparison, Level
 from onefold.comparing.keys import UniqueKeys
-from onefold.matchers.learned.cases import (
-    STEPS,
-    Cases,
-    case_at,
-    case_of_equal,
-    holders_in,
-)
+from onefold.matchers.learned.cases import OTHER_HOLDERS, STEPS, Cases, band_of, case_at
 from onefold.matchers.learned.frequencies import Frequencies
 from onefold.primitives import hashes
 from onefold.primitives.arrays import (
     NONE,
+    Floats,
     Ints,
     compacted,
     encode,
@@ -53,8 +47,8 @@ class Feature:
     column: Column
     frequencies: Frequencies
     cases: Cases
-    equal_cases: Ints
-    """For each value, the case of two profiles that share it."""
+    bands: Ints
+    """Each value's frequency band, which is also the case of two profiles that share it."""
 
     @classmethod
     def of(
@@ -65,8 +59,7 @@ class Feature:
             frequencies = Frequencies.of(comparison, column)
         else:
             frequencies = fitted.with_surges(comparison, column)
-        comparison.rarity = frequencies.rarity
-        equal_cases = case_of_equal(frequencies.holders_by_form(comparison.forms))
+        comparison.rarity = frequencies.vocabulary.trigrams
         return cls(
             attribute.name,
             kind,
@@ -74,32 +67,59 @@ class Feature:
             column,
             frequencies,
             Cases(comparison),
-            equal_cases,
+            band_of(frequencies.other_holders(comparison)),
         )
 
     @property
     def levels(self) -> tuple[Level, ...]:
         return self.comparison.levels
 
-    @property
-    def is_wording(self) -> bool:
-        """Whether the levels are a scale of text similarity."""
-        return SIMILARITY_LEVELS[0] in self.levels
+    @cached_property
+    def prior_m(self) -> Floats:
+        m = np.array([level.m for level in self.levels], np.float64)
+        return np.asarray(m / m.sum())
+
+    @cached_property
+    def prior_u(self) -> Floats:
+        u = np.array([level.u for level in self.levels], np.float64)
+        return np.asarray(u / u.sum())
 
     @property
     def is_person_name(self) -> bool:
         return isinstance(self.kind, Name)
 
+    @property
+    def is_organization(self) -> bool:
+        return self.kind.name == "organization_name"
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it tells the members of a household apart, however few values it has."""
+        return self.kind.name in ("given_name", "birth_date")
+
+    @property
+    def is_name(self) -> bool:
+        """Whether it can be what an entity is called."""
+        return self.kind.name in (
+            "given_name",
+            "person_name",
+            "organization_name",
+            "text",
+        )
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its type says nothing of what it describes."""
+        return self.kind.name in ("category", "number", "text")
+
     def hash_profiles(self) -> Ints:
         """A hash of all that `compare` reads of each profile."""
-        by_value = hashes.combined(
-            hashes.of_strings(self.column.values), self.equal_cases
-        )
+        by_value = hashes.combined(hashes.of_strings(self.column.values), self.bands)
         by_profile = self.column.mapped(by_value)
         return hashes.summed(by_profile.codes, by_profile.offsets)
 
     def compare(self, left: Ints, right: Ints) -> Ints:
-        """Each pair's case, without a context, or NONE if a value is missing."""
+        """Each pair's case, or NONE if a value is missing."""
         column = self.column
         if column.is_scalar:
             return self._compare_values(column.first[left], column.first[right])
@@ -119,7 +139,7 @@ class Feature:
         found = np.full(len(low), NONE)
         is_exact = (low == high) & ~np.append(self.comparison.is_vague, True)[low]
         equal = np.flatnonzero(is_exact)
-        found[equal] = self.equal_cases[low[equal]]
+        found[equal] = self.bands[low[equal]]
 
         unlike = np.flatnonzero(~is_exact & (low != NONE))
         low, high = low[unlike], high[unlike]
@@ -134,18 +154,18 @@ class Feature:
             grades = self.comparison.among(codes).compare(*np.split(places, 2))
         else:
             grades = self.comparison.compare(low, high)
-        found, same = case_at(grades), np.flatnonzero(grades == 0)
-        found[same] = np.maximum(
-            self.equal_cases[low[same]], self.equal_cases[high[same]]
+        found = case_at(grades)
+        bands = np.maximum(self.bands[low], self.bands[high])
+        return np.where(
+            self.cases.is_banded[found], found - found % STEPS + bands, found
         )
-        return found
 
     def _compare_arrays(self, left: Ints, right: Ints) -> Ints:
         """Arrays are as close as their best pair of elements."""
         forms, examples = self._forms
         found = np.full(len(left), STEPS)
         pairs, shared = forms.shared(left, right)
-        np.minimum.at(found, pairs, self.equal_cases[examples[shared]])
+        np.minimum.at(found, pairs, self.bands[examples[shared]])
         rest = np.flatnonzero(found == STEPS)
 
         few = self._first_elements
@@ -160,8 +180,8 @@ class Feature:
         chances = np.sqrt(
             self.column.counts[left[same]] * self.column.counts[right[same]]
         )
-        holders = holders_in(found[same]) * chances
-        found[same] = case_of_equal(holders.clip(max=self.frequencies.filled + 1))
+        holders = OTHER_HOLDERS[found[same]] * chances
+        found[same] = band_of(holders.clip(max=self.frequencies.filled + 1))
         return found
 
     @cached_property

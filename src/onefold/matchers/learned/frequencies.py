@@ -6,8 +6,9 @@ import numpy as np
 
 from onefold.comparing.comparison import Comparison
 from onefold.comparing.wording import Rarity
+from onefold.matchers.learned import priors
 from onefold.primitives import hashes
-from onefold.primitives.arrays import Ints
+from onefold.primitives.arrays import Floats, Ints
 from onefold.primitives.column import Column
 from onefold.primitives.counts import Counts
 
@@ -17,28 +18,37 @@ MOST_WORDED_VALUES = 50_000
 
 
 @dataclass(frozen=True)
+class Vocabulary:
+    """How many of a sample of values have each trigram, and each word."""
+
+    trigrams: Rarity
+    words: Rarity
+
+    @classmethod
+    def of(cls, comparison: Comparison) -> "Vocabulary":
+        words = comparison.free_words
+        holders = words.count_holders().above(1)
+        return cls(Rarity.among(comparison.worded), Rarity(len(words), holders))
+
+
+@dataclass(frozen=True)
 class Frequencies:
     variety: int
     """The number of distinct values."""
     filled: int
     """The number of profiles with a value."""
-    sharing: Counts
-    """For each number of holders from two up, how many forms have that many."""
     holders: Counts
     """How many profiles have each form, if more than the fewest do."""
-    rarity: Rarity
+    vocabulary: Vocabulary
 
     @classmethod
     def of(cls, comparison: Comparison, column: Column) -> "Frequencies":
-        variety, today = len(column.values), count_forms(comparison, column)
+        variety = len(column.values)
         return cls(
             variety,
             int(column.is_present.sum()),
-            sharing_of(today),
-            holders_of(today, fitted=None),
-            Rarity.among(
-                comparison.among(drawn_for_rarity(comparison, variety)).worded
-            ),
+            holders_of(count_forms(comparison, column), fitted=None),
+            Vocabulary.of(comparison.among(drawn_for_rarity(comparison, variety))),
         )
 
     def with_surges(self, comparison: Comparison, column: Column) -> "Frequencies":
@@ -46,21 +56,32 @@ class Frequencies:
             self, holders=holders_of(count_forms(comparison, column), self.holders)
         )
 
-    @property
-    def repeats(self) -> int:
-        """The values' second and later holders, who alone can be repeats of an entity."""
-        return int((self.sharing.hashes - 1) @ self.sharing.counts)
+    def other_holders(self, comparison: Comparison) -> Floats:
+        """For each value, how many other entities are expected to hold it too.
 
-    def holders_by_form(self, forms: Ints) -> Ints:
-        return self.holders[forms].clip(min=FEWEST_HOLDERS)
+        Few entities hold any one full name or title, so its words tell that better.
+        """
+        holders = self.holders[comparison.forms].clip(min=FEWEST_HOLDERS)
+        if not self.vocabulary.words.text_count:
+            return holders - 1.0
+        by_words = self.filled * self.chance_by_words(comparison)
+        return np.asarray(np.maximum(by_words, holders - FEWEST_HOLDERS))
+
+    def chance_by_words(self, comparison: Comparison) -> Floats:
+        """Each value's chance if its words were drawn one by one, or 0 where they are not."""
+        known, words = self.vocabulary.words, comparison.free_words
+        if not known.text_count:
+            return np.zeros(len(comparison.cleaned))
+        others = known.holders[hashes.of_strings(words.values)].clip(min=1) - 1
+        size = max(known.text_count, priors.FEWEST_PROFILES)
+        logs = np.log((others + priors.UNSEEN_WORD_HOLDERS) / size)
+        return np.asarray(
+            np.exp(np.bincount(words.owners, logs[words.codes], len(words)))
+        )
 
 
 def count_forms(comparison: Comparison, column: Column) -> Counts:
     return Counts.of(column.mapped(comparison.forms).codes)
-
-
-def sharing_of(today: Counts) -> Counts:
-    return Counts.of(today.above(1).counts)
 
 
 def holders_of(today: Counts, fitted: Counts | None) -> Counts:

@@ -1,14 +1,13 @@
 """Choosing the blocking keys, from their trials."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import replace
 
 import numpy as np
 
 from onefold.matchers.learned import trials
-from onefold.matchers.learned.cases import Context
 from onefold.matchers.learned.features import Feature
-from onefold.matchers.learned.fit import Key, Model
+from onefold.matchers.learned.fit import MATCHES, Context, Key, Model
 from onefold.matchers.learned.keys import Parts
 from onefold.matchers.learned.sample import Anchors
 from onefold.matchers.learned.trials import Trial, pair_budget
@@ -83,6 +82,14 @@ class Planner:
             for key in self.affordable_keys
         ]
 
+    def finds_by(self, attributes: Set[str]) -> Mask:
+        """Which of the candidates a key of these attributes alone finds."""
+        is_found = np.zeros(len(self.candidates), np.bool_)
+        for trial in self._used.values():
+            if trial.offer.attributes <= attributes:
+                is_found[np.searchsorted(self.candidates, trial.pairs)] = True
+        return is_found
+
     def _afford(self, trial: Trial) -> Key:
         key, scale = (
             trial.counts.onto(Key(trial.offer.parts)),
@@ -109,7 +116,9 @@ class Planner:
         anchors, generator = self.anchors, np.random.default_rng(0)
         agrees: dict[str, Mask] = {
             feature.name: generator.random(len(anchors.profiles))
-            < weights.m[Context.ALONE, 0] * feature.frequencies.filled / anchors.total
+            < weights.shares[MATCHES, Context.ALONE, 0]
+            * feature.frequencies.filled
+            / anchors.total
             for feature, weights in zip(features, model.weights, strict=True)
         }
 

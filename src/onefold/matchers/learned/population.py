@@ -18,8 +18,6 @@ from onefold.primitives.parallel import in_parallel
 from onefold.records import Records
 from onefold.settings import LearnedMatcher
 
-TELLING_CHANCE = 1e-3
-
 
 @dataclass(frozen=True)
 class Population:
@@ -86,6 +84,13 @@ class Population:
         return len(self.pool_sizes)
 
     @property
+    def has_rivals(self) -> bool:
+        """Whether most pairs have a record of a duplicate-free source."""
+        mixed = int(self.pool_sizes[MIXED_POOL])
+        within_free = int((self.pool_sizes.astype(object) ** 2).sum()) - mixed**2
+        return 2 * mixed**2 < self.total**2 - within_free
+
+    @property
     def features(self) -> list[Feature]:
         return self.comparer.features
 
@@ -101,11 +106,6 @@ class Population:
     @property
     def title(self) -> str:
         return self.records.entity_type.title_of(self.matcher)
-
-    @property
-    def has_one_telling_feature(self) -> bool:
-        """Whether only one attribute can single out a record, the rest being coarse."""
-        return sum(each.levels[0].u <= TELLING_CHANCE for each in self.features) == 1
 
     @cached_property
     def hashes(self) -> Ints:

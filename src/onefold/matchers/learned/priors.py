@@ -1,122 +1,89 @@
-"""The model before any data is seen."""
+"""Every prior and budget of the learned matcher's model, each with its reason.
 
-import numpy as np
+The priors of single levels stand with their attribute types.
+"""
 
-from onefold.attributes.base import PLACES, Topic
-from onefold.attributes.full_name import FullNames, PersonName
-from onefold.attributes.name_parts import GivenName
-from onefold.attributes.organization import OrganizationName
-from onefold.comparing.comparison import Meaning
-from onefold.matchers.learned.cases import Context
-from onefold.matchers.learned.features import Feature
-from onefold.matchers.learned.fit import Model, Weights
-from onefold.matchers.learned.population import Population
-from onefold.primitives.arrays import Floats
+# ---- What is expected before any data is seen ----
 
-# The odds that two of a thousand records are one entity.
+# The types' shares weigh as much as this many pairs, so that a few pairs cannot
+# overturn them and a few hundred do.
+PRIOR_PAIRS = 20
+# Two of a thousand records are one entity about once. The same goes for relatives.
 MATCH_ODDS = 1e-3
-BANDS = 40
-# A value on many more profiles than this is mostly shared by strangers.
-LARGE_ENTITY = 20
-# A match whose home differs is this much less likely to agree on another place.
+# Other look-alikes are expected only where the data shows them.
+LOOKALIKE_ODDS = 1e-4
+# A class of look-alikes starts out sharing its own attribute, and rarely another.
+OWN_SHARE, OTHER_SHARE, IDENTIFYING_SHARE = 0.9, 0.1, 0.01
+# Of the look-alikes who do not share a name, so many start out with a like one.
+ALIKE_SHARE = 0.3
+# A match whose town differs has moved, and is this much less likely to keep its street.
 MOVE_FACTOR = 8
-# Twins and namesakes are rare, however the data could be read.
-MOST_SHARED_PERSONAL = 0.03
+# A word that no other value has is taken to have this many other holders.
+UNSEEN_WORD_HOLDERS = 0.3
+# In less data than this, a value is as common as it would be in this much.
+FEWEST_PROFILES = 50
+# A table with no duplicates today is expected to get this many for each record.
+LEAST_DUPLICATES = 0.005
+# However many records of a duplicate-free source have matched, some may have no match.
+LEAST_UNMATCHED_SHARE = 0.02
+# Judgements are expected to move a level by about this many bits.
+TAUGHT_BITS = 2
+# The fit's own opinion of all its matches weighs as much as this many judgements. So
+# a few corrections settle a rare kind of pair, and cannot overturn a common one.
+FIT_AS_JUDGEMENTS = 100
 
+# ---- What tells the classes apart, whatever the data says ----
 
-def prior_model(population: Population) -> Model:
-    features = population.features
-    is_people = any(isinstance(each.kind, GivenName | PersonName) for each in features)
-    name = None if is_people else _distinguishing_name(population)
-    has_relatives = len(features) > 1 and (is_people or name is not None)
-    return Model(
-        match_odds=np.full(population.pool_count**2, MATCH_ODDS),
-        related_odds=MATCH_ODDS if has_relatives else 0,
-        weights=[_prior_weights(each, name) for each in features],
-        decision_bits=0,
-        is_fitted=False,
-    )
+# Matches mostly agree on what identifies them. At most this share have unrelated values,
+MOST_UNRELATED = 0.3
+# and a name or title is only loosely alike at most this many times as often as its type says.
+LOOSE_DRIFT = 1.5
+# Any other level that is more typical of two entities holds at most this share of matches.
+MOST_APART = 0.1
+# Relatives agree on an identifying attribute this often at most: twins, and juniors.
+MOST_AGREEING_RELATIVES = 0.1
+# Other look-alikes do so more rarely still.
+MOST_AGREEING_LOOKALIKES = 0.03
+# Each step up in similarity holds at most this share of the non-matches of the one below.
+SIMILARITY_DECAY = 0.5
+# Those limits are shares of at most this many pairs for each record, however large a class is.
+LOOKALIKES_PER_RECORD = 3
+# A class shares its own attribute, or it would be no class.
+MOST_UNSHARED = 0.5
+# Where two classes explain some pairs equally well, these decide. Pairs whose names are
+# unrelated go to the look-alikes, and pairs whose names are alike go to the matches.
+UNRELATED_DISCOUNT, CHANCE_DISCOUNT = 0.7, 0.8
+# A record's pairs weigh less once it has more matches than this, so that one large
+# entity cannot define the model.
+LARGE_ENTITY = 8
+# A random pair stands for very many, so it teaches a class as this many candidates at most.
+MOST_RANDOM_WEIGHT = 20
+# The cut with the best expected F1 is half that F1, and is kept to this at least.
+LEAST_DECISION_PROBABILITY = 0.4
 
+# ---- What the values must show ----
 
-def is_personal(prior: Weights) -> bool:
-    """Whether an attribute tells relatives apart, as a given name or a firm's name does."""
-    return bool(prior.kinship[0] < MOST_SHARED_PERSONAL)
+# One attribute depends on another if it goes with it this often beyond chance,
+DEPENDENT_SHARE = 0.5
+# and repeats it if this often.
+REPEATED_SHARE = 0.95
+# A name or text with under this share of another's distinct values is the coarser kind
+# of thing: a brand beside a title.
+COARSE_VARIETY = 0.25
+# Agreement that is likelier than this by chance, as on a sex, tells two records neither
+# apart nor together.
+TELLING_CHANCE = 0.2
+# An event is no accident where its chance is below this.
+RARE_CHANCE = 0.02
+# An attribute is reported as uninformative if its levels among matches and among strangers
+# differ in under this share of pairs, and as unstable if this share of matches changed it.
+UNINFORMATIVE_DISTANCE, UNSTABLE_SHARE = 0.15, 0.25
 
+# ---- Budgets ----
 
-def _distinguishing_name(population: Population) -> Feature | None:
-    """What tells sister companies or one author's papers apart.
-
-    It takes a second telling attribute to learn this, and rivals make it needless.
-    """
-    if population.pool_count > 1 or population.has_one_telling_feature:
-        return None
-    return max(
-        (each for each in population.features if each.is_wording),
-        key=lambda each: (
-            isinstance(each.kind, OrganizationName),
-            each.frequencies.variety,
-        ),
-        default=None,
-    )
-
-
-def _prior_weights(feature: Feature, name: Feature | None) -> Weights:
-    m, u = np.array([(level.m, level.u) for level in feature.levels], np.float64).T
-    holders = 2.0 ** np.arange(BANDS) + 1
-    is_own = feature is name or feature.kind.attribute.unique
-    shared = 0 if is_own else feature.kind.shared_by_relatives
-    like = _like_share(feature, name)
-    return Weights(
-        m=_shares(_m_by_context(feature, m)),
-        u=_shares(_u_by_context(feature, m, u)),
-        stranger_shares=holders**2 / (holders**2 + LARGE_ENTITY**2),
-        kinship=np.array([shared, (1 - shared) * like, (1 - shared) * (1 - like)]),
-        alike=_shares(_alike(feature, m, u)),
-    )
-
-
-def _like_share(feature: Feature, name: Feature | None) -> float:
-    """The chance that relatives' values, if not shared, are still alike.
-
-    For people that holds only of whole names. Otherwise neighbours would join the class.
-    """
-    if name is None:
-        return 0.8 if isinstance(feature.comparison, FullNames) else 0
-    if feature is name:
-        return 0.3
-    return 0.1 if len(feature.levels) > 2 else 0
-
-
-def _m_by_context(feature: Feature, m: Floats) -> Floats:
-    table = np.tile(m, (len(Context), 1))
-    if feature.kind.topic in PLACES:
-        agreeing = feature.comparison.levels_meaning(Meaning.SAME, Meaning.CLOSE)
-        table[Context.AFTER_DISAGREEMENT, agreeing] /= MOVE_FACTOR
-    return table
-
-
-def _u_by_context(feature: Feature, m: Floats, u: Floats) -> Floats:
-    """Strangers who agree on what implies an attribute are halfway to a match on it."""
-    table = np.tile(u, (len(Context), 1))
-    match feature.kind.topic:
-        case Topic.WIDER_PLACE:
-            table[Context.AFTER_AGREEMENT] = (m + u) / 2
-        case Topic.PLACE:
-            table[Context.AFTER_AGREEMENT] = np.sqrt(m * u)
-        case Topic.FROM_NAME:
-            # Namesakes have similar addresses, but cannot have the same one.
-            table[Context.AFTER_AGREEMENT, 1:] = np.sqrt(m * u)[1:]
-    return table
-
-
-def _alike(feature: Feature, m: Floats, u: Floats) -> Floats:
-    meaning = feature.comparison.levels_meaning
-    is_halfway = meaning(Meaning.GRADED, Meaning.APART, Meaning.RELATED)
-    is_halfway[-1] = False
-    if feature.is_person_name and meaning(Meaning.RELATED).any():
-        is_halfway = meaning(Meaning.RELATED)
-    return np.asarray(np.sqrt(m * u) * is_halfway) if is_halfway.any() else u
-
-
-def _shares(table: Floats) -> Floats:
-    return np.asarray(table / table.sum(axis=-1, keepdims=True))
+# Fewer distinct records than this are too few to fit.
+LEAST_PROFILES = 100
+# Entity sizes are estimated anew at each stage, which has some rounds of EM.
+STAGES, ROUNDS_PER_STAGE = 5, 8
+# Values are searched for each other in so many records, and so many characters of each.
+PROFILES_INSPECTED, CHARACTERS_INSPECTED = 1000, 500

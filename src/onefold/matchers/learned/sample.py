@@ -1,6 +1,6 @@
 """The pairs that the matcher is fitted on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,6 +54,17 @@ class Draw(PairRows):
         sizes = (group_ends - group_starts)[groups]
         right = group_starts[groups] + generator.integers(sizes)
         return cls(left, right, sizes * anchors.total / max(2 * draws, 1))
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """How a sample's candidates were found."""
+
+    anchors: Ints
+    unit: float
+    """The number of pairs that one candidate stands for."""
+    finds_by: Callable[[Set[str]], Mask]
+    """Which of them a key of some attributes alone finds."""
 
 
 @dataclass(frozen=True)

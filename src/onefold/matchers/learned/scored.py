@@ -35,6 +35,7 @@ class Scored(PairRows):
                 scale.feature.cases.means(Meaning.RELATED)
                 & (not scale.feature.is_person_name)
                 | scale.feature.cases.means(Meaning.SEPARATES)
+                & (scale.bits == CONTRADICTION_BITS)
             )
         )
         contradictions = weighing.total(lambda scale: scale.bits == CONTRADICTION_BITS)

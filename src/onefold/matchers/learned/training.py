@@ -1,208 +1,240 @@
-"""Expectation maximisation over three classes: matches, relatives and strangers."""
+"""Expectation maximisation over matches, look-alikes and strangers.
 
-from dataclasses import replace
+With the chance of each level held fixed, a round raises the weighted likelihood of the
+sampled pairs, times the priors, within the limits of each class. The chances are then
+counted again from the pairs that no class explains.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import csc_array
 
-from onefold.attributes.address import Address
-from onefold.attributes.base import PLACES
-from onefold.matchers.learned.cases import CaseRows
-from onefold.matchers.learned.estimates import Classes, Estimator
-from onefold.matchers.learned.fit import Model
+from onefold.matchers.learned import priors
+from onefold.matchers.learned.chance import Blind, ChanceEstimator
+from onefold.matchers.learned.classes import Classes
+from onefold.matchers.learned.fit import MATCHES, UNRELATED, Context, Model, Weights
+from onefold.matchers.learned.patterns import Patterns, cells_of, shape_of
 from onefold.matchers.learned.population import Population
-from onefold.matchers.learned.priors import MATCH_ODDS, is_personal, prior_model
 from onefold.matchers.learned.rivals import Rivals
+from onefold.matchers.learned.roles import Roles
 from onefold.matchers.learned.roster import MIXED_POOL
-from onefold.matchers.learned.sample import Sample
-from onefold.matchers.learned.weighing import Scale, Weighing
-from onefold.primitives.arrays import (
-    Floats,
-    Mask,
-    compacted,
-    first_of_each,
-    offsets_of,
-    rank_rows,
-)
+from onefold.matchers.learned.sample import Sample, Sampling
+from onefold.matchers.learned.weighing import CONTRADICTION_BITS, ruled_out
+from onefold.primitives.arrays import NONE, Floats, Ints, Mask
 from onefold.primitives.odds import bits_of, probability
 
-ROUNDS = 20
-# A candidate counts for all the pairs that it stands for up to this many, and beyond for
-# no less than this share. In full, they would draw the matches of large data to namesakes.
-FULLY_TRUSTED_COUNT, LEAST_TRUSTED_SHARE = 20, 0.1
-# A random pair counts as this many candidates at most, or a few could draw the matches
-# to any class of look-alikes.
-MOST_RANDOM_WEIGHT = 3
-# However many records of a duplicate-free source have matched, some may have no match.
-LEAST_UNMATCHED_SHARE = 0.02
-# Beyond this many for each profile, the class would describe strangers, not relatives.
-MOST_RELATIVES = 20
-LEAST_DECISION_PROBABILITY = 0.4
+# A class's limit on a level that is below this keeps it from agreeing too well.
+TIGHT_LIMIT = 0.25
+RIVAL_ROUNDS = 3
 
 
-def train(population: Population, sample: Sample) -> tuple[Model, Floats, Floats]:
-    """The model, and the matches and relatives that each sampled pair stands for."""
-    model = prior_model(population)
-    trainer = Trainer(population, sample, model)
-    for _ in range(ROUNDS):
-        model, matches, relatives = trainer.improve(model)
-    decision_bits = _decision_bits(matches, sample.counts)
-    model = replace(model, decision_bits=decision_bits, is_fitted=True)
-    in_full = sample.counts / trainer.trusted
-    return model, matches * in_full, relatives * in_full
-
-
-def _most_trusted(candidates: Sample) -> float:
-    count = float(candidates.counts[candidates.left != candidates.right].max(initial=1))
-    in_large_data = max(FULLY_TRUSTED_COUNT, LEAST_TRUSTED_SHARE * count)
-    return min(MOST_RANDOM_WEIGHT * count, in_large_data)
-
-
-def _decision_bits(matches: Floats, pairs: Floats) -> float:
-    """The cut with the best expected F1, which is a probability of half that F1."""
-    likely = np.flatnonzero(matches > LEAST_DECISION_PROBABILITY * pairs)
-    order = likely[np.argsort(-matches[likely] / pairs[likely], kind="stable")]
-    half_f1 = np.cumsum(matches[order]) / (np.cumsum(pairs[order]) + matches.sum())
-    return bits_of(half_f1.max(initial=LEAST_DECISION_PROBABILITY))
-
-
-def _could_be_one(population: Population, prior: Model, cases: CaseRows) -> Mask:
-    """False where every telling attribute that both have differs.
-
-    Such pairs must not shape the matches, which would otherwise become households,
-    the firms in one building, or towns.
-    """
-    agrees, is_compared = np.zeros((2, len(cases)), np.bool_)
-    for number in _telling_attributes(population, prior):
-        own = population.features[number].cases
-        agrees |= own.agrees[cases[:, number]]
-        is_compared |= own.is_present[cases[:, number]]
-    return np.asarray(agrees | ~is_compared)
-
-
-def _telling_attributes(population: Population, prior: Model) -> list[int]:
-    """Those that tell relatives apart, or failing that, neighbours."""
-    if prior.related_odds:
-        return [n for n, weights in enumerate(prior.weights) if is_personal(weights)]
-    kinds = [feature.kind for feature in population.features]
-    is_area = [kind.topic in PLACES and not isinstance(kind, Address) for kind in kinds]
-    if population.pool_count > 1 or not any(is_area):
-        return []
-    return [number for number, flag in enumerate(is_area) if not flag]
+@dataclass(frozen=True)
+class Posterior:
+    is_match: Floats
+    """Each sampled pair's chance of being a match."""
+    lookalike_shares: Floats
+    """For each pattern and class of look-alikes, its share of the non-matches."""
 
 
 class Trainer:
-    """Weighs each distinct pattern of cases once, however many pairs have it."""
-
-    def __init__(self, population: Population, sample: Sample, prior: Model) -> None:
-        self._population, self._sample = population, sample
+    def __init__(
+        self, population: Population, sample: Sample, sampling: Sampling
+    ) -> None:
         features = population.features
-        cases = population.comparer.compare_all(sample.left, sample.right)
-        self._pool_pairs = population.pool_pairs(sample.left, sample.right)
-        is_loop = sample.left == sample.right
-        columns = (column.astype(np.int64) for column in cases.T)
-        self._patterns = rank_rows(self._pool_pairs, is_loop.astype(np.int64), *columns)
-        self._examples = first_of_each(self._patterns)
-        self._cases, self._is_loop = cases[self._examples], is_loop[self._examples]
+        self.population, self.sample, self._sampling = population, sample, sampling
+        self.cases = population.comparer.compare_all(sample.left, sample.right)
+        roles = Roles(features, sampling.anchors).from_data(self.cases, sample)
+        self.classes = Classes(population, roles)
+        self.prior = self.classes.prior_model()
+        self._limits = [self.classes.limits(number) for number in range(len(features))]
 
+        cells = cells_of(features, roles, self.cases)
+        self._estimators = [
+            ChanceEstimator(
+                features,
+                number,
+                role,
+                sampling.anchors,
+                self._blind(number, cells[number]),
+                population.has_rivals,
+            )
+            for number, role in enumerate(roles)
+        ]
+        pool_pairs = population.pool_pairs(sample.left, sample.right)
+        self.patterns = Patterns(
+            features, cells, pool_pairs, sample.is_candidate.astype(np.int64)
+        )
+        examples = sample[self.patterns.examples]
+        self._pool_pairs = pool_pairs[self.patterns.examples]
+        most = priors.MOST_RANDOM_WEIGHT * sampling.unit
+        # A random pair meets no rivals here, so it cannot teach where rivals decide.
+        self.trust = np.minimum(most / examples.counts, 1) * (
+            examples.is_candidate | (self._pool_pairs == MIXED_POOL)
+        )
         candidates = sample[sample.is_candidate]
         self._rivals = Rivals(population, candidates.left, candidates.right)
-        # A random pair has no rivals here, so it cannot match where rivals decide.
-        self._can_match = sample.is_candidate | (self._pool_pairs == MIXED_POOL)
-        self._can_teach = _could_be_one(population, prior, self._cases)
-        self.trusted = sample.counts.clip(max=_most_trusted(candidates))
-        _, self._ends = compacted(np.append(sample.left, sample.right), len(population))
 
-        sizes = np.array([len(feature.cases) for feature in features])
-        self._starts = offsets_of(sizes)
-        rows = (self._cases % sizes + self._starts[:-1]).ravel()
-        self._incidence = csc_array(
-            (np.ones(len(rows)), rows, np.arange(len(rows) + 1, step=len(features))),
-            (self._starts[-1], len(self._cases)),
-        )
-        pairs = self._by_case(self._by_pattern(sample.counts))
-        self._estimators = [
-            Estimator(population, weights, feature, counts, sample.resolution)
-            for weights, feature, (counts,) in zip(
-                prior.weights, features, pairs, strict=True
-            )
-        ]
-
-    def improve(self, model: Model) -> tuple[Model, Floats, Floats]:
-        scales = list(map(Scale, model.weights, self._population.features))
-        weighing = Weighing(
-            model, scales, self._cases, self._pool_pairs[self._examples]
-        )
-        is_match, is_related = self._expect(weighing)
-        matches, relatives = is_match * self.trusted, is_related * self.trusted
-        strangers = (1 - is_match - is_related) * self._sample.counts
-        by_feature = self._classes(matches, relatives, strangers)
-
-        related_odds = (relatives.sum() + 1) / (
-            self._sample.counts.sum() + 1 / MATCH_ODDS
-        )
-        most_related = MOST_RELATIVES / self._population.total
-        improved = replace(
+    def train(self) -> tuple[Model, Posterior]:
+        model = self.prior
+        posterior = self.expect(model)
+        for _ in range(priors.STAGES):
+            weights = self.pair_weights(posterior)
+            for _ in range(priors.ROUNDS_PER_STAGE):
+                model = self.maximise(model, posterior, weights)
+                posterior = self.expect(model)
+        least_odds = 2 * priors.LEAST_DUPLICATES / self.population.total
+        counts = self.sample.counts
+        model = replace(
             model,
-            match_odds=self._match_odds(matches),
-            related_odds=float(min(related_odds, most_related))
-            if model.related_odds
-            else 0,
+            match_odds=model.match_odds.clip(min=least_odds),
+            decision_bits=_decision_bits(
+                posterior.is_match * self.sample.is_candidate * counts, counts
+            ),
+            is_fitted=True,
+        )
+        return model, posterior
+
+    def expect(self, model: Model) -> Posterior:
+        tables = (sum(self._ratios(*each)) for each in enumerate(model.weights))
+        bits = self.patterns.total(list(map(np.log2, tables)))
+        lookalikes = np.exp2(bits[:, 1:]) * model.lookalike_odds
+        others = 1 + lookalikes.sum(axis=1)
+        match = bits[:, MATCHES] + np.log2(model.match_odds[self._pool_pairs] / others)
+        if self.population.pool_count == 1:
+            is_match = probability(match)[self.patterns.numbers]
+        else:
+            match, is_candidate = match[self.patterns.numbers], self.sample.is_candidate
+            match[is_candidate] += self._rivals.bits(match[is_candidate], RIVAL_ROUNDS)
+            is_match = probability(match)
+        return Posterior(is_match, lookalikes / others[:, np.newaxis])
+
+    def pair_weights(self, posterior: Posterior) -> Floats:
+        """The pairs that each stands for, less for the anchors that have many matches."""
+        sample, size = self.sample, len(self.population)
+        is_anchor = np.bincount(self._sampling.anchors, minlength=size)
+        trusted = (
+            sample.counts * self.trust[self.patterns.numbers] / self._sampling.unit
+        )
+        ends = np.array([sample.left, sample.right])
+        matches = np.bincount(
+            ends.ravel(), np.tile(posterior.is_match * trusted, 2), size
+        )
+        weights = (
+            is_anchor * priors.LARGE_ENTITY / matches.clip(min=priors.LARGE_ENTITY)
+        )
+        return np.asarray(
+            sample.counts * weights[ends].sum(axis=0) / is_anchor[ends].sum(axis=0)
+        )
+
+    def maximise(self, model: Model, posterior: Posterior, weights: Floats) -> Model:
+        pairs, matches = map(
+            self.patterns.add_up, (weights, weights * posterior.is_match)
+        )
+        by_class = np.column_stack(
+            [matches, posterior.lookalike_shares * (pairs - matches)[:, np.newaxis]]
+        )
+        teaching = by_class * self.trust[:, np.newaxis]
+        by_cell = self.patterns.by_cell(np.column_stack([pairs, by_class, teaching]))
+        scale = pairs.sum() / self.sample.counts.sum()
+        imagined = 1 / priors.MATCH_ODDS
+        lookalikes = teaching[:, 1:].sum(axis=0) + self.prior.lookalike_odds * imagined
+        return replace(
+            model,
+            match_odds=self._match_odds(teaching[:, MATCHES], pairs),
+            lookalike_odds=lookalikes / (pairs.sum() + imagined),
             weights=[
-                estimator.weights(classes, scale.kinship_ratios)
-                for estimator, classes, scale in zip(
-                    self._estimators, by_feature, scales, strict=True
-                )
+                self._weights(model, number, each, scale)
+                for number, each in enumerate(by_cell)
             ],
         )
-        return improved, matches, relatives
 
-    def _by_pattern(self, counts: Floats) -> Floats:
-        return np.bincount(self._patterns, counts).astype(np.float64)
+    def _ratios(self, number: int, weights: Weights) -> tuple[Floats, Floats]:
+        linked, unrelated = weights.ratios(weights.chance.by_band)
+        if self.classes.is_lasting(number) and not self.population.has_rivals:
+            unrelated[MATCHES] *= priors.UNRELATED_DISCOUNT
+        is_ruled_out = ruled_out(self.population.features[number], weights.role)
+        possible = np.ones((*weights.shares.shape, 1))
+        possible[MATCHES, :, is_ruled_out] = 2**CONTRADICTION_BITS
+        return linked * possible, unrelated * possible
 
-    def _by_case(self, *by_pattern: Floats) -> list[Floats]:
-        """For each feature, a row of sums by case for each of the counts."""
-        sums = self._incidence @ np.stack(by_pattern, axis=1)
-        return np.split(sums.T, self._starts[1:-1], axis=1)
+    def _weights(
+        self, model: Model, number: int, by_cell: Floats, scale: float
+    ) -> Weights:
+        weights = model.weights[number]
+        linked, unrelated = self._ratios(number, weights)
+        is_linked = linked / (linked + unrelated)
+        pairs, (by_class, teaching) = by_cell[0], np.split(by_cell[1:], 2)
 
-    def _expect(self, weighing: Weighing) -> tuple[Floats, Floats]:
-        """Each pair's chances of being a match, and of being two relatives."""
-        bits = weighing.match + weighing.relatives
-        if self._population.pool_count == 1:
-            is_match = probability(bits)[self._patterns]
-        else:
-            bits, is_candidate = bits[self._patterns], self._sample.is_candidate
-            bits[is_candidate] += self._rivals.bits(bits[is_candidate], rounds=3)
-            is_match = probability(bits) * self._can_match
-        is_related = probability(weighing.related)[self._patterns]
-        return is_match, (self._can_match - is_match) * is_related
+        counts = (teaching * is_linked).sum(axis=3)
+        counts[..., UNRELATED] = (teaching * (1 - is_linked)).sum(axis=(2, 3))
+        counts += priors.PRIOR_PAIRS * self.prior.weights[number].shares
+        shares = shares_within(counts, self.limits(model, number)[:, np.newaxis])
 
-    def _classes(
-        self, matches: Floats, relatives: Floats, strangers: Floats
-    ) -> list[Classes]:
-        entity_sizes = 1 + np.bincount(self._ends, np.tile(matches, 2))
-        left, right = np.split((1 / np.sqrt(entity_sizes))[self._ends], 2)
-        fairness = left * right
-        by_case = self._by_case(
-            self._by_pattern(matches),
-            self._by_pattern(matches + relatives) * ~self._is_loop,
-            self._by_pattern(matches * fairness) * self._can_teach,
-            self._by_pattern(relatives * fairness),
-            self._by_pattern(strangers * fairness**2),
-        )
-        return [Classes(*counts) for counts in by_case]
+        by_chance = (pairs - (by_class * is_linked).sum(axis=0)).clip(min=0)
+        chance = self._estimators[number].estimate(by_chance, shares[MATCHES], scale)
+        return replace(weights, shares=shares, chance=chance)
 
-    def _match_odds(self, matches_by_pair: Floats) -> Floats:
+    def limits(self, model: Model, number: int) -> Floats:
+        """A class cannot loosen its tight limits by growing."""
+        limits = self._limits[number].copy()
+        if model.weights[number].role.is_identifying:
+            per_record = model.lookalike_odds * self.population.total / 2
+            easing = (priors.LOOKALIKES_PER_RECORD / per_record).clip(max=1)
+            limits[1:] *= np.where(limits[1:] < TIGHT_LIMIT, easing[:, np.newaxis], 1)
+        return limits
+
+    def _match_odds(self, *by_pattern: Floats) -> Floats:
         """Matches over the pairs that could still match.
 
         A record that has its match in a duplicate-free pool can have no other there.
         """
-        pools = self._population.pool_count
+        pools = self.population.pool_count
         matches, pairs = (
             np.bincount(self._pool_pairs, counts, pools**2).reshape(pools, pools)
-            for counts in (matches_by_pair, self._sample.counts)
+            for counts in by_pattern
         )
-        sizes = self._population.pool_sizes.clip(min=1)
+        sizes = self.population.pool_sizes.clip(min=1)
         taken = np.outer(1 / sizes, np.arange(pools) != MIXED_POOL)
-        free = (1 - matches * [taken, taken.T]).clip(min=LEAST_UNMATCHED_SHARE)
-        return np.ravel((matches + 1) / (pairs * free.prod(axis=0) + 1 / MATCH_ODDS))
+        free = (1 - matches * [taken, taken.T]).clip(min=priors.LEAST_UNMATCHED_SHARE)
+        return np.ravel(
+            (matches + 1) / (pairs * free.prod(axis=0) + 1 / priors.MATCH_ODDS)
+        )
+
+    def _blind(self, number: int, cells: Ints) -> Blind:
+        features, sampling = self.population.features, self._sampling
+        shape, cells = shape_of(features[number]), cells[self.sample.is_candidate]
+        own = {features[number].name}
+        parents = {features[each].name for each in self.classes.roles[number].parents}
+
+        def count(is_chosen: Mask) -> Floats:
+            counts = np.bincount(cells[is_chosen] - NONE, minlength=np.prod(shape) + 1)
+            return counts[1:].reshape(shape).astype(np.float64)
+
+        covered = count(sampling.finds_by(own))
+        if parents:
+            covered[Context.AFTER_AGREEMENT] = count(sampling.finds_by(own | parents))[
+                Context.AFTER_AGREEMENT
+            ]
+        return Blind.of(
+            count(cells != NONE), covered, sampling.unit, self.sample.resolution
+        )
+
+
+def shares_within(counts: Floats, limits: Floats) -> Floats:
+    """The likeliest shares for some counts, along the last axis, of which none is over its limit."""
+    is_free = np.ones(counts.shape, np.bool_)
+    while True:
+        room = 1 - (limits * ~is_free).sum(axis=-1, keepdims=True)
+        free = counts * room / (counts * is_free).sum(axis=-1, keepdims=True)
+        is_over = is_free & (free > limits)
+        if not is_over.any():
+            return np.where(is_free, free, limits)
+        is_free &= ~is_over
+
+
+def _decision_bits(matches: Floats, pairs: Floats) -> float:
+    """The cut with the best expected F1, which is a probability of half that F1."""
+    likely = np.flatnonzero(matches > priors.LEAST_DECISION_PROBABILITY * pairs)
+    order = likely[np.argsort(-matches[likely] / pairs[likely], kind="stable")]
+    half_f1 = np.cumsum(matches[order]) / (np.cumsum(pairs[order]) + matches.sum())
+    return bits_of(half_f1.max(initial=priors.LEAST_DECISION_PROBABILITY))

@@ -1,4 +1,4 @@
-"""From levels to bits: the Fellegi-Sunter model, with relatives as a third class."""
+"""From levels to bits: the Fellegi-Sunter model, with look-alikes as further classes."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -8,91 +8,103 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from onefold.comparing.comparison import Comparison, Meaning
-from onefold.matchers.learned.cases import CaseRows, Context
+from onefold.comparing.comparison import Meaning
+from onefold.matchers.learned.cases import CaseRows
 from onefold.matchers.learned.features import Feature
-from onefold.matchers.learned.fit import Model, Weights
-from onefold.primitives.arrays import Floats, Ints
+from onefold.matchers.learned.fit import (
+    MATCHES,
+    UNRELATED,
+    Context,
+    Model,
+    Role,
+    Weights,
+)
+from onefold.primitives.arrays import Floats, Ints, Mask
 from onefold.primitives.odds import probability
 
 # Beyond what the other attributes can add up to.
 PROOF_BITS, CONTRADICTION_BITS = 200.0, -400.0
-# In little data, a value is about as common as its type's prior says.
-IMAGINED_PROFILES = 1000
-FEWEST_PROFILES = 50
 
 
-def band_of(holders: Ints) -> Ints:
-    return np.log2(np.maximum(holders - 1, 1)).astype(np.int64)
+def contexts_of(features: list[Feature], role: Role, cases: CaseRows) -> Ints:
+    is_compared, disagrees = np.zeros((2, len(cases)), np.bool_)
+    for parent in role.parents:
+        own, theirs = features[parent].cases, cases[:, parent]
+        is_compared |= own.is_compared[theirs]
+        disagrees |= (own.is_compared & ~own.agrees)[theirs]
+    return is_compared * np.int64(Context.AFTER_AGREEMENT) + disagrees
 
 
-def level_bits(weights: Weights, comparison: Comparison) -> Floats:
-    """Bits by context and level, before a value's own frequency is known."""
-    meaning = comparison.levels_meaning
-    bits = np.log2(weights.m / weights.u)
-    bits[:, meaning(Meaning.PROVES)] = PROOF_BITS
-    bits[:, meaning(Meaning.CONTRADICTS, Meaning.SEPARATES)] = CONTRADICTION_BITS
-    bits[:, meaning(Meaning.SILENT)] = 0
-    is_capped = meaning(Meaning.RELATED, Meaning.DISTINCT)
-    bits[:, is_capped] = bits[:, is_capped].clip(max=0)
+def ruled_out(feature: Feature, role: Role) -> Mask:
+    """The levels that one entity cannot have.
+
+    Two flats on a landing or two sister firms are two things, but a person may move
+    from one to the other.
+    """
+    meanings = [Meaning.CONTRADICTS]
+    if (
+        role.is_identifying
+        or feature.is_person_name
+        or feature.kind.attribute.must_agree
+    ):
+        meanings.append(Meaning.SEPARATES)
+    return feature.comparison.levels_meaning(*meanings)
+
+
+def level_bits(weights: Weights, feature: Feature, chance: Floats) -> Floats:
+    """By class, context, level and band, for a `chance` that is by the last three."""
+    meaning, bits = (
+        feature.comparison.levels_meaning,
+        np.log2(np.add(*weights.ratios(chance))),
+    )
+    own = bits[MATCHES]
+    own += weights.taught_bits[:, np.newaxis]
+    own[:, meaning(Meaning.PROVES)] = PROOF_BITS
+    is_capped = meaning(Meaning.RELATED, Meaning.DISTINCT, Meaning.SEPARATES)
+    own[:, is_capped] = own[:, is_capped].clip(max=0)
     # Less similar never counts for more.
-    scale = [*np.flatnonzero(meaning(Meaning.GRADED)), -1]
-    bits[:, scale] = np.minimum.accumulate(bits[:, scale], axis=1)
+    scale = [*np.flatnonzero(meaning(Meaning.GRADED)), UNRELATED]
+    own[:, scale] = np.minimum.accumulate(own[:, scale], axis=1)
+    own[:, ruled_out(feature, weights.role)] = CONTRADICTION_BITS
+    bits[:, :, meaning(Meaning.SILENT)] = 0
     return np.asarray(bits)
 
 
 @dataclass(frozen=True)
 class Scale:
-    """What each case of one attribute is worth."""
+    """What each case of one attribute is worth. Its tables are by context and case."""
 
     weights: Weights
     feature: Feature
 
     @cached_property
-    def bits(self) -> Floats:
-        cases = self.feature.cases
-        table = level_bits(self.weights, self.feature.comparison)
-        places = cases.contexts * table.shape[1] + cases.grades
-        bits = np.interp(places, np.arange(table.size), table.ravel())
-        bits = np.where(cases.means(Meaning.SAME), self._equal_value_bits, bits)
+    def by_class(self) -> Floats:
+        cases, weights = self.feature.cases, self.weights
+        table = level_bits(weights, self.feature, weights.chance.by_band)
+        grades = cases.grades.clip(0, table.shape[2] - 1)
+        below, above = (
+            table[:, :, side(grades).astype(np.int64), cases.bands]
+            for side in (np.floor, np.ceil)
+        )
+        bits = (below + (above - below) * (grades % 1)) * cases.is_present
         # Evidence is stored in single precision, and must still add up to the weight.
-        return np.asarray((bits * cases.is_present).astype(np.float32), np.float64)
+        return np.asarray(bits.astype(np.float32), np.float64)
 
     @property
-    def _equal_value_bits(self) -> Floats:
-        """The fewer strangers hold a value, the more it says that two records share it."""
-        feature, weights, cases = self.feature, self.weights, self.feature.cases
-        size = max(feature.frequencies.filled, FEWEST_PROFILES)
-        strangers = weights.stranger_shares[band_of(cases.holders)] * cases.holders
-        # A value that surged after the fit brought repeats of its own.
-        repeats = np.maximum(feature.frequencies.repeats, cases.holders - 1)
-        by_prior = feature.levels[0].u * IMAGINED_PROFILES / (size + IMAGINED_PROFILES)
-        is_implied = cases.contexts == Context.AFTER_AGREEMENT
-        least = np.where(is_implied, weights.u[Context.AFTER_AGREEMENT, 0], 0)
-        chance = np.maximum(strangers * repeats / size**2, least.clip(by_prior))
-        return np.asarray(np.log2(weights.m[cases.contexts, 0] / chance).clip(min=0))
+    def bits(self) -> Floats:
+        return np.asarray(self.by_class[MATCHES])
 
     @cached_property
-    def kinship_ratios(self) -> Floats:
-        """The likelihood ratios of relatives with a shared, a like and their own value."""
-        weights, cases = self.weights, self.feature.cases
-        alike = (weights.alike / weights.u).ravel()[cases.cells]
-        ratios = [
-            np.exp2(self.bits),
-            np.where(cases.is_present, alike, 1),
-            np.ones(len(cases)),
-        ]
-        return np.asarray(weights.kinship[:, np.newaxis] * ratios)
-
-    @cached_property
-    def related_bits(self) -> Floats:
-        return np.asarray(np.log2(self.kinship_ratios.sum(axis=0)))
+    def lookalike_bits(self) -> Floats:
+        """With the classes last."""
+        return np.ascontiguousarray(np.moveaxis(self.by_class[1:], 0, -1), np.float32)
 
     @cached_property
     def best_bits(self) -> Floats:
         """The bits, had the values agreed."""
-        cases = self.feature.cases
-        exact = np.log2(self.weights.m / self.weights.u)[cases.contexts, 0]
+        cases, weights = self.feature.cases, self.weights
+        chance = weights.chance.u[..., np.newaxis]
+        exact = level_bits(weights, self.feature, chance)[MATCHES, :, 0]
         could_gain = cases.is_present & ~cases.means(Meaning.SAME)
         return np.where(could_gain, np.maximum(exact, self.bits), self.bits)
 
@@ -104,23 +116,33 @@ class Weighing:
         self, model: Model, scales: list[Scale], cases: CaseRows, pool_pairs: Ints
     ) -> None:
         self.scales, self.cases = scales, cases
-        self._columns = cases.T.astype(np.int64, order="C")
+        features = [scale.feature for scale in scales]
+        self.contexts = [contexts_of(features, w.role, cases) for w in model.weights]
+        self._places = [
+            contexts * len(feature.cases) + own % len(feature.cases)
+            for feature, contexts, own in zip(
+                features, self.contexts, cases.T, strict=True
+            )
+        ]
         self.prior: Floats = np.log2(model.match_odds)[pool_pairs]
         self.match = self.prior + self.total(lambda scale: scale.bits)
         """One entity, against two strangers."""
-        self.related = np.full(len(cases), -np.inf)
+        lookalikes = np.log2(model.lookalike_odds).astype(np.float32)
+        for scale, places in zip(scales, self._places, strict=True):
+            table = scale.lookalike_bits
+            lookalikes = lookalikes + table.reshape(-1, table.shape[-1]).take(places, 0)
+        self.related: Floats = lookalikes[:, 0].astype(np.float64)
         """Two relatives, against two strangers."""
-        if model.related_odds:
-            self.related = self.total(lambda scale: scale.related_bits)
-            self.related += np.log2(model.related_odds)
-        self.relatives: Floats = -np.logaddexp2(0, self.related)
-        """What a match loses to the chance that the two are relatives."""
+        odds = np.exp2(lookalikes, dtype=np.float64).sum(axis=1)
+        self.relatives: Floats = -np.log2(1 + odds)
+        """What a match loses to the chance that the two are look-alikes."""
 
     def by_attribute(
         self, table: Callable[[Scale], NDArray[Any]]
     ) -> Iterator[NDArray[Any]]:
-        for scale, column in zip(self.scales, self._columns, strict=True):
-            yield table(scale).take(column)
+        """The table is by case, or by context and case."""
+        for scale, places in zip(self.scales, self._places, strict=True):
+            yield np.broadcast_to(table(scale), scale.bits.shape).ravel().take(places)
 
     def total(self, table: Callable[[Scale], NDArray[Any]]) -> Floats:
         total = np.zeros(len(self.cases))

@@ -10,14 +10,13 @@ import pyarrow as pa
 
 from onefold import record_ids
 from onefold.comparing.comparison import Comparison
-from onefold.comparing.wording import NO_RARITY, Rarity
 from onefold.engines.parcels import Addressed, Parcels, exchange, gather
 from onefold.matchers.learned.features import comparison_of
 from onefold.matchers.learned.frequencies import (
     Frequencies,
+    Vocabulary,
     drawn_for_rarity,
     holders_of,
-    sharing_of,
 )
 from onefold.matchers.learned.population import count_pools, pools_of, profiles_of
 from onefold.primitives import hashes
@@ -88,7 +87,7 @@ def house(
     else:
         totals = gather(tallies.added, today)
         holders = totals.map(lambda each: {n: holders_of(each[n], None) for n in names})
-        frequencies = _measure(values, totals, entity_type, varieties, filled)
+        frequencies = _measure(values, entity_type, varieties, filled)
 
     def count_words(texts: Texts) -> Tallies:
         return {n: c.word_holders for n, c in _comparisons(entity_type, texts).items()}
@@ -195,23 +194,20 @@ def _raise_surges(
 
 def _measure(
     values: Parcels[Texts],
-    totals: Parcels[Tallies],
     entity_type: EntityType,
     varieties: Mapping[str, int],
     filled: Counter[str],
 ) -> dict[str, Frequencies]:
-    parts = totals.map(lambda each: {n: sharing_of(c) for n, c in each.items()})
-    sharing, nobody = tallies.added(parts.collect()), Counts.total([])
-    rarities = _rarities(values, entity_type, varieties)
+    vocabularies = _vocabularies(values, entity_type, varieties)
     return {
-        n: Frequencies(varieties[n], filled[n], sharing[n], nobody, rarities[n])
+        n: Frequencies(varieties[n], filled[n], Counts.total([]), vocabularies[n])
         for n in sorted(varieties)
     }
 
 
-def _rarities(
+def _vocabularies(
     values: Parcels[Texts], entity_type: EntityType, varieties: Mapping[str, int]
-) -> dict[str, Rarity]:
+) -> dict[str, Vocabulary]:
     def draw(texts: Texts) -> Texts:
         comparisons = _comparisons(entity_type, texts)
         return {
@@ -219,15 +215,14 @@ def _rarities(
             for n in texts
         }
 
-    def learn(parts: list[Texts]) -> dict[str, Rarity]:
+    def learn(parts: list[Texts]) -> dict[str, Vocabulary]:
         drawn = {n: pa.concat_arrays([part[n] for part in parts]) for n in varieties}
         return {
-            n: Rarity.among(each.worded)
+            n: Vocabulary.of(each)
             for n, each in _comparisons(entity_type, drawn).items()
         }
 
-    found = gather(learn, values.map(draw).to_one_shard()).collect()
-    return found[0] if found else dict.fromkeys(varieties, NO_RARITY)
+    return gather(learn, values.map(draw).to_one_shard()).collect()[0]
 
 
 def _furnish(

@@ -13,6 +13,7 @@ from onefold.matchers.learned.keys import Keys, Offer
 from onefold.matchers.learned.planning import Planner
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.sample import Anchors, Draw
+from onefold.matchers.learned.teaching import Labels
 from onefold.matchers.learned.trials import Trial, block_cap
 from onefold.primitives import hashes
 from onefold.primitives.arrays import (
@@ -30,7 +31,7 @@ from onefold.primitives.arrays import (
 )
 from onefold.primitives.rows import ArrayRows
 from onefold.records import Records
-from onefold.shards import Shards
+from onefold.shards import Shards, tallies
 from onefold.shards.learned.blocks import Entries, examine_blocks
 from onefold.shards.learned.homes import Home, Piece
 from onefold.shards.learned.housing import Housing
@@ -100,7 +101,19 @@ class ShardedSurvey:
         )
         return shares.collect()[0]
 
-    def make_fit(self) -> Fit:
+    def population_of(self, records: Records) -> Population:
+        census, holders = self.housing.census, self.housing.holders
+        forms = {
+            each.name: each.comparison.forms
+            for each in Population.of(records, census.matcher).features
+        }
+        wanted = gather(lambda _: forms, holders.map(len).to_one_shard())
+        return census.population(
+            records,
+            tallies.added(tallies.look_up(holders, wanted, self.shards).collect()),
+        )
+
+    def make_fit(self, judged: Labels | None) -> Fit:
         census, homes = self.housing.census, self.housing.homes
         anchors = Anchors(census.total)
         draw, planner = self._draw(anchors), self._plan(anchors)
@@ -121,6 +134,7 @@ class ShardedSurvey:
                 planners[0],
                 draw,
                 join_ints(lowest),
+                judged,
             )
             return replace(fit, frequencies=census.frequencies)
 

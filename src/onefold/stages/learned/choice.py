@@ -6,9 +6,13 @@ from datetime import UTC, datetime
 from typing import Protocol, TypeVar
 
 from onefold.matchers.learned.fit import Fit
+from onefold.matchers.learned.population import Population
+from onefold.matchers.learned.teaching import Labels
 from onefold.progress import log
+from onefold.records import Records
 from onefold.settings import EntityType, LearnedMatcher
-from onefold.stages.learned.fit_rows import StoredFit, settings_digest
+from onefold.stages.learned.fit_rows import OutdatedFit, StoredFit, settings_digest
+from onefold.stages.learned.judged import Judged
 
 MOST_UNSEEN_SHARE = 0.2
 
@@ -18,7 +22,9 @@ class Survey(Protocol):
 
     def unseen_share(self, fit: Fit) -> float: ...
 
-    def make_fit(self) -> Fit: ...
+    def population_of(self, records: Records) -> Population: ...
+
+    def make_fit(self, judged: Labels | None) -> Fit: ...
 
 
 Surveyed = TypeVar("Surveyed", bound=Survey)
@@ -28,8 +34,9 @@ Surveyed = TypeVar("Surveyed", bound=Survey)
 class FitChoice:
     entity_type: EntityType
     matcher: LearnedMatcher
-    stored: StoredFit | None
+    stored: StoredFit | OutdatedFit | None
     is_refit_wanted: bool
+    judged: Judged
 
     def make(
         self, survey: Callable[[Fit | None], Surveyed]
@@ -40,6 +47,11 @@ class FitChoice:
             reason = "onefold_refit is set"
         elif self.stored is None:
             reason = "it has no stored fit"
+        elif isinstance(self.stored, OutdatedFit):
+            reason = (
+                f"its stored fit, of format {self.stored.format_version}, is that of an "
+                "earlier model. Groups may move, and ids pass on by the usual rules"
+            )
         elif self.stored.settings_digest != digest:
             reason = "its settings changed"
         else:
@@ -57,6 +69,5 @@ class FitChoice:
 
         log.info("%s is being fitted, because %s.", title, reason)
         today = survey(None)
-        return today, StoredFit(
-            today.make_fit(), digest, datetime.now(UTC).replace(tzinfo=None)
-        )
+        fit = today.make_fit(self.judged.labels(today.population_of))
+        return today, StoredFit(fit, digest, datetime.now(UTC).replace(tzinfo=None))

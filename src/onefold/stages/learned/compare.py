@@ -33,9 +33,9 @@ EMITTED = tables.scores_with("weight_bits", "rivals_bits")
 def read_current_fit(workload: Workload, matcher: LearnedMatcher) -> Fit:
     entity_type = workload.entity_type
     stored = fit_rows.read_fit(workload.rows("fits"), entity_type, matcher)
-    if not stored or stored.settings_digest != fit_rows.settings_digest(
-        entity_type, matcher
-    ):
+    if not isinstance(
+        stored, fit_rows.StoredFit
+    ) or stored.settings_digest != fit_rows.settings_digest(entity_type, matcher):
         raise StaleStageError(
             f"{entity_type.title_of(matcher)} was fitted with other settings"
         )
@@ -90,9 +90,14 @@ def weigh(
             pa.array(["missing", *(level.name for level in scale.feature.levels)])
             .take(scale.feature.cases.levels[cases] + 1)
             .take(rows),
-            bits=pa.array(scale.bits[cases]).take(rows),
+            bits=pa.array(bits).take(rows),
         )
-        for scale, cases in zip(weighing.scales, scored.cases.T, strict=True)
+        for scale, cases, bits in zip(
+            weighing.scales,
+            scored.cases.T,
+            weighing.by_attribute(lambda scale: scale.bits),
+            strict=True,
+        )
     ]
     others = {
         "prior": weighing.prior,

@@ -8,14 +8,25 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from onefold.comparing.comparison import Meaning
 from onefold.comparing.wording import Rarity
 from onefold.engines.parcels import Parcels
 from onefold.engines.seam import Rows
 from onefold.errors import OnefoldError
-from onefold.matchers.learned.cases import Context
+from onefold.matchers.learned.cases import STEPS
 from onefold.matchers.learned.features import Feature, comparison_of
-from onefold.matchers.learned.fit import Fit, Key, Model, Weights
-from onefold.matchers.learned.frequencies import Frequencies
+from onefold.matchers.learned.findings import finding_of
+from onefold.matchers.learned.fit import (
+    MATCHES,
+    Chance,
+    Context,
+    Fit,
+    Key,
+    Model,
+    Role,
+    Weights,
+)
+from onefold.matchers.learned.frequencies import Frequencies, Vocabulary
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.weighing import level_bits
 from onefold.primitives.arrays import slices
@@ -25,7 +36,7 @@ from onefold.shards.tallies import Tallies
 from onefold.stages import tables
 from onefold.stages.earlier import digest
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 COUNTS_PER_ROW = 500_000
 
 Row = dict[str, Any]
@@ -38,6 +49,13 @@ class StoredFit:
     fitted_at: datetime
 
 
+@dataclass(frozen=True)
+class OutdatedFit:
+    """One of an earlier model, whose weights mean nothing to today's."""
+
+    format_version: int
+
+
 def settings_digest(entity_type: EntityType, matcher: LearnedMatcher) -> str:
     """Of the settings that a fit holds for. A source's filter and columns show in the data."""
     attributes = (entity_type.attributes[name] for name in sorted(matcher.attributes))
@@ -46,7 +64,7 @@ def settings_digest(entity_type: EntityType, matcher: LearnedMatcher) -> str:
             (
                 (each.name, each.type, each.region, each.format, each.decimal_mark),
                 sorted(each.exclude),
-                (each.must_agree, each.may_differ, each.region_attribute),
+                (each.must_agree, each.region_attribute),
                 (each.nicknames, each.abbreviations, each.legal_forms),
                 [level.name for level in comparison_of(each).levels],
             )
@@ -61,23 +79,26 @@ def settings_digest(entity_type: EntityType, matcher: LearnedMatcher) -> str:
 
 def read_fit(
     fits: Rows, entity_type: EntityType, matcher: LearnedMatcher
-) -> StoredFit | None:
+) -> StoredFit | OutdatedFit | None:
     """From the entity type's rows. Its frequencies come without their holders."""
     own = fits.where(matcher=matcher.name)
     table = own.where_present("fitted_at").read(fits.names)
     if not len(table):
         return None
-    if (version := table["format_version"][0].as_py()) != FORMAT_VERSION:
+    if (version := table["format_version"][0].as_py()) < FORMAT_VERSION:
+        return OutdatedFit(version)
+    if version > FORMAT_VERSION:
         raise OnefoldError(
             f"{entity_type.title_of(matcher)} has a stored fit of format {version}, "
             f"but this release reads format {FORMAT_VERSION}. Upgrade Onefold, or fit it "
             "again with --vars '{onefold_refit: true}'."
         )
     row = {name: _unwrapped(table[name][0]) for name in tables.FITS.names}
+    names = [each["name"] for each in row["attributes"]]
     model = Model(
         row["match_odds"],
-        row["related_odds"],
-        list(map(_as_weights, row["attributes"])),
+        row["lookalike_odds"],
+        [_as_weights(each, names) for each in row["attributes"]],
         row["decision_bits"],
         row["is_fitted"],
     )
@@ -131,7 +152,7 @@ def as_row(population: Population, stored: StoredFit) -> pa.Table:
         "fitted_at": stored.fitted_at,
         "is_fitted": model.is_fitted,
         "decision_bits": model.decision_bits,
-        "related_odds": model.related_odds,
+        "lookalike_odds": model.lookalike_odds,
         "match_odds": model.match_odds,
         "attributes": [
             _of_weights(feature, weights, population)
@@ -146,19 +167,28 @@ def as_row(population: Population, stored: StoredFit) -> pa.Table:
 
 
 def _of_weights(feature: Feature, weights: Weights, population: Population) -> Row:
-    bits = level_bits(weights, feature.comparison)
+    role, u, m = weights.role, weights.chance.u, weights.m
+    bits = level_bits(weights, feature, u[..., np.newaxis])[MATCHES, ..., 0]
+    names = [each.name for each in population.features]
     return {
         "name": feature.name,
-        "anchors": [anchor.name for anchor in population.comparer.anchors(feature)],
-        "stranger_shares": weights.stranger_shares,
-        "kinship": weights.kinship,
-        "alike": weights.alike,
+        "parents": [names[number] for number in role.parents],
+        "counted_with": [names[number] for number in role.repeats or role.parents],
+        "finding": finding_of(weights),
+        "is_identifying": role.is_identifying,
+        "is_personal": feature.is_personal or feature.is_person_name,
+        "shares": weights.shares.ravel(),
+        "chance_by_band": weights.chance.by_band.ravel(),
+        "taught_bits": weights.taught_bits,
         "cells": [
             {
                 "context": context.name.lower(),
                 "level": level.name,
-                "m": weights.m[context, number],
-                "u": weights.u[context, number],
+                "agrees": None
+                if level.meaning is Meaning.SILENT
+                else bool(feature.cases.agrees[number * STEPS]),
+                "m": m[context, number],
+                "u": u[context, number],
                 "bits": bits[context, number],
             }
             for context in Context
@@ -167,33 +197,33 @@ def _of_weights(feature: Feature, weights: Weights, population: Population) -> R
     }
 
 
-def _as_weights(row: Row) -> Weights:
-    m, u = (
-        np.reshape([cell[name] for cell in row["cells"]], (len(Context), -1))
-        for name in ("m", "u")
+def _as_weights(row: Row, names: list[str]) -> Weights:
+    parents = tuple(map(names.index, row["parents"]))
+    repeats = () if parents else tuple(map(names.index, row["counted_with"]))
+    u = np.reshape([cell["u"] for cell in row["cells"]], (len(Context), -1))
+    return Weights(
+        Role(parents, repeats, row["is_identifying"]),
+        Chance(u, row["chance_by_band"].reshape(*u.shape, -1)),
+        row["shares"].reshape(-1, *u.shape),
+        row["taught_bits"],
     )
-    return Weights(m, u, row["stranger_shares"], row["kinship"], row["alike"])
 
 
 def _of_frequencies(name: str, frequencies: Frequencies) -> Row:
-    return {
-        "name": name,
-        "variety": frequencies.variety,
-        "filled": frequencies.filled,
-        "sharing": _of_counts(frequencies.sharing),
-        "text_count": frequencies.rarity.text_count,
-        "trigrams": _of_counts(frequencies.rarity.holders),
+    row = {"name": name, "variety": frequencies.variety, "filled": frequencies.filled}
+    return row | {
+        kind: {"text_count": rarity.text_count, "holders": _of_counts(rarity.holders)}
+        for kind, rarity in vars(frequencies.vocabulary).items()
     }
 
 
 def _as_frequencies(row: Row) -> Frequencies:
-    rarity = Rarity(row["text_count"], Counts(**row["trigrams"]))
+    trigrams, words = (
+        Rarity(each["text_count"], Counts(**each["holders"]))
+        for each in (row["trigrams"], row["words"])
+    )
     return Frequencies(
-        row["variety"],
-        row["filled"],
-        Counts(**row["sharing"]),
-        Counts.total([]),
-        rarity,
+        row["variety"], row["filled"], Counts.total([]), Vocabulary(trigrams, words)
     )
 
 

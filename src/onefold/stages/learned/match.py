@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from onefold.engines.parcels import Parcels, gather
+from onefold.engines.seam import Rows
 from onefold.matchers.learned.blocking import find_candidates, with_examples
 from onefold.matchers.learned.fit import Fit, Key
 from onefold.matchers.learned.fitting import WholeSurvey
@@ -27,7 +28,8 @@ from onefold.stages.earlier import Earlier
 from onefold.stages.inputs import Workload
 from onefold.stages.learned import fit_rows, known_rows
 from onefold.stages.learned.choice import FitChoice
-from onefold.stages.learned.fit_rows import StoredFit
+from onefold.stages.learned.fit_rows import OutdatedFit, StoredFit
+from onefold.stages.learned.judged import JUDGED, Judged
 from onefold.stages.learned.score_rows import LearnedRows
 
 
@@ -51,7 +53,11 @@ def match_learned(
     earlier: Earlier,
 ) -> Matched:
     stored, remembered = _recall(workload, matcher, earlier)
-    choice = FitChoice(workload.entity_type, matcher, stored, earlier.is_refit_wanted)
+    pairs = reduce(Rows.where_present, JUDGED.names, workload.rows("judgements"))
+    judged = Judged(pairs.read(JUDGED.names), records, matcher)
+    choice = FitChoice(
+        workload.entity_type, matcher, stored, earlier.is_refit_wanted, judged
+    )
     reader = workload.reader(matcher.attributes)
     no_records = reader.load(reader.schema.empty_table())
     if workload.shards.count > 1:
@@ -72,14 +78,16 @@ def match_learned(
 
 def _recall(
     workload: Workload, matcher: LearnedMatcher, earlier: Earlier
-) -> tuple[StoredFit | None, Remembered]:
+) -> tuple[StoredFit | OutdatedFit | None, Remembered]:
     engine, name = workload.engine, workload.entity_type.name
     stored, remembered = None, Remembered(engine.parcels(), engine.parcels())
     if earlier.fits and not earlier.is_refit_wanted:
         fits = engine.table(earlier.fits).where(entity_type=name)
         stored = fit_rows.read_fit(fits, workload.entity_type, matcher)
         remembered = replace(remembered, holders=fit_rows.read_holders(fits, matcher))
-    if stored and (previous := earlier.result_with(engine, tables.MATCHING)):
+    if isinstance(stored, StoredFit) and (
+        previous := earlier.result_with(engine, tables.MATCHING)
+    ):
         known = known_rows.read_known(previous.where(entity_type=name), matcher, stored)
         remembered = replace(remembered, known=known)
     return stored, remembered

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from onefold.links import Links
-from onefold.matchers.learned.cases import STEPS
+from onefold.matchers.learned.fit import Context
 from onefold.matchers.learned.scored import DECISIONS, Scored
 from onefold.matchers.learned.scoring import Scorer
-from onefold.matchers.learned.weighing import Weighing
-from onefold.primitives.arrays import encode_rows, first_of_each, slices
+from onefold.matchers.learned.weighing import Scale, Weighing
+from onefold.primitives.arrays import NONE, encode_rows, first_of_each, slices
 from onefold.primitives.odds import probability
 from onefold.primitives.strings import Strings
 from onefold.stages import tables
@@ -65,8 +66,15 @@ class LearnedRows:
             prior_bits=weighing.prior,
             relatives_bits=weighing.relatives,
             rivals_bits=scored.rivals_bits,
-            cells=tables.as_lists((scored.cases // STEPS).astype(np.int8)),
+            cells=tables.as_lists(np.stack(list(weighing.by_attribute(_cells)), 1)),
         )
+
+
+def _cells(scale: Scale) -> NDArray[np.int8]:
+    """Each case's place among the attribute's stored contexts and levels."""
+    cases, count = scale.feature.cases, len(scale.feature.levels)
+    cells = np.add.outer(np.arange(len(Context)) * count, cases.levels)
+    return np.where(cases.is_present, cells, NONE).astype(np.int8)
 
 
 def _levels_in_words(weighing: Weighing) -> Strings:

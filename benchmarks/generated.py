@@ -1,0 +1,195 @@
+"""Small seeded tables of several kinds, each with the look-alikes that its kind has."""
+
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from itertools import islice, product
+from random import Random
+from typing import Any
+
+import pyarrow as pa
+from faker import Faker
+
+from benchmarks.labelled import Labelled
+
+Row = dict[str, Any]
+
+TYPED_BY_HAND = {"given_name", "family_name", "person_name", "organization_name"}
+TYPED_BY_HAND |= {"text", "address"}
+TYPO_RATE, GAP_RATE = 0.15, 0.08
+
+
+class Values(Random):
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.fake = Faker("en_US")
+        self.fake.seed_instance(seed)
+
+    def word(self) -> str:
+        syllables = (
+            self.choice("bdfgklmnprstvz") + self.choice("aeiou") + self.choice("  lnrs")
+            for _ in range(self.randint(2, 3))
+        )
+        return "".join(syllables).replace(" ", "").title()
+
+    def street(self) -> str:
+        return f"{self.randint(1, 300)} {self.word()} {self.choice(['Road', 'Lane'])}"
+
+    def day(self, first_year: int, last_year: int) -> date:
+        days = self.randrange(365 * (last_year - first_year))
+        return date(first_year, 1, 1) + timedelta(days)
+
+    def skewed(self, options: list[Any]) -> Any:
+        return options[int(len(options) * self.random() ** 2)]
+
+    def mistyped(self, text: str) -> str:
+        """One slip inside a word of five or more letters, if there is one."""
+        words = text.split()
+        long = [n for n, word in enumerate(words) if len(word) > 4 and word.isalpha()]
+        if long:
+            word = words[number := self.choice(long)]
+            at, letter = self.randrange(1, len(word) - 1), self.choice("qwxyj")
+            slip = self.choice(["", letter, word[at] + letter])
+            words[number] = word[:at] + slip + word[at + 1 :]
+        return " ".join(words)
+
+
+def households(values: Values) -> Iterator[Row]:
+    """Some children are twins, and emails are made from names."""
+    towns = [values.word() for _ in range(12)]
+    while True:
+        family, street = values.fake.last_name(), values.street()
+        postcode, born = values.randrange(240), None
+        names = {values.fake.first_name(): 0 for _ in range(values.randint(1, 4))}
+        for given in names:
+            if not born or values.random() > 0.04:
+                born = values.day(1940, 2010)
+            yield {
+                "given": given,
+                "family": family,
+                "born": str(born),
+                "email": f"{given}.{family}{values.randrange(999)}@mail.example",
+                "street": street,
+                "postcode": str(40_000 + 7 * postcode),
+                "town": towns[postcode // 20],
+            }
+
+
+def namesakes(values: Values) -> Iterator[Row]:
+    """Few names, so that many people have one."""
+    given = [values.fake.first_name() for _ in range(40)]
+    family = [values.fake.last_name() for _ in range(60)]
+    while True:
+        name = f"{values.skewed(given)} {values.skewed(family)}"
+        yield {
+            "name": name,
+            "born": str(values.day(1940, 2005)),
+            "email": f"{name.replace(' ', '.')}{values.randrange(9999)}@mail.example",
+        }
+
+
+def products(values: Values) -> Iterator[Row]:
+    """A few large brands, each with its own ranges and prices, and models in variants."""
+    kinds = ["Kettle", "Table Lamp", "Backpack", "Rain Jacket", "Water Bottle"]
+    brands = [
+        (values.word(), [values.word() for _ in range(3)], values.sample(kinds, 2))
+        for _ in range(8)
+    ]
+    while True:
+        brand, ranges, own_kinds = values.skewed(brands)
+        kind = values.choice(own_kinds)
+        model = f"{values.choice(ranges)} {values.word()} {kind}"
+        price = 5 * values.randint(1, 12) + 40 * kinds.index(kind) - 0.01
+        colours = values.sample(["Red", "Black", "Light Blue", "Olive", "White"], 2)
+        variants = product(colours, values.sample(["S", "M", "XL", "XXL"], 2))
+        for variant in variants if values.random() < 0.3 else [()]:
+            title = " ".join([model, *variant])
+            yield {"title": title, "brand": brand, "kind": kind, "price": price}
+
+
+def firms(values: Values) -> Iterator[Row]:
+    """Some are sister firms, some share a building, and some are one chain's shops."""
+    trades = ["Logistics", "Dental", "Consulting", "Bakery", "Motors", "Insurance"]
+    chains = [f"{values.word()} Coffee" for _ in range(3)]
+    buildings = [values.street() for _ in range(20)]
+    while True:
+        brand, is_chain = values.word(), values.random() < 0.1
+        street = values.choice(buildings) if values.random() < 0.1 else values.street()
+        for trade in values.sample(trades, values.choice([1, 1, 1, 2])):
+            yield {
+                "name": values.choice(chains) if is_chain else f"{brand} {trade} Ltd",
+                "street": values.street() if is_chain else street,
+                "phone": f"+1 415 {values.randint(2_000_000, 9_999_999)}",
+            }
+
+
+def films(values: Values) -> Iterator[Row]:
+    """A director makes several, in one genre and decade. Some are sequels."""
+    words = values.fake.get_words_list()
+    while True:
+        director, start = values.fake.name(), values.randint(1950, 2015)
+        genre = values.choice(["drama", "comedy", "horror", "western"])
+        for _ in range(values.randint(1, 6)):
+            title = " ".join(values.sample(words, values.randint(2, 4)))
+            for sequel in ("", " 2")[: 1 + (values.random() < 0.1)]:
+                year = str(start + values.randrange(10))
+                yield {
+                    "title": title + sequel,
+                    "director": director,
+                    "year": year,
+                    "genre": genre,
+                }
+
+
+KINDS: dict[Callable[[Values], Iterator[Row]], dict[str, str]] = {
+    households: {
+        **{"given": "given_name", "family": "family_name", "born": "birth_date"},
+        **{"email": "email", "street": "address", "postcode": "postcode"},
+        "town": "locality",
+    },
+    namesakes: {"name": "person_name", "born": "birth_date", "email": "email"},
+    products: {
+        **{"title": "text", "brand": "organization_name"},
+        **{"kind": "category", "price": "number"},
+    },
+    firms: {"name": "organization_name", "street": "address", "phone": "phone"},
+    films: {
+        **{"title": "text", "director": "person_name"},
+        **{"year": "category", "genre": "category"},
+    },
+}
+
+
+def generate(
+    kind: Callable[[Values], Iterator[Row]],
+    size: int,
+    duplicate_share: float,
+    seed: int = 0,
+    largest_share: float = 0,
+) -> Labelled:
+    """Of the records, `duplicate_share` repeat another, and `largest_share` the first."""
+    values, attributes = Values(seed), KINDS[kind]
+    largest, others = round(size * largest_share), round(size * duplicate_share)
+    entities = list(islice(kind(values), size - largest - others))
+    repeated = [0] * largest + values.choices(range(len(entities)), k=others)
+    rows = [row | {"true_entity": number} for number, row in enumerate(entities)]
+    rows += [_seen_again(values, attributes, rows[number]) for number in repeated]
+    return as_labelled(kind.__name__, rows, attributes)
+
+
+def as_labelled(name: str, rows: list[Row], attributes: dict[str, Any]) -> Labelled:
+    keyed = [
+        {"source": "main"} | row | {"record_id": f"{number:06}"}
+        for number, row in enumerate(rows)
+    ]
+    return Labelled(name, pa.Table.from_pylist(keyed), attributes)
+
+
+def _seen_again(values: Values, attributes: dict[str, str], row: Row) -> Row:
+    """The first attribute is never left out."""
+    again = dict(row)
+    for number, (name, type) in enumerate(attributes.items()):
+        if type in TYPED_BY_HAND and values.random() < TYPO_RATE:
+            again[name] = values.mistyped(again[name])
+        if number and values.random() < GAP_RATE:
+            again[name] = None
+    return again

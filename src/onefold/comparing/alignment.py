@@ -1,0 +1,59 @@
+"""Telling a misspelt word from another word."""
+
+import numpy as np
+from rapidfuzz.distance import OSA, Prefix
+
+from onefold.primitives.arrays import PAIR_BITS, Ints, Mask, is_in_sorted
+from onefold.primitives.column import Column
+from onefold.primitives.strings import as_python, lengths, matches, pairwise
+
+# Texts that have more words of their own than this are not aligned.
+MOST_UNSHARED = 5
+MOST_OTHER_WORDS = 3
+
+
+def align(words: Column, left: Ints, right: Ints) -> tuple[Mask, Mask]:
+    """Whether two texts are equal but for typos, and whether but for a few other words."""
+    others = _count_other_words(words, left, right)
+    most = np.minimum(MOST_OTHER_WORDS, words.counts[[left, right]] / 2)
+    is_typo, is_variant = np.all([others == 0, (others > 0) & (others <= most)], axis=1)
+    return is_typo, is_variant
+
+
+def _count_other_words(words: Column, left: Ints, right: Ints) -> Ints:
+    """For each side and pair, the words that the other side has in no spelling."""
+    size = len(left)
+    pairs, codes = words.shared(left, right)
+    shared, rows = pairs << PAIR_BITS | codes, np.append(left, right)
+    unshared = words.counts[rows] - np.tile(np.bincount(pairs, minlength=size), 2)
+    aligned = np.flatnonzero(unshared.reshape(2, -1).max(axis=0) <= MOST_UNSHARED)
+
+    both = words.take(np.append(left[aligned], right[aligned]))
+    own = both.keep(
+        ~is_in_sorted(
+            np.tile(aligned, 2)[both.owners] << PAIR_BITS | both.codes, shared
+        )
+    )
+    places = np.arange(len(aligned))
+    _, ours, theirs = own.crossed(places, places + len(aligned))
+    is_spelling = _are_spellings(words, own.codes[ours], own.codes[theirs])
+    is_other = np.ones(len(own.codes), np.bool_)
+    is_other[ours[is_spelling]] = is_other[theirs[is_spelling]] = False
+    unshared[np.append(aligned, aligned + size)] = own.keep(is_other).counts
+    return np.asarray(unshared.reshape(2, -1))
+
+
+def _are_spellings(words: Column, ours: Ints, theirs: Ints) -> Mask:
+    """A word of four or more letters, cut short or with an edit for each four, up to two.
+
+    A code has no typos.
+    """
+    vocabulary, sizes = as_python(words.values), lengths(words.values)
+    pair, has_digit = (
+        (vocabulary[ours], vocabulary[theirs]),
+        matches(words.values, r"\d"),
+    )
+    shorter, longer = np.sort(sizes[[ours, theirs]], axis=0)
+    allowed = np.minimum(longer // 4, 2) * ~(has_digit[ours] & has_digit[theirs])
+    is_cut_short = (allowed > 0) & (pairwise(Prefix.similarity, *pair) == shorter)
+    return np.asarray(is_cut_short | (pairwise(OSA.distance, *pair) <= allowed))

@@ -1,0 +1,163 @@
+"""Which attributes identify an entity, and which repeat or depend on others."""
+
+from dataclasses import replace
+from itertools import permutations
+
+from onefold.attributes.base import PLACES, Topic
+from onefold.matchers.learned import priors
+from onefold.matchers.learned.cases import CaseRows
+from onefold.matchers.learned.dependence import Agreement, Containment
+from onefold.matchers.learned.features import Feature
+from onefold.matchers.learned.fit import Role
+from onefold.matchers.learned.sample import Sample
+from onefold.primitives.arrays import Ints
+from onefold.primitives.strings import lengths
+
+Repeats = dict[int, tuple[int, ...]]
+
+
+class Roles:
+    """The attributes as some profiles show them. Each is known by its place."""
+
+    def __init__(self, features: list[Feature], profiles: Ints) -> None:
+        self._features = features
+        self._columns = [feature.column.take(profiles) for feature in features]
+        self._varieties = [feature.frequencies.variety for feature in features]
+        self._lengths = [
+            lengths(each.values.take(each.codes)).sum() / max(len(each.codes), 1)
+            for each in self._columns
+        ]
+        self._profiles = profiles
+
+    def by_type(self) -> list[Role]:
+        """For data that is too small to show any dependence."""
+        return self._assign(repeats={}, contained=set())
+
+    def from_data(self, cases: CaseRows, sample: Sample) -> list[Role]:
+        containment = Containment(self._features, self._profiles)
+        repeats = self._repeats(containment)
+        agreement = Agreement(self._features, cases, sample, ignored=repeats)
+        implied = {
+            coarse: implication
+            for coarse, implication in agreement.implications().items()
+            if not self._features[coarse].is_person_name
+        }
+        for coarse, implication in implied.items():
+            if implication.share > priors.REPEATED_SHARE and self._is_derived(
+                coarse, implication.fine
+            ):
+                repeats[coarse] = (implication.fine,)
+
+        roles = self._assign(repeats, containment.pairs)
+        names = [number for number, role in enumerate(roles) if role.is_identifying]
+        for own, name in permutations(names, 2):
+            is_as_varied = self._varieties[name] > self._varieties[own] / 2
+            if (
+                self._features[own].is_plain
+                and is_as_varied
+                and agreement.is_noise(own, name)
+            ):
+                roles[own] = replace(roles[own], is_identifying=False)
+
+        parents = {parent for role in roles for parent in role.parents}
+        for coarse, implication in implied.items():
+            if (
+                roles[coarse] == Role()
+                and coarse not in parents
+                and implication.fine not in repeats
+            ):
+                roles[coarse] = Role(parents=(implication.fine,))
+        return roles
+
+    def _repeats(self, containment: Containment) -> Repeats:
+        """The attributes that others hold whole: copies, concatenations and coarse cuts.
+
+        The plain and then the long ones are tried first, so that typed parts remain.
+        """
+        features, repeats = self._features, Repeats()
+        numbers = range(len(features))
+        for own in sorted(
+            numbers, key=lambda n: (not features[n].is_plain, -self._lengths[n], -n)
+        ):
+            others = [n for n in numbers if n not in repeats]
+            parts = [n for n in others if (n, own) in containment.pairs]
+            wholes = [
+                n
+                for n in others
+                if (own, n) in containment.pairs
+                and features[own].is_plain
+                and self._varieties[own] < priors.COARSE_VARIETY * self._varieties[n]
+            ]
+            for holders in filter(None, (parts, wholes)):
+                if containment.is_covered(own, holders):
+                    repeats[own] = tuple(holders)
+        return repeats
+
+    def _is_derived(self, coarse: int, fine: int) -> bool:
+        """A sex goes with a name, but still tells Maria from a misspelt Mario."""
+        ours, theirs = self._features[coarse], self._features[fine]
+        is_as_filled = (
+            theirs.frequencies.filled >= priors.REPEATED_SHARE * ours.frequencies.filled
+        )
+        return (
+            ours.is_plain
+            and is_as_filled
+            and not (theirs.is_name or theirs.is_person_name)
+        )
+
+    def _assign(self, repeats: Repeats, contained: set[tuple[int, int]]) -> list[Role]:
+        numbers = range(len(self._features))
+        roles = [Role(repeats=repeats.get(number, ())) for number in numbers]
+        counted = sorted(set(numbers) - set(repeats), key=self._coarsest_first)
+        identifying = self._identifying(counted)
+        for place, child in enumerate(counted):
+            parents = (
+                parent
+                for parent in counted[:place]
+                if {(parent, child), (child, parent)} & contained
+                or _depends_by_type(self._features[child], self._features[parent])
+            )
+            roles[child] = Role(tuple(parents), is_identifying=child in identifying)
+        return roles
+
+    def _coarsest_first(self, number: int) -> tuple[bool, bool, float, int]:
+        topic = self._features[number].kind.topic
+        sizes = self._varieties if topic is Topic.PLACE else self._lengths
+        return topic is Topic.FROM_NAME, topic is Topic.PLACE, sizes[number], number
+
+    def _identifying(self, counted: list[int]) -> set[int]:
+        """Given names, birth dates, and the names that vary enough to be the entity's own.
+
+        A brand, an employer or a list of authors names something else. With no name at
+        all, the most varied attribute stands in.
+        """
+        features = {number: self._features[number] for number in counted}
+        personal = {number for number, each in features.items() if each.is_personal}
+        has_people = any(each.is_person_name for each in features.values())
+        has_births = any(not features[number].is_name for number in personal)
+        names = {
+            number
+            for number, each in features.items()
+            if each.is_name
+            and not (each.is_personal or self._is_list(number))
+            and (
+                each.is_person_name
+                or not (has_births or (has_people and each.is_organization))
+            )
+        }
+        options, share = (
+            (names, priors.COARSE_VARIETY) if names | personal else (counted, 1)
+        )
+        least = share * max((self._varieties[number] for number in options), default=0)
+        return personal | {
+            number for number in options if self._varieties[number] >= least
+        }
+
+    def _is_list(self, number: int) -> bool:
+        counts = self._columns[number].counts
+        return bool((counts > 1).sum() > (counts == 1).sum())
+
+
+def _depends_by_type(child: Feature, parent: Feature) -> bool:
+    topics = child.kind.topic, parent.kind.topic
+    return set(topics) <= set(PLACES) or topics == (Topic.FROM_NAME, Topic.NAME)

@@ -1,0 +1,20 @@
+{%- set faults %}
+    select
+        entity_type,
+        matcher,
+        attribute,
+        'Most pairs that matcher ' || matcher || ' of ' || entity_type
+        || ' calls matches differ in ' || attribute
+        || ', so they are look-alikes. Check the type of ' || attribute
+        || ' and of what those pairs share, leave out what misleads with'
+        || ' match: false, and build with --vars "{onefold_refit: true}".'
+            as message
+    from {{ ref('onefold__fit_checks') }}
+    where is_at_fault
+{% endset -%}
+
+{%- if execute and flags.WHICH in ('build', 'test', 'retry') -%}
+    {%- do onefold.log_messages('(' ~ faults ~ ') as faults') -%}
+{%- endif %}
+
+{{ faults }}
