@@ -1,73 +1,136 @@
-"""Pairwise accuracy on labelled data sets, through `dbt build` with default settings.
+"""Accuracy and calibration on labelled tables, with default settings.
 
-The folder has a Parquet file for each set, with record_id, source and true_entity,
-and a sets.yml that gives each set's attributes, columns and Splink's figures.
+The folder has a Parquet file for each table, with record_id, source and true_entity.
+Its sets.yml and traps.yml give each table's attributes and columns, and Splink's figures
+or the least score that the table should reach.
 """
 
 import argparse
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
+import duckdb
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
-import yaml
 
-from benchmarks.harness import Accuracy, merged_share, one_per_entity, resolve
+from benchmarks.harness import Accuracy, clusters_of, configure, scratch_project
+from benchmarks.labelled import Labelled, read_labelled
+from benchmarks.library import resolve_in_process
 
-HEADINGS = (
-    *("set", "records", "precision", "recall", "F1"),
-    *("Splink at 0.9", "Splink at its best", "merged with no duplicates"),
-)
-PERSON_TYPES = {"person_name", "given_name"}
+SCORE_BOUNDS = 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 0.999
+PAIRS = """
+    select ours.record_key as left_key, theirs.record_key as right_key, score
+    from onefold__scores
+    join onefold__crosswalk as ours on left_id = ours.record_id
+    join onefold__crosswalk as theirs on right_id = theirs.record_id
+"""
 
 
-def entity_type_of(records: pa.Table, data_set: dict[str, Any]) -> dict[str, Any]:
-    source = {"columns": data_set.get("columns", {})}
-    sources = {"main": source}
-    if data_set.get("duplicate_free"):
-        sources = {
-            name: {**source, "filter": f"source = '{name}'", "duplicate_free": True}
-            for name in pc.unique(records["source"]).to_pylist()
+def through_dbt(table: Labelled) -> tuple[pa.Table, pa.Table]:
+    """The clusters and the scored pairs."""
+    sources = {
+        name: {
+            "filter": f"source = '{name}'",
+            "duplicate_free": name in table.duplicate_free,
         }
-    return {"attributes": data_set["attributes"], "sources": sources}
+        for name in table.sources
+    }
+    named = {f"source_{number}": each for number, each in enumerate(sources.values())}
+    with scratch_project() as project:
+        relation = project.load("records", table.records.drop_columns("true_entity"))
+        configure(project, relation, {"attributes": table.attributes, "sources": named})
+        project.build()
+        return clusters_of(project), project.table(PAIRS)
+
+
+def through_library(table: Labelled) -> tuple[pa.Table, pa.Table]:
+    resolved = resolve_in_process(table)
+    return resolved.clusters, resolved.scores
+
+
+def calibration(
+    table: Labelled, pairs: pa.Table
+) -> dict[float, tuple[int, float, float]]:
+    """From each bound up to the next: the labelled pairs, their mean score and true share."""
+    truth = table.records.select(["record_id", "true_entity"])  # noqa: F841
+    rows = duckdb.sql(
+        f"""
+        select
+            list_max(list_filter({list(SCORE_BOUNDS)}, lambda bound: bound <= score))::double as bound,
+            count(*),
+            avg(score),
+            avg((ours.true_entity is not distinct from theirs.true_entity)::int)
+        from pairs
+        join truth as ours on left_key = ours.record_id
+        join truth as theirs on right_key = theirs.record_id
+        where coalesce(ours.true_entity, theirs.true_entity) is not null and bound is not null
+        group by bound
+        """
+    ).fetchall()
+    return {bound: tuple(figures) for bound, *figures in rows}
+
+
+def print_row(*cells: object) -> None:
+    texts = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print(f"| {' | '.join(texts)} |", flush=True)
+
+
+def print_heading(*headings: str) -> None:
+    print(f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
+
+
+def print_calibration(by_table: list[dict[float, tuple[int, float, float]]]) -> None:
+    """Each table with 30 pairs in a range counts once there, so that no large one decides."""
+    print_heading("scores from", "sets", "pairs", "mean score", "true")
+    for bound in SCORE_BOUNDS:
+        if rows := [each[bound] for each in by_table if each.get(bound, [0])[0] >= 30]:
+            counts, scores, shares = zip(*rows, strict=True)
+            print_row(
+                f"{bound}", len(rows), f"{sum(counts):,}", mean(scores), mean(shares)
+            )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("sets", nargs="*", help="the default is all")
+    parser.add_argument("tables", nargs="*", help="the default is all")
+    parser.add_argument("--library", action="store_true", help="skip dbt, for speed")
     arguments = parser.parse_args()
-    data_sets = yaml.safe_load((arguments.folder / "sets.yml").read_text())
-    print(f"| {' | '.join(HEADINGS)} |\n{'|---' * len(HEADINGS)}|")
-    figures = []
-    for name in arguments.sets or data_sets:
-        data_set = data_sets[name]
-        records = pq.read_table(arguments.folder / f"{name}.parquet")
-        clusters, _ = resolve(records, entity_type_of(records, data_set))
-        accuracy = Accuracy.of(clusters, records)
-        figures.append(
-            (accuracy.f1, data_set["splink"]["default"], data_set["splink"]["best"])
+    resolve = through_library if arguments.library else through_dbt
+    tables = list(read_labelled(arguments.folder, arguments.tables))
+
+    if sets := [table for table in tables if "splink" in table.notes]:
+        print_heading(
+            "set",
+            "records",
+            "precision",
+            "recall",
+            "F1",
+            "Splink at 0.9",
+            "Splink at its best",
         )
-        merged = ""
-        if PERSON_TYPES & set(data_set["attributes"].values()):
-            singles = one_per_entity(records)
-            as_one_source = entity_type_of(
-                singles, data_set | {"duplicate_free": False}
+        figures, calibrations = [], []
+        for table in sets:
+            clusters, pairs = resolve(table)
+            accuracy, splink = (
+                Accuracy.of(clusters, table.records),
+                table.notes["splink"],
             )
-            clusters, _ = resolve(singles, as_one_source)
-            merged = f"{merged_share(clusters):.2%}"
-        cells = (
-            f"{figure:.3f}"
-            for figure in (accuracy.precision, accuracy.recall, *figures[-1])
-        )
-        print(
-            f"| {name} | {len(records):,} | {' | '.join(cells)} | {merged} |",
-            flush=True,
-        )
-    means = (f"{mean(column):.3f}" for column in zip(*figures, strict=True))
-    print(f"| mean | | | | {' | '.join(means)} | |")
+            figures.append((accuracy.f1, splink["default"], splink["best"]))
+            calibrations.append(calibration(table, pairs))
+            print_row(
+                table.name,
+                f"{len(clusters):,}",
+                accuracy.precision,
+                accuracy.recall,
+                *figures[-1],
+            )
+        print_row("mean", "", "", "", *map(mean, zip(*figures, strict=True)))
+        print_calibration(calibrations)
+
+    if traps := [table for table in tables if "least" in table.notes]:
+        print_heading("table", "score", "least")
+        for table in traps:
+            print_row(table.name, table.score(resolve(table)[0]), table.notes["least"])
 
 
 if __name__ == "__main__":

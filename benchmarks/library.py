@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,6 +15,7 @@ from onefold.matchers.learned.fitting import WholeSurvey
 from onefold.matchers.learned.known import Known
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.scoring import Scorer
+from onefold.matchers.learned.teaching import Labels
 from onefold.primitives.arrays import as_ints, as_mask
 from onefold.primitives.column import Column
 from onefold.primitives.sets import Sets
@@ -26,6 +28,9 @@ from onefold.stages.load import load_judgements
 from onefold.stages.pipeline import as_ballot
 
 MATCHER = "auto"
+
+Verdicts = dict[tuple[str, str], bool]
+"""For some pairs of record keys, whether they are the same."""
 
 
 @dataclass(frozen=True)
@@ -57,12 +62,16 @@ def records_of(table: Labelled) -> Records:
     )
 
 
-def resolve_in_process(table: Labelled, fit: Fit | None = None) -> Resolved:
+def resolve_in_process(
+    table: Labelled, fit: Fit | None = None, verdicts: Verdicts | None = None
+) -> Resolved:
+    """`verdicts` only teach the fit. They bind no records, as judgements would."""
     records = records_of(table)
+    keys = table.records["record_id"].combine_chunks().sort()
     matcher = records.entity_type.matchers[MATCHER]
     population = Population.of(records, matcher, fit and fit.frequencies)
     survey = WholeSurvey(population)
-    fit = fit or survey.make_fit()
+    fit = fit or survey.make_fit(_labels(population, keys, verdicts or {}))
     candidates, _ = find_candidates(population.roster, survey.keys, fit)
     scorer = Scorer(population, fit.model, Known.nothing(len(population.features)))
     rows = LearnedRows(scorer, scorer.score(candidates)[0], shard=0)
@@ -74,12 +83,21 @@ def resolve_in_process(table: Labelled, fit: Fit | None = None) -> Resolved:
         load_judgements(records, tables.JUDGEMENTS.empty_table()),
         [],
     ).clusters
-    keys = table.records["record_id"].combine_chunks().sort()
-    left, right = records.ends_of(scores)
-    scores = scores.append_column("left_key", keys.take(left)).append_column(
-        "right_key", keys.take(right)
-    )
+    for name, side in zip(("left", "right"), records.ends_of(scores), strict=True):
+        scores = scores.append_column(f"{name}_key", keys.take(side))
     return Resolved(fit, scores, pa.table({"record_id": keys, "cluster_id": clusters}))
+
+
+def _labels(
+    population: Population, keys: pa.Array, verdicts: Verdicts
+) -> Labels | None:
+    if not verdicts:
+        return None
+    left, right = (
+        population.profiles.numbers[as_ints(pc.index_in(pa.array(side), keys))]
+        for side in zip(*verdicts, strict=True)
+    )
+    return Labels.of(population, left, right, np.array(list(verdicts.values())))
 
 
 def _entity_type(table: Labelled) -> EntityType:

@@ -17,6 +17,7 @@ MODELS = {
     "onefold__evidence": (),
     "onefold__weights": (),
     "onefold__blocking": (),
+    "onefold__fit_checks": (),
     "onefold__clusters": (),
     "onefold__judgements": (),
     "onefold__distinction_records": (),

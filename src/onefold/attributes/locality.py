@@ -29,7 +29,7 @@ class Localities(Extensible, Texts):
         Level("designator_differs", 0.002, 1e-4, Meaning.DISTINCT),
         Level("typo", 0.05, 5e-4),
         Level("part_of", 0.04, 1e-3),
-        Level("similar", 0.03, 5e-3),
+        Level("similar", 0.03, 5e-3, Meaning.APART),
         OTHER_SCRIPT,
         differs(0.13),
     )

@@ -20,8 +20,9 @@ CaseRows = NDArray[np.int16]
 STEPS = 32
 # For each band, how many other entities are expected to hold a value in it.
 OTHER_HOLDERS = 2.0 ** np.arange(-10, STEPS - 10)
-# A graded level counts as agreement when it is this many times likelier in a match.
-AGREEING_RATIO = 30
+# A graded level counts as agreement when it is this many times likelier in a match,
+# and a level as disagreement when it is less than this.
+AGREEING_RATIO, DISAGREEING_RATIO = 30, 10
 
 
 def case_at(grades: Floats) -> Ints:
@@ -56,8 +57,15 @@ class Cases:
 
     @cached_property
     def agrees(self) -> Mask:
-        is_strong = [
-            level.m > AGREEING_RATIO * level.u for level in self._comparison.levels
-        ]
-        is_close_grade = self.means(Meaning.GRADED) & np.array(is_strong)[self.levels]
-        return np.asarray(self.is_banded | is_close_grade)
+        is_close = self.means(Meaning.GRADED) & (self._prior_ratios > AGREEING_RATIO)
+        return np.asarray(self.is_banded | is_close)
+
+    @cached_property
+    def disagrees(self) -> Mask:
+        is_weak = self._prior_ratios < DISAGREEING_RATIO
+        return np.asarray(self.is_compared & ~self.agrees & is_weak)
+
+    @property
+    def _prior_ratios(self) -> Floats:
+        levels = self._comparison.levels
+        return np.array([level.m / level.u for level in levels])[self.levels]

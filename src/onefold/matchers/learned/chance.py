@@ -91,6 +91,13 @@ class ChanceEstimator:
         self._band_shares = (counts + 1 / STEPS) / (len(codes) + 1)
         by_words = feature.frequencies.chance_by_words(feature.comparison.among(codes))
         self._least = np.bincount(bands, by_words, STEPS) / counts.clip(min=1)
+        namesakes = self._least * feature.frequencies.filled
+        is_rare = (
+            self._is_banded & (OTHER_HOLDERS <= 1) & (namesakes < priors.RARE_CHANCE)
+        )
+        self._discounts = np.where(
+            is_rare, priors.RARE_CHANCE_DISCOUNT, priors.CHANCE_DISCOUNT
+        )
 
     def estimate(self, unrelated: Floats, match_shares: Floats, scale: float) -> Chance:
         """From the pairs with unrelated values, by context, level and band.
@@ -100,7 +107,7 @@ class ChanceEstimator:
         total = unrelated.sum(axis=(1, 2))[:, np.newaxis]
         if self._is_decisive and not self._feature.is_personal:
             unrelated = unrelated.copy()
-            unrelated[:, :UNRELATED] *= priors.CHANCE_DISCOUNT
+            unrelated[:, :UNRELATED] *= self._discounts[:UNRELATED]
         blind = scale * self._blind.by_level
         u = (unrelated.sum(axis=2) + blind) / (total + blind / self._prior.u)
         self._limit(u, match_shares)

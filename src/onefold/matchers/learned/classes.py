@@ -14,8 +14,8 @@ from onefold.matchers.learned.population import Population
 from onefold.primitives.arrays import Floats
 
 AGREEING = Meaning.PROVES, Meaning.SAME, Meaning.CLOSE
-# The odds of a class that the attributes cannot show.
-ABSENT = 1e-30
+# In place of 0, which has no logarithm.
+NEVER = 1e-30
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,8 @@ class Classes:
             )
             for number, role in enumerate(self.roles)
         ]
-        names = sum(role.is_identifying for role in self.roles)
-        has_relatives = self._home is not None or names > 1
-        odds = [priors.MATCH_ODDS if has_relatives else ABSENT]
+        has_relatives = self._home is not None or self._name_count > 1
+        odds = [priors.MATCH_ODDS if has_relatives else NEVER]
         odds += [priors.LOOKALIKE_ODDS] * len(self._shared)
         match_odds = np.full(self.population.pool_count**2, priors.MATCH_ODDS)
         return Model(match_odds, np.array(odds), weights, 0, is_fitted=False)
@@ -64,6 +63,10 @@ class Classes:
     def _is_name(self, number: int) -> bool:
         role, feature = self.roles[number], self.population.features[number]
         return role.is_identifying or (feature.is_person_name and not role.repeats)
+
+    @property
+    def _name_count(self) -> int:
+        return sum(role.is_identifying for role in self.roles)
 
     @property
     def _home(self) -> int | None:
@@ -115,12 +118,14 @@ class Classes:
         limits[meaning(Meaning.APART, Meaning.RELATED, Meaning.DISTINCT)] = (
             priors.MOST_APART
         )
-        limits[UNRELATED] = 1
-        if role.is_identifying and not self.population.has_rivals:
-            if not feature.is_personal:
-                is_loose = ~meaning(*AGREEING) & feature.is_name
-                limits[is_loose] = priors.LOOSE_DRIFT * feature.prior_m[is_loose]
-            limits[UNRELATED] = priors.MOST_UNRELATED
+        may_be_overruled = self.population.has_rivals
+        if role.is_identifying and not feature.is_personal:
+            is_loose = ~meaning(*AGREEING) & (
+                feature.is_person_name or not may_be_overruled
+            )
+            limits[is_loose] = priors.LOOSE_DRIFT * feature.prior_m[is_loose]
+        is_bound = role.is_identifying and not may_be_overruled
+        limits[UNRELATED] = priors.MOST_UNRELATED if is_bound else 1
         return limits
 
     def _lookalike_limits(self, number: int, shared: int | None) -> Floats:
@@ -130,9 +135,8 @@ class Classes:
             np.ones(len(feature.levels)),
         )
         if self._is_own(number, shared):
-            most = priors.MOST_AGREEING_LOOKALIKES
-            if shared is None:
-                most = priors.MOST_AGREEING_RELATIVES
+            is_only_name = self.roles[number].is_identifying and self._name_count == 1
+            most = NEVER if is_only_name else priors.MOST_AGREEING
             # Ids that are given out in turn look like typos of each other.
             is_serial = feature.kind.has_edges and not self.roles[number].is_identifying
             agrees = meaning(Meaning.SAME) if is_serial else meaning(*AGREEING)

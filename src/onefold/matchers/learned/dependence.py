@@ -76,7 +76,7 @@ def _is_covered(words: list[str], *others: list[str]) -> bool:
 
 def _beyond_chance(found: float, by_chance: float, most: float) -> float:
     """Cohen's kappa, shrunk towards 0 where there is little to go by."""
-    return (found - by_chance) / max(most - by_chance, 2 * priors.PRIOR_PAIRS)
+    return (found - by_chance) / max(most - by_chance, priors.PRIOR_PAIRS)
 
 
 @dataclass(frozen=True)
@@ -105,10 +105,10 @@ class Agreement:
 
         self._same = by_attribute(lambda cases: cases.means(Meaning.SAME))
         self._agrees = by_attribute(lambda cases: cases.agrees)
-        self._differs = by_attribute(lambda cases: cases.levels == cases.levels.max())
+        self._differs = by_attribute(lambda cases: cases.disagrees)
         self._compared = by_attribute(lambda cases: cases.is_compared)
         same, compared = (
-            each[:, ~sample.is_candidate].sum(axis=1) + 1
+            np.array([sample.counts[row].sum() + 1 for row in each])
             for each in (self._same, self._compared)
         )
         self._chance = same / compared
@@ -117,11 +117,11 @@ class Agreement:
     def implications(self) -> dict[int, Implication]:
         """The attributes that follow from a finer one, as an age does from a birth date.
 
-        Duplicates agree on both as well, so only pairs that differ in most else count.
+        Duplicates agree on both as well, so only pairs that differ in over two thirds of the rest count.
         Each value counts once at most, however many pairs have it.
         """
         is_telling = self._chance < priors.TELLING_CHANCE
-        against = (2 * self._differs.astype(np.int8) - self._compared) * is_telling[
+        against = (3 * self._differs.astype(np.int8) - 2 * self._compared) * is_telling[
             :, np.newaxis
         ]
         found: dict[int, Implication] = {}

@@ -42,7 +42,7 @@ class WholeSurvey:
         whole = self.population
         return Population.of(records, whole.matcher, whole.frequencies)
 
-    def make_fit(self, judged: Labels | None = None) -> Fit:
+    def make_fit(self, judged: Labels | None) -> Fit:
         population, anchors = self.population, Anchors(len(self.population))
         is_anchor = anchors.among(0, len(population))
         attempt = partial(try_key, population.roster, self.keys, anchors, is_anchor)

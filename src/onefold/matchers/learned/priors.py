@@ -40,10 +40,9 @@ MOST_UNRELATED = 0.3
 LOOSE_DRIFT = 1.5
 # Any other level that is more typical of two entities holds at most this share of matches.
 MOST_APART = 0.1
-# Relatives agree on an identifying attribute this often at most: twins, and juniors.
-MOST_AGREEING_RELATIVES = 0.1
-# Other look-alikes do so more rarely still.
-MOST_AGREEING_LOOKALIKES = 0.03
+# Look-alikes agree on an identifying attribute this often at most, as twins and juniors
+# do. Where there is only one, to agree on it is to be no look-alike.
+MOST_AGREEING = 0.1
 # Each step up in similarity holds at most this share of the non-matches of the one below.
 SIMILARITY_DECAY = 0.5
 # Those limits are shares of at most this many pairs for each record, however large a class is.
@@ -53,6 +52,8 @@ MOST_UNSHARED = 0.5
 # Where two classes explain some pairs equally well, these decide. Pairs whose names are
 # unrelated go to the look-alikes, and pairs whose names are alike go to the matches.
 UNRELATED_DISCOUNT, CHANCE_DISCOUNT = 0.7, 0.8
+# Pairs that agree on a name which nobody else has go to the matches all the more.
+RARE_CHANCE_DISCOUNT = 0.3
 # A record's pairs weigh less once it has more matches than this, so that one large
 # entity cannot define the model.
 LARGE_ENTITY = 8

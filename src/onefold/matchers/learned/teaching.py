@@ -16,8 +16,9 @@ from onefold.matchers.learned import priors
 from onefold.matchers.learned.cases import CaseRows
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.fit import Model
+from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.weighing import Scale, Weighing
-from onefold.primitives.arrays import NONE, Floats, Ints, offsets_of
+from onefold.primitives.arrays import NONE, Floats, Ints, Mask, offsets_of
 from onefold.primitives.odds import probability
 from onefold.primitives.rows import ArrayRows
 
@@ -30,6 +31,15 @@ class Labels(ArrayRows):
     cases: CaseRows
     pool_pairs: Ints
     is_match: Floats
+
+    @classmethod
+    def of(
+        cls, population: Population, left: Ints, right: Ints, is_same: Mask
+    ) -> "Labels":
+        cases = population.comparer.compare_all(left, right)
+        return cls(
+            cases, population.pool_pairs(left, right), is_same.astype(np.float64)
+        )
 
 
 def teach(

@@ -62,11 +62,5 @@ class Judged:
             for ids in self._ends
         )
         has_both = (left != NONE) & (right != NONE)
-        left, right = left[has_both], right[has_both]
-        return Labels(
-            population.comparer.compare_all(left, right),
-            population.pool_pairs(left, right),
-            as_mask(pc.equal(self._pairs["verdict"], "same"))[has_both].astype(
-                np.float64
-            ),
-        )
+        is_same = as_mask(pc.equal(self._pairs["verdict"], "same"))
+        return Labels.of(population, left[has_both], right[has_both], is_same[has_both])
