@@ -32,7 +32,9 @@ def clean_records(inputs: Inputs, earlier: Earlier) -> Any:
     schema, key = tables.cleaned_records(inputs.settings), "cleaning_digest"
     ways = [(each.attributes, sorted(each.written_attributes)) for each in entity_types]
     observations = inputs.rows("observations").with_digest(
-        key, ["observation_id", "reported_by"], digest(ways, code_digest())
+        key,
+        ["observation_id", "entity_type", "source_name", "record_key", "reported_by"],
+        digest(ways, code_digest()),
     )
     previous = earlier.result_with(engine, schema)
     new = (
