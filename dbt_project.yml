@@ -12,7 +12,10 @@ flags:
 models:
   onefold:
     +post-hook: "{{ onefold.stamp_stage() }}"
-    staging: {+tags: onefold_staging}
+    staging:
+      +tags: onefold_staging
+      stg_onefold__source_shapes:
+        +pre-hook: "{{ onefold.recover_committed_records() }}"
     cleaning: {+tags: onefold_cleaning}
     edges: {+tags: onefold_edges}
     matching: {+tags: onefold_matching}

@@ -1,7 +1,7 @@
 """Many small histories, side by side in one project, so that one build steps them all."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,6 +39,17 @@ class Judgement(NamedTuple):
     verdict: str
 
 
+class Naming(NamedTuple):
+    """The names in the settings, and what follows each key: nothing, or a slash and more."""
+
+    entity_type: str = "thing"
+    source: str = "records"
+    key_suffix: str = ""
+
+
+FIRST_NAMING = Naming()
+
+
 def is_event(key: str) -> bool:
     return key.startswith("e")
 
@@ -57,6 +68,7 @@ def load(
     project: Project,
     histories: Mapping[str, Records],
     judged: Mapping[str, Iterable[Judgement]] | None = None,
+    naming_of: Callable[[str, Judgement], Naming] = lambda *_: FIRST_NAMING,
 ) -> None:
     rows = [
         {"id": f"{name}/{key}", "token": [f"{name}/token-{each}" for each in tokens]}
@@ -65,43 +77,52 @@ def load(
     ]
     project.load("things", pa.Table.from_pylist(rows, SCHEMA))
     verdicts = [
-        _judgement_row(name, judgement)
+        _judgement_row(name, judgement, naming_of(name, judgement))
         for name, history in (judged or {}).items()
         for judgement in history
     ]
     project.load("judgements", pa.Table.from_pylist(verdicts, JUDGEMENT_SCHEMA))
 
 
-def _judgement_row(name: str, judgement: Judgement) -> dict[str, str]:
+def _judgement_row(name: str, judgement: Judgement, naming: Naming) -> dict[str, str]:
     row = {
-        "entity_type": "thing",
+        "entity_type": naming.entity_type,
         "verdict": judgement.verdict,
         "relation": RELATION,
         "reason": f"{name}/reason",
         "author": f"{name}/author",
     }
     for side, key in (("left", judgement.left), ("right", judgement.right)):
-        row[f"{side}_source"] = "events" if is_event(key) else "records"
-        row[f"{side}_key"] = f"{name}/{key}"
+        row[f"{side}_source"] = "events" if is_event(key) else naming.source
+        row[f"{side}_key"] = f"{name}/{key}{naming.key_suffix}"
     return row
 
 
 def configure(
-    project: Project, resolver: str = "components", **settings: object
+    project: Project,
+    resolver: str = "components",
+    naming: Naming = FIRST_NAMING,
+    formerly: Naming | None = None,
+    **settings: object,
 ) -> None:
     source = {"relation": "source('raw', 'things')", "key": "id"}
+    if naming.key_suffix:
+        source |= {"key": f"id || '{naming.key_suffix}'", "former_key": "id"}
+    formerly = formerly or Naming(None, None)
     thing = {
         "attributes": {"token": "identifier"},
         "sources": {
-            "records": source | {"filter": "id not like '%/e%'"},
+            naming.source: source
+            | {"filter": "id not like '%/e%'", "formerly": formerly.source},
             "events": source | {"filter": "id like '%/e%'", "events": True},
         },
         "matchers": {"shared": "identifiers"},
         "resolvers": {"final": resolver},
+        "formerly": formerly.entity_type,
     }
     judged = "source('raw', 'judgements')"
     project.configure(
-        {"entity_types": {"thing": thing}, "judgements": judged, **settings}
+        {"entity_types": {naming.entity_type: thing}, "judgements": judged, **settings}
     )
 
 
@@ -122,7 +143,7 @@ class State:
         for key, entity_id in project.rows(
             "select record_key, entity_id from onefold__crosswalk where entity_id is not null"
         ):
-            name, own_key = key.split("/")
+            name, own_key = key.split("/")[:2]
             ids[name][own_key] = entity_id
         leads = "select entity_id, current_entity_id from onefold__entities"
         return cls(ids, dict(project.rows(leads)))

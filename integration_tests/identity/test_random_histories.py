@@ -10,10 +10,18 @@ import networkx as nx
 import pytest
 
 from integration_tests.identity import histories
-from integration_tests.identity.histories import Judgement, State, is_event
+from integration_tests.identity.histories import Judgement, Naming, State, is_event
 
 HISTORIES = 500
-BUILDS = 8
+# The names and keys of each build. One that differs from the last declares it.
+NAMINGS = [
+    *[Naming()] * 2,
+    Naming(source="rows"),
+    *[Naming("item", "rows")] * 2,
+    *[Naming("item", "rows", "/new")] * 2,
+    Naming("thing", "entries", "/new"),
+]
+UNDONE_SHARE = 0.25
 TOKENS = "abcdefgh"
 VERDICTS = ("same", "different", "related")
 
@@ -37,6 +45,8 @@ class World:
     records: dict[str, list[str]] = field(default_factory=dict)
     deleted: dict[str, list[str]] = field(default_factory=dict)
     judgements: set[Judgement] = field(default_factory=set)
+    last: tuple | None = None
+    is_undone: bool = False
 
     def insert(self):
         number = len(self.records) + len(self.deleted)
@@ -64,7 +74,17 @@ class World:
     def unjudge(self):
         self.judgements.difference_update(self._one_of(self.judgements))
 
-    def step(self):
+    def step(self, may_undo):
+        today = dict(self.records), set(self.judgements)
+        self.is_undone = may_undo and self.chance.random() < UNDONE_SHARE
+        if self.is_undone:
+            known, (self.records, self.judgements) = self.deleted | self.records, self.last
+            self.deleted = {key: known[key] for key in known.keys() - self.records.keys()}
+        else:
+            self._change()
+        self.last = today
+
+    def _change(self):
         moves = [
             self.insert,
             self.edit,
@@ -126,8 +146,17 @@ class Step:
         return frozenset().union(*(each.get(entity_id, ()) for each in self.earlier))
 
     def has_returns(self, keys):
-        known = {key for each in self.earlier for old in each.values() for key in old}
-        return bool((keys & known).difference(*self.before.values()))
+        return bool((keys & self._known()).difference(*self.before.values()))
+
+    def is_as_it_was(self, entity_id):
+        """Whether the id has again just the records that it had before its last change."""
+        now = self.before.get(entity_id)
+        pasts = (each.get(entity_id) for each in reversed(self.earlier))
+        former = next((keys for keys in pasts if keys != now), None)
+        return self.after[entity_id] & self._known() == former
+
+    def _known(self):
+        return {key for each in self.earlier for old in each.values() for key in old}
 
 
 def relatives_in_ledger(project):
@@ -146,15 +175,23 @@ def steps(shared_project):
     for world in worlds.values():
         for _ in range(6):
             world.insert()
-    histories.configure(shared_project, max_changed_share=1)
     found, pasts, written = [], {name: [{}] for name in worlds}, []
-    for _ in range(BUILDS):
-        for world in worlds.values():
-            world.step()
+    written_under = {}
+    for build, naming in enumerate(NAMINGS):
+        last = NAMINGS[max(build - 1, 0)]
+        formerly = last if last != naming else None
+        histories.configure(
+            shared_project, naming=naming, formerly=formerly, max_changed_share=1
+        )
+        for name, world in worlds.items():
+            world.step(may_undo=build >= 2)
+            for judgement in world.judgements:
+                written_under.setdefault((name, judgement), naming)
         histories.load(
             shared_project,
             {name: world.records for name, world in worlds.items()},
             {name: world.judgements for name, world in worlds.items()},
+            lambda *judgement: written_under[judgement],
         )
         shared_project.build()
         ledger, state = histories.ledger(shared_project), State.of(shared_project)
@@ -213,9 +250,10 @@ def test_a_judgement_shows_as_applied_if_both_records_have_an_entity(
         for step in last
         for left, right, verdict in step.world.applied_judgements()
     }
-    query = (
-        "select left_key, right_key, verdict from onefold__judgements where is_applied"
-    )
+    query = """
+        select replace(left_key, '/new', ''), replace(right_key, '/new', ''), verdict
+        from onefold__judgements where is_applied
+    """
     assert set(shared_project.rows(query)) == expected
     assert any(
         {each.left, each.right} <= step.world.records.keys()
@@ -239,19 +277,28 @@ def test_the_ledger_relates_the_entities_that_are_judged_related(steps):
         assert sorted(recorded) == sorted(judged), step.name
 
 
+def test_undoing_a_build_brings_every_id_back(steps):
+    undone = [step for step in steps if step.world.is_undone]
+    assert sum(step.before.keys() != step.after.keys() for step in undone) > 200
+    for step in undone:
+        assert step.after == step.earlier[-2], step.name
+
+
 def test_an_entity_that_neither_merges_nor_splits_keeps_its_id(steps):
     for step in steps:
         for entity_id, old in step.before.items():
             parts = [new for new in step.after.values() if new & old]
             if len(parts) == 1 and not step.has_returns(parts[0]):
                 merged = [each for each in step.before.values() if each & parts[0]]
-                if merged == [old]:
+                if merged == [old] and not step.is_as_it_was(step.id_of(min(parts[0]))):
                     assert step.after.get(entity_id) == parts[0], step.name
 
 
 def test_the_id_with_most_records_survives_a_merge(steps):
     for step in steps:
         for entity_id, new in step.after.items():
+            if step.is_as_it_was(entity_id):
+                continue
             for lost in step.before.keys() - step.after.keys():
                 if step.leads[lost] == entity_id and not step.has_returns(new):
                     kept = step.before[entity_id] & new

@@ -173,22 +173,18 @@ def test_an_empty_source_is_refused_and_once_accepted_loses_no_id(project):
     assert State.of(project) == before[1]
 
 
-def test_the_guard_yields_to_a_change_of_settings_for_one_build(project):
-    regrouped = {key: [int(key) // 4] for key in THINGS}
+def test_the_guard_holds_in_a_build_that_changes_the_settings(project):
+    before = snapshot(project)
     histories.configure(project, edge_quality={"warning_threshold": 5})
-    project.build()
-    load(project, regrouped)
+    load(project, {key: [int(key) // 4] for key in THINGS})
     assert_refused(project.dbt("run"), "0 are gone and 500 would change entity")
-
-    histories.configure(project, edge_quality={"warning_threshold": 6})
-    project.build()
-    assert len(project.groups("thing")) == 250
+    assert snapshot(project) == before
 
 
 def test_an_unknown_format_is_refused_before_any_write(project):
-    execute(project, "update onefold__ledger set format_version = 2 where seq = 9")
+    execute(project, "update onefold__ledger set format_version = 3 where seq = 9")
     run = project.dbt("run")
-    assert_refused(run, "has format version 2", "knows only version 1")
+    assert_refused(run, "has format version 3", "knows only versions 1 to 2")
     assert "success" not in run.statuses.values()
 
 

@@ -45,7 +45,7 @@
 
 {% macro drop_steps() %}
     {% for name, table in onefold.command_memory('steps of ' ~ model.name).items() %}
-        {% do onefold.run_statements(name, ['drop table if exists ' ~ table]) %}
+        {% call onefold.writing_to(table) %}{% do onefold.run_statements(name, ['drop table if exists ' ~ table]) %}{% endcall %}
     {% endfor %}
 {% endmacro %}
 

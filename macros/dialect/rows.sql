@@ -14,15 +14,21 @@
 
 {#- A query with no rows, whose one column is a struct of the relation's columns. -#}
 {% macro no_rows_as_struct(relation) -%}
-    {{ return(adapter.dispatch('no_rows_as_struct', 'onefold')(relation)) }}
+    select {{ onefold.row_as_struct('_onefold_row') }} from (select * from {{ relation }}) as _onefold_row limit 0
 {%- endmacro %}
 
-{% macro default__no_rows_as_struct(relation) -%}
-    select _onefold_row from {{ relation }} as _onefold_row limit 0
+
+{#- A struct of all the columns of the one table in the from clause, which has this alias. -#}
+{% macro row_as_struct(alias) -%}
+    {{ return(adapter.dispatch('row_as_struct', 'onefold')(alias)) }}
 {%- endmacro %}
 
-{% macro spark__no_rows_as_struct(relation) -%}
-    select struct(*) from {{ relation }} limit 0
+{% macro default__row_as_struct(alias) -%}
+    {{ alias }}
+{%- endmacro %}
+
+{% macro spark__row_as_struct(alias) -%}
+    struct(*)
 {%- endmacro %}
 
 

@@ -1,6 +1,6 @@
 {#- Refuses judgements that cannot be read, and reports those that have no effect. -#}
 {% macro check_judgements(judgements) %}
-    {% if not execute or not onefold.settings().judgements %}
+    {% if not onefold.is_building() or not onefold.settings().judgements %}
         {{ return('') }}
     {% endif %}
 

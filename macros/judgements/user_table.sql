@@ -1,6 +1,7 @@
 {#- A query for some columns of a relation that a setting names, all as text.
-    It has no rows if the setting is absent. Rows that are wholly empty are left out. -#}
-{% macro user_table(call, names) %}
+    It has no rows if the setting is absent. Rows that are wholly empty are left out.
+    Former names become today's. "entity_type" is that of a table with no such column. -#}
+{% macro user_table(call, names, entity_type=none) %}
     {%- if not call %}
         {{ return(onefold.constant_rows({}.fromkeys(names, 'string'), [])) }}
     {%- endif %}
@@ -12,7 +13,11 @@
     {%- endif %}
     {%- set known = onefold.names_in_settings() %}
     {%- set sheet = onefold.seed_layout(seed, relation, names) if seed %}
-    select *
+    {%- set type = onefold.literal(entity_type) if entity_type else onefold.latest_type_name('entity_type', onefold.name_history().entity_types) %}
+    select
+        {%- for name in names %}
+        {{ type if name == 'entity_type' else onefold.latest_source_name(name, type) if name in known else name }} as {{ name }}{{ ',' if not loop.last }}
+        {%- endfor %}
     from (
         select
             {%- for name in names %}
@@ -26,13 +31,13 @@
 {% endmacro %}
 
 
-{#- For each column that holds a name from the settings, the names that it may hold. -#}
+{#- For each column that holds a name from the settings, the names that it may hold, former ones too. -#}
 {% macro names_in_settings() %}
-    {% set settings = onefold.settings() %}
-    {% set sources = onefold.all_sources(settings) | map(attribute='name') | list %}
+    {% set entity_types = onefold.name_history().entity_types %}
+    {% set sources = entity_types | sum(attribute='sources', start=[]) | sum(attribute='names', start=[]) %}
     {{ return(dict(
         {}.fromkeys(('source_name', 'left_source', 'right_source'), sources),
-        entity_type=settings.entity_types | list,
+        entity_type=entity_types | sum(attribute='names', start=[]),
     )) }}
 {% endmacro %}
 

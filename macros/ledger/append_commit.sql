@@ -5,31 +5,42 @@
         'state_hash': onefold._resolved_state_hash(),
         'settings_digest': onefold.settings_digests().resolving_digest,
     } %}
-    {% if summary.state_hash == last.get('state_hash') %}
-        {{ return(0) }}
-    {% endif %}
+    {% set records, renames = onefold.changed_records(), onefold.naming_events(ledger) %}
+    {% set changes = onefold.require_declared_changes(records) if last else [] %}
+    {% set is_regrouped = summary.state_hash != last.get('state_hash') %}
+    {% do onefold.require_undamaged(ledger) if last and (is_regrouped or renames) %}
+    {#- The events are judged before they are appended, since not every warehouse can take rows back. -#}
+    {% set draft = onefold._drafted_events(events_query) if last and is_regrouped %}
+    {% do onefold.require_plausible_change(ledger, draft, changes) %}
 
-    {% set queries = onefold._later_commit(ledger, events_query, last, summary) if last else onefold.first_commit(ledger) %}
+    {% set queries = (['select * from ' ~ draft] if draft else [] if last else onefold.first_commit(ledger)) + renames %}
+    {% set event_count = onefold._append(ledger, queries, summary, last) if queries else 0 %}
+    {% do onefold.store_table(onefold.history_tables().records, records) if records %}
+    {% do onefold.remember_names_as_recorded() if renames %}
+    {{ return(event_count) }}
+{% endmacro %}
+
+
+{% macro _append(ledger, queries, summary, last) %}
     {% for query in queries %}
         {% do adapter.execute('insert into ' ~ ledger ~ ' select * from (' ~ query ~ '\n)', auto_begin=true) %}
     {% endfor %}
-    {% do onefold.drop_steps() %}
     {% set events = '(select * from ' ~ ledger ~ ' where commit_id = ' ~ onefold.literal(invocation_id) ~ ')' %}
     {% set event_count = run_query('select count(*) from ' ~ events)[0][0] | int %}
     {% if event_count %}
         {% do onefold.close_commit(ledger, events, summary, last) %}
     {% endif %}
+    {% do onefold.drop_steps() %}
     {{ return(event_count) }}
 {% endmacro %}
 
 
-{#- The events are judged before they are appended, since not every warehouse can take rows back. -#}
-{% macro _later_commit(ledger, events_query, last, summary) %}
-    {% do onefold.require_undamaged(ledger) %}
+{% macro _drafted_events(events_query) %}
     {% set draft = onefold.step_table('commit') %}
-    {% do onefold.run_statements('draft_commit', onefold.filling_statements(draft, onefold.in_steps(events_query))) %}
-    {% do onefold.require_plausible_change(ledger, draft, last, summary.settings_digest) %}
-    {{ return(['select * from ' ~ draft]) }}
+    {% call onefold.writing_to(draft) %}
+        {% do onefold.run_statements('draft_commit', onefold.filling_statements(draft, onefold.in_steps(events_query))) %}
+    {% endcall %}
+    {{ return(draft) }}
 {% endmacro %}
 
 

@@ -22,9 +22,14 @@
 {% endmacro %}
 
 
-{% macro require_commit(ledger, commit_id) %}
+{% macro has_commit(ledger, commit_id) %}
     {% set query = 'select 1 from ' ~ onefold.closing_rows(ledger) ~ ' where commit_id = ' ~ onefold.literal(commit_id | string) %}
-    {% if execute and flags.WHICH == 'show' and not run_query(query) | length %}
+    {{ return(run_query(query) | length > 0) }}
+{% endmacro %}
+
+
+{% macro require_commit(ledger, commit_id) %}
+    {% if execute and flags.WHICH == 'show' and not onefold.has_commit(ledger, commit_id) %}
         {% do exceptions.raise_compiler_error(
             'Onefold: ' ~ ledger ~ " has no commit '" ~ commit_id ~ "'. Take a commit_id from its COMMIT_CLOSED rows."
         ) %}

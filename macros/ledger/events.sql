@@ -41,9 +41,18 @@
 {% endmacro %}
 
 
-{#- The ledger's length goes into a new id, so that none is ever given twice. -#}
-{% macro new_entity_id(cluster_id, last_seq) -%}
-    md5(concat({{ cluster_id }}, '@', {{ last_seq }}))
+{#- A query for some clusters with the "new_entity_id" that each gets if it inherits none.
+
+    The ledger's length goes into it, so that none is ever given twice. So does a salt from all of
+    the type's rows, since a cluster_id is the hash of a key, and an id outlives an erased record. -#}
+{% macro with_new_ids(clusters, last_seq) -%}
+    select clusters.*, md5(concat(clusters.cluster_id, '@', {{ last_seq }}, '@', salts.salt)) as new_entity_id
+    from {{ clusters }} as clusters
+    inner join (
+        select entity_type, bit_xor({{ onefold.hex_to_integer('left(observation_id, 15)') }}) as salt
+        from {{ ref('onefold__observations') }}
+        group by entity_type
+    ) as salts on clusters.entity_type = salts.entity_type
 {%- endmacro %}
 
 

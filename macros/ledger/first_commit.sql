@@ -3,11 +3,10 @@
     It has every record and no id to inherit. So it skips the id rules, and takes the
     memberships in turns, each of which needs a part of the memory. -#}
 {% macro first_commit(ledger) %}
-    {% set entity_id = onefold.new_entity_id('cluster_id', 0) %}
-    {% set parts = [onefold._first_entities(entity_id)] %}
+    {% set parts = [onefold._first_entities()] %}
     {% set turns = onefold.turn_count(onefold.final_clusters()) %}
     {% for turn in range(turns) %}
-        {% do parts.append(onefold._first_memberships(entity_id, turn, turns)) %}
+        {% do parts.append(onefold._first_memberships(turn, turns)) %}
     {% endfor %}
     {% set queries = [] %}
     {% for events in parts %}
@@ -15,7 +14,7 @@
     {% endfor %}
 
     {% if onefold.settings().judgements %}
-        {% set members = '(select *, ' ~ entity_id ~ ' as entity_id from ' ~ onefold.final_clusters() ~ ')' %}
+        {% set members = onefold._with_first_ids(onefold.final_clusters()) %}
         {% set changes = onefold.relationship_changes(ledger, ref('onefold__judgements'), members) %}
         {% do queries.append(onefold.ledger_rows(ledger, '(' ~ onefold.relationship_events('(' ~ changes ~ ')') ~ ')')) %}
     {% endif %}
@@ -23,9 +22,14 @@
 {% endmacro %}
 
 
-{% macro _first_entities(entity_id) %}
+{% macro _with_first_ids(clusters) -%}
+    (select *, new_entity_id as entity_id from ({{ onefold.with_new_ids(clusters, 0) }}))
+{%- endmacro %}
+
+
+{% macro _first_entities() %}
     with entities as (
-        select *, {{ entity_id }} as entity_id from ({{ onefold.cluster_states(onefold.final_clusters()) }})
+        select * from {{ onefold._with_first_ids('(' ~ onefold.cluster_states(onefold.final_clusters()) ~ ')') }}
     )
 
     select
@@ -41,7 +45,7 @@
 {% endmacro %}
 
 
-{% macro _first_memberships(entity_id, turn, turns) %}
+{% macro _first_memberships(turn, turns) %}
     with unordered as (
         select
             members.entity_type,
@@ -54,7 +58,7 @@
         where {{ onefold.quick_hash('members.cluster_id') }} % {{ turns }} = {{ turn }}
     ),
 
-    members as ({{ onefold.numbered_rows('unordered', 'cluster_id, record_id', 'left(cluster_id, 3)') }}),
+    members as ({{ onefold.numbered_rows(onefold._with_first_ids('unordered'), 'entity_id, record_id', 'left(entity_id, 3)') }}),
 
     links as ({{ onefold.links_among('unordered', ['cluster_id']) }})
 
@@ -65,7 +69,7 @@
             {'reason': "'new'"},
             link='best.link',
             entity_type='members.entity_type',
-            entity_id=entity_id,
+            entity_id='members.entity_id',
             record_id='members.record_id',
             observation_id='members.observation_id',
             is_event='members.is_event',

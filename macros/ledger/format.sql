@@ -1,5 +1,6 @@
+{#- Format 2 adds the events that record a rename or a new key. Rows of format 1 are read as they are. -#}
 {% macro ledger_format_version() %}
-    {{ return(1) }}
+    {{ return(2) }}
 {% endmacro %}
 
 
@@ -20,7 +21,7 @@
 
 
 {% macro ledger_table() %}
-    {{ return(onefold.table_beside('onefold__ledger', onefold.stage_node('onefold__ledger').alias)) }}
+    {{ return(onefold.table_of('onefold__ledger')) }}
 {% endmacro %}
 
 
@@ -34,9 +35,9 @@
         ) %}
     {% endif %}
     {% set known = onefold.ledger_format_version() %}
-    {% for row in run_query('select format_version from ' ~ ledger ~ ' where format_version is distinct from ' ~ known ~ ' limit 1') %}
+    {% for row in run_query('select format_version from ' ~ ledger ~ ' where coalesce(format_version, 0) not between 1 and ' ~ known ~ ' limit 1') %}
         {% do exceptions.raise_compiler_error(
-            'Onefold: ' ~ ledger ~ ' has format version ' ~ row[0] ~ ', and this release knows only version '
+            'Onefold: ' ~ ledger ~ ' has format version ' ~ row[0] ~ ', and this release knows only versions 1 to '
             ~ known ~ '. Install the release of Onefold that wrote it, or a later one.'
         ) %}
     {% endfor %}

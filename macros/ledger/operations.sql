@@ -9,14 +9,18 @@
     {% endif %}
     {% do onefold.require_known_format(ledger) %}
     {% do onefold.require_undamaged(ledger) %}
-    {% set fits = onefold.stored_fits() %}
+    {% set companions = {} %}
+    {% for role in ('fit', 'records') if onefold.history_table(role) %}
+        {% do companions.update({role: onefold.history_table(role)}) %}
+    {% endfor %}
     {% set rows %}
-        select *{{ ', null as fit' if fits }} from {{ ledger }}
-        {%- if fits %}
+        select *{% for role in companions %}, null as {{ role }}{% endfor %} from {{ ledger }}
+        {%- for role, table in companions.items() %}
         union all
-        select {{ 'null, ' * onefold.ledger_columns() | length }}{{ onefold.struct_of(dict(zip(onefold.describe(fits), onefold.describe(fits)))) }}
-        from {{ fits }}
-        {%- endif %}
+        select {{ (['null'] * onefold.ledger_columns() | length) | join(', ') }}
+            {%- for each in companions %}, {{ onefold.row_as_struct('_onefold_row') if each == role else 'null' }}{% endfor %}
+        from {{ table }} as _onefold_row
+        {%- endfor %}
     {% endset %}
     {% do onefold.write_parquet('(' ~ rows ~ ')', path) %}
     {% do log('Onefold: wrote ' ~ ledger ~ ' and its fit to ' ~ path ~ '.', info=true) %}
@@ -27,28 +31,61 @@
     dbt run-operation onefold.import_ledger --args '{path: ledger.parquet}' -#}
 {% macro import_ledger(path) %}
     {% set ledger, file = onefold.ledger_table(), onefold.parquet_file(path) %}
-    {% if onefold.own_ledger() is not none and onefold.last_commit(ledger) %}
+    {% if onefold.own_ledger() is not none and (onefold.last_commit(ledger) or not onefold.own_ledger().is_table) %}
         {% do exceptions.raise_compiler_error(
             'Onefold: ' ~ ledger ~ ' already has a history. To replace it, first run the operation onefold.reset_ledger.'
         ) %}
     {% endif %}
-    {% set has_fit = 'fit' in onefold.describe(file) %}
-    {% set events = '(select * from ' ~ file ~ (' where fit is null)' if has_fit else ')') %}
+    {% set companions = onefold.describe(file) | select('in', ('fit', 'records')) | list %}
+    {% set events %}(select * from {{ file }} where true{% for role in companions %} and {{ role }} is null{% endfor %}){% endset %}
     {% do onefold.require_known_format(events) %}
     {% do onefold.require_undamaged(events) %}
 
     {% do onefold.forget_stamps() %}
+    {% do onefold.drop_table(onefold.history_tables().records) %}
+    {% for role in companions if run_query('select count(' ~ role ~ ') from ' ~ file)[0][0] %}
+        {% do onefold.store_table(onefold.history_tables()[role], 'select ' ~ role ~ '.* from ' ~ file ~ ' where ' ~ role ~ ' is not null') %}
+    {% endfor %}
     {% if onefold.own_ledger() is none %}
         {% do onefold.create_empty_table(ledger, onefold.ledger_columns()) %}
     {% endif %}
     {% call statement('import_ledger') %}
         insert into {{ ledger }} select {{ onefold.ledger_columns() | join(', ') }} from {{ events }}
     {% endcall %}
-    {% if has_fit and run_query('select count(fit) from ' ~ file)[0][0] %}
-        {% do onefold.replace_stored_fit('select fit.* from ' ~ file ~ ' where fit is not null') %}
-    {% endif %}
-    {% do adapter.commit() %}
+    {% do onefold.commit_transaction() %}
     {% do log('Onefold: read ' ~ path ~ ' into ' ~ ledger ~ '. The next build continues from there.', info=true) %}
+{% endmacro %}
+
+
+{#- Brings the history to where the project's +schema, +database and +alias now put it:
+    dbt run-operation onefold.move_ledger -#}
+{% macro move_ledger() %}
+    {% set own, found = onefold.history_tables(), onefold.histories_left_behind() %}
+    {% if found | length != 1 %}
+        {% do exceptions.raise_compiler_error(
+            "Onefold: the target '" ~ target.name ~ "' has no ledger to move to " ~ own.ledger ~ '.' if not found else
+            'Onefold: the ids could be in ' ~ found | join(' or ', attribute='ledger') ~ '. Rename the tables that are not wanted, and try again.'
+        ) %}
+    {% endif %}
+    {% set old = found[0] %}
+    {% do onefold.require_undamaged(old.ledger) %}
+
+    {% do onefold.forget_stamps() %}
+    {% do onefold._set_aside(own.ledger) %}
+    {% set moved = [] %}
+    {% for role, table in own.items() if role in old and load_relation(old[role]) and not onefold.is_among_tables(old[role], [table]) %}
+        {% do onefold.store_table(table, 'select * from ' ~ old[role]) %}
+        {% do moved.append(old[role]) %}
+    {% endfor %}
+    {% for table in moved %}
+        {% do onefold.drop_table(table) %}
+    {% endfor %}
+    {% do onefold.note_locations() %}
+    {% do onefold.commit_transaction() %}
+    {% do log(
+        'Onefold: moved ' ~ old.ledger ~ ' to ' ~ own.ledger ~ ". Build the package, and then drop its other tables at the old location.",
+        info=true,
+    ) %}
 {% endmacro %}
 
 
@@ -63,13 +100,23 @@
     {% endif %}
 
     {% do onefold.forget_stamps() %}
-    {% if onefold.own_ledger() is not none %}
-        {% set archive = ledger.incorporate(path={
-            'identifier': ledger.identifier ~ '_until_' ~ run_started_at.strftime('%Y%m%d_%H%M%S')
-        }) %}
-        {% do adapter.rename_relation(ledger, archive) %}
-        {% do log('Onefold: the old history is in ' ~ archive ~ '.', info=true) %}
-    {% endif %}
-    {% do adapter.commit() %}
+    {% for table in [ledger] + onefold.earlier_locations() | map(attribute='ledger') | list %}
+        {% do onefold._set_aside(table) %}
+    {% endfor %}
+    {% do onefold.drop_table(onefold.history_tables().records) %}
+    {% do onefold.note_locations() %}
+    {% do onefold.commit_transaction() %}
     {% do log('Onefold: the next build starts a new history.', info=true) %}
+{% endmacro %}
+
+
+{#- The view that dbt clone leaves holds nothing of its own. -#}
+{% macro _set_aside(ledger) %}
+    {% set existing = load_relation(ledger) %}
+    {% if existing and existing.is_table %}
+        {% call onefold.writing_to(ledger) %}{% do adapter.rename_relation(existing, onefold.archive_of(ledger)) %}{% endcall %}
+        {% do log('Onefold: the old history is in ' ~ onefold.archive_of(ledger) ~ '.', info=true) %}
+    {% else %}
+        {% do onefold.drop_table(ledger) %}
+    {% endif %}
 {% endmacro %}

@@ -4,19 +4,29 @@
 {% macro stays(ledger) %}
     {%- set events = onefold.committed_events(ledger) %}
     select
-        accepted.entity_type,
+        {{ onefold.replayed_type_name('accepted.entity_type') }} as entity_type,
         accepted.record_id,
         accepted.entity_id,
         accepted.related_entity_id as previous_entity_id,
         accepted.observation_id,
         accepted.is_event,
         accepted.seq as valid_from_seq,
-        ended.seq as valid_to_seq
+        ended.seq as valid_to_seq,
+        accepted.commit_id as accepted_commit_id,
+        ended.commit_id as ended_commit_id
     from {{ events }} as accepted
     left join (select * from {{ events }} where event_type = 'MEMBERSHIP_ENDED') as ended
         on accepted.seq = ended.supersedes_seq
     where accepted.event_type = 'MEMBERSHIP_ACCEPTED'
 {% endmacro %}
+
+
+{#- An event has the name that its entity type had then. A commit sees its own rename, and others only committed ones. -#}
+{% macro replayed_type_name(column) -%}
+    {{ onefold.latest_type_name(
+        column, onefold.name_history().entity_types if model.name == 'onefold__ledger' else onefold.recorded_name_history()
+    ) }}
+{%- endmacro %}
 
 
 {#- What an event adds to its entity's number of records. -#}
@@ -35,7 +45,7 @@
 {#- A row for each id ever given, with its last state and its members. -#}
 {% macro entity_states(ledger) %}
     select
-        latest.entity_type,
+        {{ onefold.replayed_type_name('latest.entity_type') }} as entity_type,
         totals.*,
         latest.entity_state as state,
         latest.related_entity_id as successor_id
@@ -57,7 +67,7 @@
 {#- A row for each relationship that has not been revoked. -#}
 {% macro open_relationships(ledger) %}
     {%- set events = onefold.committed_events(ledger) %}
-    select entity_type, entity_id, related_entity_id, decision, seq
+    select {{ onefold.replayed_type_name('entity_type') }} as entity_type, entity_id, related_entity_id, decision, seq
     from {{ events }}
     where
         event_type = 'RELATIONSHIP_CREATED'

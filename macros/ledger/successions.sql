@@ -2,7 +2,7 @@
     that inherits it. Where several go to one cluster, one of them "survives".
 
     The arguments name CTEs of onefold__ledger. -#}
-{% macro successions(placements, stays, entities) %}
+{% macro successions(placements, stays, entities, undone) %}
     {#- A record claims the last id that it had, and any id that was retired while it had it. -#}
     with claims as (
         select
@@ -16,7 +16,9 @@
         from {{ stays }} as stays
         inner join {{ placements }} as placements on stays.record_id = placements.record_id
         left join (select * from {{ entities }} where state = 'retired') as retired on stays.entity_id = retired.entity_id
-        where stays.is_latest or stays.valid_to_seq > retired.retired_seq
+        left join {{ undone }} as undone on stays.entity_id = undone.entity_id
+        -- An id whose last change is undone goes back to its cluster, whatever the other claims.
+        where (stays.is_latest or stays.valid_to_seq > retired.retired_seq) and undone.entity_id is null
     ),
 
     parts as (
@@ -82,12 +84,21 @@
         ) = 1
     )
 
-    select entity_id, cluster_id, record_count, precedence = min(precedence) over (partition by cluster_id) as survives
-    from heirs
+    select claimed.entity_id, claimed.cluster_id, claimed.record_count, claimed.survives and undone.entity_id is null as survives
+    from (
+        select entity_id, cluster_id, record_count, precedence = min(precedence) over (partition by cluster_id) as survives
+        from heirs
+
+        union all
+
+        select entity_id, cluster_id, record_count, true as survives
+        from marked_parts
+        where not is_contested
+    ) as claimed
+    left join {{ undone }} as undone on claimed.cluster_id = undone.cluster_id
 
     union all
 
     select entity_id, cluster_id, record_count, true as survives
-    from marked_parts
-    where not is_contested
+    from {{ undone }}
 {% endmacro %}

@@ -2,28 +2,28 @@
     so no full refresh can. -#}
 {% materialization onefold_ledger, default %}
     {% set ledger = this.incorporate(type='table') %}
-    {% set existing = load_cached_relation(this) %}
-    {% if existing is not none and not existing.is_table %}
-        {% do exceptions.raise_compiler_error(
-            'Onefold: ' ~ this ~ ' is a view, as dbt clone leaves it. Drop the view, and copy the ledger '
-            ~ 'with the operations onefold.export_ledger and onefold.import_ledger.'
-        ) %}
-    {% elif existing is none and onefold.latest_stamps() | select('in', ['onefold__ledger', 'int_onefold__numbered_members']) | list %}
-        {% do exceptions.raise_compiler_error(
-            'Onefold: this target had a ledger, but ' ~ this ~ ' does not exist. If its schema or alias changed, '
-            ~ 'move the table there. Otherwise restore a backup with the operation onefold.import_ledger, '
-            ~ 'or give up the old ids with onefold.reset_ledger.'
-        ) %}
-    {% endif %}
+    {% do onefold.require_ledger_in_place() %}
 
     {% do onefold.begin_build() %}
-    {% if existing is none %}
+    {% do onefold.take_over_history() %}
+    {% if onefold.own_ledger() is none %}
         {% do onefold.create_empty_table(ledger, onefold.ledger_columns()) %}
+        {% if onefold.table_of('onefold__ledger', deferred=true) %}
+            {% do log('Onefold: the target that --defer names has no ledger that this one can read, so the ids here are new.', info=true) %}
+        {% endif %}
+    {% endif %}
+    {% if onefold.is_in_memory(ledger) %}
+        {% do log(
+            'Onefold: the ledger is in a :memory: database, so its entity ids last only for this dbt command. '
+            ~ "To keep them, set the profile's path to a file.",
+            info=true,
+        ) %}
     {% endif %}
     {% if onefold.is_partial_run() %}
         {% do log('Onefold: --empty and --sample leave the ledger and the tables made from it as they were.', info=true) %}
     {% endif %}
     {% set appended = 0 if onefold.is_partial_run() else onefold.append_commit(ledger, compiled_code) %}
+    {% do onefold.note_locations() %}
     {% do store_raw_result('main', message=appended ~ ' events', code='APPEND', rows_affected=appended) %}
     {{ return(onefold.finish_build(ledger)) }}
 {% endmaterialization %}

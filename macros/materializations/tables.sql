@@ -39,3 +39,46 @@
         'drop table if exists ' ~ table, onefold.renaming_statement(onefold.draft_of(table), table),
     ]) %}
 {% endmacro %}
+
+
+{#- Makes anew a table that is not the current model's. -#}
+{% macro store_table(table, query) %}
+    {% call onefold.writing_to(table) %}
+        {% do onefold.run_statements(
+            'store_table',
+            ['create schema if not exists ' ~ table.without_identifier()] + onefold.filling_statements(onefold.draft_of(table), query),
+        ) %}
+        {% do onefold.swap_in(table) %}
+    {% endcall %}
+    {% do adapter.cache_added(table) %}
+{% endmacro %}
+
+
+{#- Drops whatever has the table's name. -#}
+{% macro drop_table(table) %}
+    {% for existing in [load_relation(table)] | select %}
+        {% call onefold.writing_to(table) %}{% do adapter.drop_relation(existing) %}{% endcall %}
+    {% endfor %}
+{% endmacro %}
+
+
+{#- A transaction of DuckDB writes to one database, so a write to another gets its own. -#}
+{% macro writing_to(table) %}
+    {% set is_apart = table.database != (this if this is defined and this else onefold.ledger_table()).database %}
+    {% do onefold.commit_transaction() if is_apart %}
+    {% do caller() %}
+    {% do onefold.commit_transaction() if is_apart %}
+{% endmacro %}
+
+
+{#- dbt refuses to commit unless a transaction is open, so one is before and afterwards. -#}
+{% macro commit_transaction() %}
+    {% do adapter.execute('select 1', auto_begin=true) %}
+    {% do adapter.commit() %}
+    {% do adapter.execute('select 1', auto_begin=true) %}
+{% endmacro %}
+
+
+{% macro is_among_tables(table, others) %}
+    {{ return(table | string | lower in others | map('string') | map('lower')) }}
+{% endmacro %}

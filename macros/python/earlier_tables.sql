@@ -5,7 +5,7 @@
         'fits': onefold.stored_fits(),
     } if execute else {} %}
     {% set is_refit_wanted = onefold.conform(var('onefold_refit', false), {'is': 'boolean'}, 'onefold_refit') %}
-    {% set arguments = ['is_refit_wanted=' ~ is_refit_wanted] %}
+    {% set arguments = ['is_refit_wanted=' ~ is_refit_wanted, 'renamed=' ~ onefold.name_history().renamed] %}
     {% for name, table in tables.items() %}
         {% do arguments.append(name ~ '=' ~ (tojson(table | string) if table else none)) %}
     {% endfor %}

@@ -21,6 +21,39 @@
             "'" ~ matcher.through ~ "' makes the entities, so nothing comes after it. Go through an earlier resolver."
         ) %}
     {% endfor %}
+    {% set used = entity_type.resolvers.values() | map(attribute='own_matchers') | map('list') | sum(start=[]) %}
+    {% for name in entity_type.matchers if name not in used %}
+        {% do onefold.refuse(
+            path ~ '.matchers.' ~ name,
+            "no resolver uses the matcher '" ~ name ~ "', so its matches would be dropped. Remove it, or add \"" ~ name
+            ~ ': null" to resolvers.' ~ entity_type.final_resolver ~ '.matchers, which takes it at its own threshold.'
+        ) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{#- Says which sources no matcher behind the entities compares. That may be meant, so it is no error. -#}
+{% macro log_unmatched_sources() %}
+    {% for entity_type in onefold.settings().entity_types.values() %}
+        {% set used = entity_type.resolvers[entity_type.final_resolver].matchers %}
+        {% for source in entity_type.sources.values() %}
+            {% for matcher in entity_type.matchers.values() if matcher.name in used and onefold._compares(matcher, source) %}
+            {% else %}
+                {% do log(
+                    "Onefold: no matcher covers the source '" ~ source.name ~ "' of '" ~ entity_type.name ~ "', so its records are "
+                    ~ "joined only by judgements. To match them, the final resolver needs a matcher that has this source and one of its attributes.",
+                    info=true,
+                ) %}
+            {% endfor %}
+        {% endfor %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _compares(matcher, source) %}
+    {% set attributes = matcher.get('attributes') or matcher.get('target_fields', []) | map(attribute='field_name') | list %}
+    {% set has_attribute = not attributes or attributes | select('in', source.attributes) | list %}
+    {{ return(source.name in matcher.left + matcher.right and has_attribute) }}
 {% endmacro %}
 
 

@@ -71,3 +71,11 @@
     {% endfor %}
     {{ return(merged) }}
 {% endmacro %}
+
+
+{#- state:modified compares a model's config and no vars, so the first model's config gets a digest of
+    the settings. A project's own +meta or hooks would hide it there. Only seeds read column_types.
+    The model must not call config() itself, or dbt may compare the text of that call instead. -#}
+{% macro expose_settings_to_state() %}
+    {% do config(column_types={'settings_digest': local_md5(tojson(onefold.settings(), sort_keys=true))}) %}
+{% endmacro %}

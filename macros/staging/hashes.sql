@@ -12,7 +12,7 @@
 {#- A hash of a record's values. An attribute that it lacks leaves no trace. -#}
 {% macro fingerprint(attribute_names, records) -%}
     {%- set types = onefold.describe(records) if onefold.is_building() else {} -%}
-    {%- set parts = ['entity_type'] -%}
+    {%- set parts = [onefold.hashed_type_name()] -%}
     {%- for name in attribute_names | sort -%}
         {%- set type = onefold.column_type(types.get(name, 'string')) -%}
         {%- set text = onefold.as_type(
@@ -21,9 +21,4 @@
         {%- do parts.append('(' ~ onefold.literal(name ~ '=') ~ ' || ' ~ (onefold.as_json(text) if type.is_array else text) ~ ')') -%}
     {%- endfor -%}
     {{ onefold.hash_of(parts) }}
-{%- endmacro %}
-
-
-{% macro record_id(source_name, record_key) -%}
-    {{ onefold.hash_of(['entity_type', source_name, record_key]) }}
 {%- endmacro %}

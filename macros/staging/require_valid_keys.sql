@@ -1,13 +1,31 @@
 {#- Stops the build, before the observations are replaced, if a key is null or repeated. -#}
 {% macro require_valid_keys(records) %}
-    {% if not execute %}
+    {% if not onefold.is_building() %}
         {{ return('') }}
     {% endif %}
 
+    {% do onefold._require_distinct(
+        'select entity_type, source_name, record_key from ' ~ records,
+        'null or repeated keys',
+        "A key must identify one row. Add a column to the source's key, or leave these rows out with its filter.",
+    ) %}
+    {% if onefold.sources_with_former_key() %}
+        {% do onefold._require_distinct(
+            'select entity_type, source_name, _onefold_former_key as record_key from ' ~ records
+            ~ ' where _onefold_former_key is not null and ' ~ onefold.is_of_sources(onefold.sources_with_former_key()),
+            'repeated values of former_key',
+            "Only one row can continue a record. Make the former_key null for the others.",
+        ) %}
+    {% endif %}
+    {{ return('') }}
+{% endmacro %}
+
+
+{% macro _require_distinct(keys, fault, remedy) %}
     {% set query %}
         with bad_keys as (
             select entity_type, source_name, record_key, count(*) as row_count
-            from {{ records }}
+            from ({{ keys }})
             group by entity_type, source_name, record_key
             having record_key is null or count(*) > 1
         )
@@ -26,17 +44,13 @@
     {% for entity_type, of_type in run_query(query).rows | groupby('entity_type') %}
         {% for source_name, rows in of_type | groupby('source_name') %}
             {% do problems.append(
-                "Source '" ~ source_name ~ "' of '" ~ entity_type ~ "' has null or repeated keys: "
+                "Source '" ~ source_name ~ "' of '" ~ entity_type ~ "' has " ~ fault ~ ': '
                 ~ rows | join(', ', attribute='example')
                 ~ (' and ' ~ (rows[0].key_count - 5) ~ ' more' if rows[0].key_count > 5 else '') ~ '.'
             ) %}
         {% endfor %}
     {% endfor %}
     {% if problems %}
-        {% do exceptions.raise_compiler_error(
-            'Onefold: ' ~ problems | join('\n')
-            ~ "\nA key must identify one row. Add a column to the source's key, or leave these rows out with its filter."
-        ) %}
+        {% do exceptions.raise_compiler_error('Onefold: ' ~ problems | join('\n') ~ '\n' ~ remedy) %}
     {% endif %}
-    {{ return('') }}
 {% endmacro %}

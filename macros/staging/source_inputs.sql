@@ -21,12 +21,14 @@
 
 {#- What is read from a source: a mapping from setting to {"sql", "type"}.
 
-    The settings are "key.0", "key.1"..., "columns.<name>", "updated_at" and "sequence".
+    The settings are "key.0", "key.1"..., the same for "former_key", "columns.<name>", "updated_at" and "sequence".
     Outside a build, nothing can be looked up and every input counts as text. -#}
 {% macro source_inputs(source, shapes) %}
     {% set wanted = {} %}
-    {% for part in source.get('key') or [] %}
-        {% do wanted.update({'key.' ~ loop.index0: {'text': part}}) %}
+    {% for setting in ('key', 'former_key') %}
+        {% for part in source.get(setting) or [] %}
+            {% do wanted.update({setting ~ '.' ~ loop.index0: {'text': part}}) %}
+        {% endfor %}
     {% endfor %}
     {% for name, text in source.columns.items() %}
         {% do wanted.update({'columns.' ~ name: {'text': text or name, 'is_default': not text}}) %}
@@ -41,7 +43,7 @@
     {% do onefold.require_intact_seed(seed, columns, onefold.code_columns(source, onefold.settings())) if seed %}
     {% set expressions, selections = [], [] %}
     {% for setting, input in wanted.items() %}
-        {% set path = source.path ~ '.' ~ ('key' if setting.startswith('key.') else setting) %}
+        {% set path = source.path ~ '.' ~ (setting if setting.startswith('columns.') else setting.partition('.')[0]) %}
         {% do expressions.append(onefold._column_or_expression(input, columns, path)) %}
         {% do selections.append(expressions[-1] ~ ' as ' ~ onefold.quoted(source.name ~ '.' ~ setting)) %}
     {% endfor %}
@@ -58,7 +60,7 @@
 
 {#- The names of a source's columns in which 007 is not 7, the key first. -#}
 {% macro code_columns(source, settings) %}
-    {% set names = source.get('key', []) | list %}
+    {% set names = source.get('key', []) + (source.get('former_key') or []) %}
     {% for name, text in source.columns.items() %}
         {% set is_code = name in ('edge_id', 'identifier_value') if source.layout == 'identifiers'
             else settings.attribute_types[name] in ('identifier', 'phone', 'tax_id') %}

@@ -26,6 +26,7 @@
         cast({{ onefold.literal(each.source.entity_type) if each.source else 'null' }} as string) as entity_type,
         cast({{ onefold.literal(each.source.name) if each.source else 'null' }} as string) as source_name,
         cast({{ each.key or 'null' }} as string) as record_key,
+        cast({{ each.former_key or 'null' }} as string) as _onefold_former_key,
         {{ onefold.as_utc(each.updated_at.sql, each.updated_at.type.family) if each.updated_at else onefold.as_utc('null', 'timestamp') }} as record_updated_at,
         cast({{ each.reported_by or 'null' }} as {{ onefold.array_type('string') }}) as reported_by,
         cast({{ each.unknown_identifiers or 'null' }} as {{ onefold.array_type(onefold.struct_type('attribute string, value string, reason string')) }}) as unknown_identifiers
@@ -44,21 +45,26 @@
         {% do columns.update({name: inputs['columns.' ~ name]}) %}
     {% endfor %}
 
-    {#- Escaping the separator keeps ("a|b", "c") apart from ("a", "b|c"). -#}
-    {% set parts = [] %}
-    {% for _ in source.key %}
-        {% set text = onefold.input_text(inputs['key.' ~ loop.index0]) %}
-        {% do parts.append(text if loop.length == 1 else dbt.replace(
-            dbt.replace(text, onefold.literal('\\'), onefold.literal('\\\\')), "'|'", onefold.literal('\\|')
-        )) %}
-    {% endfor %}
-
     {{ return({
-        'key': parts | join(" || '|' || "),
+        'key': onefold._key_text(source, 'key', inputs),
+        'former_key': onefold._key_text(source, 'former_key', inputs),
         'updated_at': inputs.get('updated_at'),
         'inputs': columns,
         'rows': 'from ' ~ onefold._filtered_rows(source),
     }) }}
+{% endmacro %}
+
+
+{#- Escaping the separator keeps ("a|b", "c") apart from ("a", "b|c"). -#}
+{% macro _key_text(source, setting, inputs) %}
+    {% set parts = [] %}
+    {% for _ in source[setting] or [] %}
+        {% set text = onefold.input_text(inputs[setting ~ '.' ~ loop.index0]) %}
+        {% do parts.append(text if loop.length == 1 else dbt.replace(
+            dbt.replace(text, onefold.literal('\\'), onefold.literal('\\\\')), "'|'", onefold.literal('\\|')
+        )) %}
+    {% endfor %}
+    {{ return(parts | join(" || '|' || ")) }}
 {% endmacro %}
 
 
@@ -86,6 +92,7 @@
             {%- for name in source.columns %}
             {{ onefold.input_text(inputs['columns.' ~ name]) }} as {{ onefold.quoted(name) }},
             {%- endfor %}
+            {{ onefold._key_text(source, 'former_key', inputs) or 'null' }} as row_former_key,
             {{ inputs.updated_at.sql if 'updated_at' in inputs else 'null' }} as row_updated_at,
             {{ inputs.sequence.sql if 'sequence' in inputs else 'null' }} as row_sequence
         from {{ onefold._filtered_rows(source) }}
@@ -96,6 +103,7 @@
 
     {{ return({
         'key': 'edge_id',
+        'former_key': 'min(row_former_key)',
         'updated_at': dict(inputs.updated_at, sql='max(row_updated_at)') if 'updated_at' in inputs else none,
         'reported_by': onefold._sorted_values('source', 'true'),
         'unknown_identifiers': onefold.array_of_rows(

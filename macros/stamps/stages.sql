@@ -9,10 +9,27 @@
 {% endmacro %}
 
 
-{#- A table in this target, in a stage's schema. Unlike a ref, --defer cannot point it at production. -#}
-{% macro table_beside(stage, name) %}
-    {% set node = onefold.stage_node(stage) %}
-    {{ return(api.Relation.create(node.database, node.schema, name, type='table')) }}
+{#- A table in this target, in a stage's schema. Unlike a ref, --defer cannot point it at production.
+    With "deferred" it is production's, or none if the command has no such state. -#}
+{% macro table_beside(stage, name, deferred=false) %}
+    {% set node = onefold._placed_node(stage, deferred) %}
+    {{ return(api.Relation.create(node.database, node.schema, name or node.alias, type='table') if node else none) }}
+{% endmacro %}
+
+
+{% macro table_of(stage, deferred=false) %}
+    {{ return(onefold.table_beside(stage, none, deferred)) }}
+{% endmacro %}
+
+
+{% macro _placed_node(stage, deferred) %}
+    {% set node = graph.nodes.get('model.onefold.' ~ stage, {}) %}
+    {{ return(node.get('defer_relation') if deferred else node) }}
+{% endmacro %}
+
+
+{% macro all_stages() %}
+    {{ return(graph.nodes.values() | selectattr('package_name', 'eq', 'onefold') | selectattr('resource_type', 'eq', 'model') | map(attribute='name') | list) }}
 {% endmacro %}
 
 

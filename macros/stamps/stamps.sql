@@ -4,7 +4,9 @@
     {% if model.name != 'stg_onefold__source_shapes' %}
         {% do ref('stg_onefold__source_shapes') %}
     {% endif %}
-    {% if execute %}
+    {% if onefold.is_cloning() %}
+        {% do onefold.clone_stamps() if model.name == 'stg_onefold__source_shapes' %}
+    {% elif execute %}
         {% set stamps = onefold._stamps() %}
         {% set stamp = dict(
             onefold.settings_digests(),
@@ -37,7 +39,18 @@
 
 {% macro _stamps() %}
     {% set memory = onefold.command_memory('stamps') %}
-    {{ return(memory.get('stamps') or memory.setdefault('stamps', onefold.read_stamps())) }}
+    {{ return(memory.get('stamps') or memory.setdefault('stamps', onefold.read_stamps() + onefold._deferred_stamps())) }}
+{% endmacro %}
+
+
+{#- Under --defer, a stage that this target lacks is read from production, and so is its stamp. -#}
+{% macro _deferred_stamps() %}
+    {% set stamps = [] %}
+    {% for stamp in onefold.read_stamps(deferred=true) %}
+        {% set own = onefold.table_of(stamp.stage) %}
+        {% do stamps.append(stamp) if own and not load_relation(own) %}
+    {% endfor %}
+    {{ return(stamps) }}
 {% endmacro %}
 
 

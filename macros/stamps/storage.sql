@@ -4,12 +4,12 @@
     a stamp is a property of its stage's table or view, and so is gone when that is replaced. -#}
 
 {#- Each stage's last stamp on all rows, and its last on some. -#}
-{% macro read_stamps() %}
-    {{ return(adapter.dispatch('read_stamps', 'onefold')()) }}
+{% macro read_stamps(deferred=false) %}
+    {{ return(adapter.dispatch('read_stamps', 'onefold')(deferred) if onefold.stamps_table(deferred) else []) }}
 {% endmacro %}
 
-{% macro default__read_stamps() %}
-    {% set stamps, table = [], load_relation(onefold.stamps_table()) %}
+{% macro default__read_stamps(deferred) %}
+    {% set stamps, table = [], load_relation(onefold.stamps_table(deferred)) %}
     {% set query %}
         select * from {{ table }}
         qualify row_number() over (partition by stage, is_partial order by build_order desc) = 1
@@ -20,9 +20,9 @@
     {{ return(stamps) }}
 {% endmacro %}
 
-{% macro spark__read_stamps() %}
+{% macro spark__read_stamps(deferred) %}
     {% set stamps = [] %}
-    {% for relation in onefold._built_stages() %}
+    {% for relation in onefold._built_stages(deferred) %}
         {% for key, value in run_query('show tblproperties ' ~ relation) if key.startswith('onefold.') %}
             {% do stamps.append(fromjson(value)) %}
         {% endfor %}
@@ -44,8 +44,13 @@
         'resolving_digest': 'string',
         'code_digest': 'string',
     } %}
-    {% do onefold.create_empty_table(table, columns) if load_relation(table) is none %}
-    {% do adapter.execute('insert into ' ~ table ~ onefold.constant_rows(columns, [stamp]), auto_begin=true) %}
+    {#- Two threads cannot both create the table. Until the first stage has, a stamp lasts for the command. -#}
+    {% if load_relation(table) or stamp.stage == 'stg_onefold__source_shapes' %}
+        {% call onefold.writing_to(table) %}
+            {% do onefold.create_empty_table(table, columns) if load_relation(table) is none %}
+            {% do adapter.execute('insert into ' ~ table ~ onefold.constant_rows(columns, [stamp]), auto_begin=true) %}
+        {% endcall %}
+    {% endif %}
 {% endmacro %}
 
 {% macro spark__write_stamp(stamp) %}
@@ -64,7 +69,7 @@
 {% endmacro %}
 
 {% macro default__forget_stamps() %}
-    {% do adapter.execute('drop table if exists ' ~ onefold.stamps_table(), auto_begin=true) %}
+    {% do onefold.drop_table(onefold.stamps_table()) %}
 {% endmacro %}
 
 {% macro spark__forget_stamps() %}
@@ -76,15 +81,21 @@
 {% endmacro %}
 
 
-{% macro stamps_table() %}
-    {{ return(onefold.table_beside('stg_onefold__source_shapes', 'int_onefold__stamps')) }}
+{% macro clone_stamps() %}
+    {% set original = load_relation(onefold.stamps_table(deferred=true)) %}
+    {% do onefold.store_table(onefold.stamps_table(), 'select * from ' ~ original) if original %}
 {% endmacro %}
 
 
-{% macro _built_stages() %}
+{% macro stamps_table(deferred=false) %}
+    {{ return(onefold.table_beside('stg_onefold__source_shapes', 'int_onefold__stamps', deferred)) }}
+{% endmacro %}
+
+
+{% macro _built_stages(deferred=false) %}
     {% set relations = [] %}
-    {% for node in graph.nodes.values() if node.unique_id.startswith('model.onefold.') %}
-        {% do relations.append(load_relation(onefold.table_beside(node.name, node.alias))) %}
+    {% for stage in onefold.all_stages() if onefold.table_of(stage, deferred) %}
+        {% do relations.append(load_relation(onefold.table_of(stage, deferred))) %}
     {% endfor %}
     {{ return(relations | select | list) }}
 {% endmacro %}

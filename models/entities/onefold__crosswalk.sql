@@ -1,9 +1,10 @@
 {%- do onefold.require_current_stages() -%}
 {%- set ledger = ref('onefold__ledger').render() -%}
 {%- set observations = ref('onefold__observations') -%}
+{%- set names = ['entity_type', 'source_name', 'record_key', 'record_id'] -%}
 
 -- Rebuilt when this changes: {{ onefold.ledger_version(ledger) }}
--- or this: {{ onefold.version_of({observations: ['record_id']}) }}
+-- or this: {{ onefold.version_of({observations: names}) }}
 
 with observations as (
     select * from {{ observations }}

@@ -1,4 +1,7 @@
-{{ config(post_hook="{{ onefold.store_fit() }}") }}
+{{ config(
+    pre_hook="{{ onefold.keep_ledger_before_clone() }}",
+    post_hook="{{ onefold.store_fit() }}{{ onefold.clone_history() }}"
+) }}
 
 -- The events that lead from the ledger's state to today's clusters and
 -- relationships. The first commit takes a shorter way, in first_commit.sql.
@@ -76,32 +79,38 @@ placements as (
         on members.record_id = observations.record_id
 ),
 
-successions as (
-    {{ onefold.successions('placements', 'stays', 'entities') }}
+undone as (
+    {{ onefold.undone_changes('placements', 'stays') }}
 ),
 
-history as (
-    select coalesce(max(seq), 0) as last_seq
-    from {{ onefold.closing_rows(this) }}
+successions as (
+    {{ onefold.successions('placements', 'stays', 'entities', 'undone') }}
+),
+
+clusters_in_scope as (
+    select
+        all_clusters.*,
+        history.last_seq
+    from all_clusters
+    semi join scope
+        on all_clusters.cluster_id = scope.cluster_id
+    cross join (
+        select coalesce(max(seq), 0) as last_seq
+        from {{ onefold.closing_rows(this) }}
+    ) as history
 ),
 
 clusters as (
     select
-        all_clusters.*,
-        coalesce(
-            successions.entity_id,
-            {{ onefold.new_entity_id(
-                'all_clusters.cluster_id', 'history.last_seq'
-            ) }}
-        ) as entity_id,
+        candidates.*,
+        coalesce(successions.entity_id, candidates.new_entity_id) as entity_id,
         successions.record_count as kept_record_count
-    from all_clusters
-    semi join scope
-        on all_clusters.cluster_id = scope.cluster_id
-    cross join history
+    from (
+        {{ onefold.with_new_ids('clusters_in_scope', 'clusters.last_seq') }}
+    ) as candidates
     left join successions
         on
-            all_clusters.cluster_id = successions.cluster_id
+            candidates.cluster_id = successions.cluster_id
             and successions.survives
 ),
 

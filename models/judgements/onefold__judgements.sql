@@ -65,11 +65,7 @@ spelled as (
 ),
 
 judgements as (
-    select
-        *,
-        {{ onefold.record_id('left_source', 'left_key') }} as left_id,
-        {{ onefold.record_id('right_source', 'right_key') }} as right_id
-    from spelled
+    {{ onefold.with_judged_records('spelled') }}
 ),
 
 named as (

@@ -5,12 +5,15 @@
 {%- set attributes = onefold.settings().attribute_types %}
 {%- set records = ref('stg_onefold__records') %}
 
-with hashed as (
+with identified as (
+    {{ onefold.identified_records(records) }}
+),
+
+hashed as (
     select
         *,
-        {{ onefold.record_id('source_name', 'record_key') }} as record_id,
         {{ onefold.fingerprint(attributes, records.render()) }} as fingerprint
-    from {{ records }}
+    from identified
 )
 
 select

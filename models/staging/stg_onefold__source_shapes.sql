@@ -1,8 +1,12 @@
+{%- do onefold.expose_settings_to_state() -%}
 {%- set sources = onefold.all_sources(onefold.settings()) -%}
 
-{#- Every stage follows this one, so an unknown ledger stops them all. -#}
+{#- Every stage follows this one, so what it refuses stops them all. -#}
 {%- if onefold.is_building() -%}
-    {%- do onefold.require_known_format(onefold.own_ledger()) -%}
+    {%- do onefold.require_ledger_in_place() -%}
+    {%- do onefold.require_known_format(onefold.history_table('ledger')) -%}
+    {%- do onefold.name_history() -%}
+    {%- do onefold.log_unmatched_sources() -%}
 {%- endif -%}
 
 {%- if not sources and onefold.is_building() -%}

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import metadata
 
@@ -10,6 +11,7 @@ import pyarrow as pa
 
 from onefold import __version__
 from onefold.engines.seam import Engine, Rows
+from onefold.settings import EntityType, LearnedMatcher
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,35 @@ class Earlier:
     """The model's own last table."""
     fits: str | None
     is_refit_wanted: bool
+    renamed: Sequence[Sequence[Sequence[str]]] = ()
+    """For each renamed source, its (entity type, source) in the last build and today."""
+
+    def before_renames(
+        self, entity_type: EntityType, matcher: LearnedMatcher
+    ) -> tuple[EntityType, LearnedMatcher]:
+        """The same settings under the names that the last build had.
+
+        A fit lists the duplicate-free sources by name, so it cannot follow a rename
+        that changes their order.
+        """
+        type_name, names = entity_type.name, {name: name for name in entity_type.sources}
+        for (old_type, old_source), (new_type, new_source) in self.renamed:
+            if new_type == entity_type.name:
+                type_name, names[new_source] = old_type, old_source
+        former = [names[name] for name in entity_type.duplicate_free_sources]
+        if former != sorted(former):
+            return entity_type, matcher
+        sources = {
+            names[name]: replace(source, name=names[name])
+            for name, source in entity_type.sources.items()
+        }
+        left, right = (
+            tuple(names[name] for name in side) for side in (matcher.left, matcher.right)
+        )
+        return (
+            replace(entity_type, name=type_name, sources=sources),
+            replace(matcher, left=left, right=right),
+        )
 
     def result_with(self, engine: Engine, schema: pa.Schema) -> Rows | None:
         """The model's last table, if it has these columns."""
