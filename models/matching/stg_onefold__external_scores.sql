@@ -18,7 +18,9 @@ with given as (
             {{ onefold.literal(entity_type.name) }} as entity_type,
             {{ onefold.literal(matcher.name) }} as matcher,
             *
-        from ({{ onefold.user_table(matcher.relation, columns) }})
+        from (
+            {{ onefold.user_table(matcher.relation, columns, entity_type.name) }}
+        )
     {%- endfor %}
 ),
 

@@ -28,7 +28,7 @@ from onefold.stages.earlier import Earlier
 from onefold.stages.inputs import Workload
 from onefold.stages.learned import fit_rows, known_rows
 from onefold.stages.learned.choice import FitChoice
-from onefold.stages.learned.fit_rows import OutdatedFit, StoredFit
+from onefold.stages.learned.fit_rows import OutdatedFit, StoredFit, settings_digest
 from onefold.stages.learned.judged import JUDGED, Judged
 from onefold.stages.learned.score_rows import LearnedRows
 
@@ -82,8 +82,13 @@ def _recall(
     engine, name = workload.engine, workload.entity_type.name
     stored, remembered = None, Remembered(engine.parcels(), engine.parcels())
     if earlier.fits and not earlier.is_refit_wanted:
-        fits = engine.table(earlier.fits).where(entity_type=name)
+        former_type, former = earlier.before_renames(workload.entity_type, matcher)
+        fits = engine.table(earlier.fits).where(entity_type=former_type.name)
         stored = fit_rows.read_fit(fits, workload.entity_type, matcher)
+        former_digest = settings_digest(former_type, former)
+        if isinstance(stored, StoredFit) and stored.settings_digest == former_digest:
+            digest = settings_digest(workload.entity_type, matcher)
+            stored = replace(stored, settings_digest=digest)
         remembered = replace(remembered, holders=fit_rows.read_holders(fits, matcher))
     if isinstance(stored, StoredFit) and (
         previous := earlier.result_with(engine, tables.MATCHING)
