@@ -60,7 +60,7 @@
     {% set names = columns | reject('eq', 'checksum') | list %}
     {% call statement('close_commit') %}
         insert into {{ ledger }}
-        select {{ names | join(', ') }}, {{ onefold._closing_checksum(onefold.literal(last.get('checksum', ''))) }}
+        select {{ names | join(', ') }}, {{ onefold.closing_checksum(onefold.literal(last.get('checksum', ''))) }}
         from (
             select
                 {%- for name in names %}
@@ -74,7 +74,7 @@
 
 
 {#- An aggregate over one closing row. The previous checksum chains the commits together. -#}
-{% macro _closing_checksum(previous) -%}
+{% macro closing_checksum(previous) -%}
     {%- set columns = onefold.ledger_columns() -%}
     {%- do columns.pop('checksum') -%}
     md5({{ previous }} || {{ onefold.rows_checksum(columns) }})
@@ -115,7 +115,7 @@
     select commit_id
     from commits
     group by commit_id
-    having {{ onefold._closing_checksum('max(previous_checksum)') }} is distinct from max(checksum)
+    having {{ onefold.closing_checksum('max(previous_checksum)') }} is distinct from max(checksum)
 {% endmacro %}
 
 

@@ -46,15 +46,15 @@
     {% set own, earlier = onefold.history_tables(), onefold.earlier_locations() %}
     {% set rows = [{'owner': onefold._owner(), 'tables': onefold._as_note(own)}] %}
     {% set noted = onefold._noted_locations() | selectattr('note', 'eq', note | string | lower) | list %}
-    {% if earlier | length == 1 and dict(rows[0]) in noted | map(attribute='row') %}
+    {% if earlier | length == 1 and rows[0] in noted | map(attribute='row') %}
         {{ return('') }}
     {% endif %}
 
     {% do rows.extend(noted | rejectattr('owner', 'eq', onefold._owner()) | map(attribute='row')) %}
     {% do onefold.store_table(note, onefold.constant_rows({'owner': 'string', 'tables': 'string'}, rows)) %}
     {% for tables in earlier %}
-        {% for role in ('fit', 'records', 'note') if not onefold.is_among_tables(tables[role], [note] + own.values() | list) %}
-            {% do onefold.drop_table(tables[role]) %}
+        {% for role, table in dict(own, note=note).items() if role in ('fit', 'records', 'note') and load_relation(table) %}
+            {% do onefold.drop_table(tables[role]) if not onefold.is_among_tables(tables[role], [table]) %}
         {% endfor %}
     {% endfor %}
     {% do onefold.command_memory('locations').clear() %}

@@ -4,22 +4,27 @@
         {{ return('') }}
     {% endif %}
 
-    {% set stamps, digests = onefold.latest_stamps(), onefold.settings_digests() %}
-    {% set faults = [] %}
-    {% for stage in onefold.stages_before(model.name) %}
-        {% set inputs = onefold.stages_before(stage) %}
-        {% set fault = onefold._stage_fault(stage, inputs, stamps, digests) %}
-        {% do faults.append((inputs | length, stage ~ ' ' ~ fault)) if fault %}
-    {% endfor %}
-
-    {#- The earliest fault is the cause of the later ones. -#}
-    {% if faults %}
+    {% set fault = onefold.earliest_fault(onefold.stages_before(model.name)) %}
+    {% if fault %}
         {% do exceptions.raise_compiler_error(
-            'Onefold: ' ~ model.name ~ ' was left as it was, because ' ~ (faults | min)[1]
+            'Onefold: ' ~ model.name ~ ' was left as it was, because ' ~ fault
             ~ '. Build the package from the start: dbt build --select package:onefold'
         ) %}
     {% endif %}
     {{ return('') }}
+{% endmacro %}
+
+
+{#- What is wrong with some stages, or none. The earliest fault is the cause of the later ones. -#}
+{% macro earliest_fault(stages) %}
+    {% set stamps, digests = onefold.latest_stamps(), onefold.settings_digests() %}
+    {% set faults = [] %}
+    {% for stage in stages %}
+        {% set inputs = onefold.stages_before(stage) %}
+        {% set fault = onefold._stage_fault(stage, inputs, stamps, digests) %}
+        {% do faults.append((inputs | length, stage ~ ' ' ~ fault)) if fault %}
+    {% endfor %}
+    {{ return((faults | min)[1] if faults else none) }}
 {% endmacro %}
 
 

@@ -87,6 +87,11 @@ successions as (
     {{ onefold.successions('placements', 'stays', 'entities', 'undone') }}
 ),
 
+history as (
+    select coalesce(max(seq), 0) as last_seq
+    from {{ onefold.closing_rows(this) }}
+),
+
 clusters_in_scope as (
     select
         all_clusters.*,
@@ -94,10 +99,7 @@ clusters_in_scope as (
     from all_clusters
     semi join scope
         on all_clusters.cluster_id = scope.cluster_id
-    cross join (
-        select coalesce(max(seq), 0) as last_seq
-        from {{ onefold.closing_rows(this) }}
-    ) as history
+    cross join history
 ),
 
 clusters as (
