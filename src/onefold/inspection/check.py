@@ -1,10 +1,7 @@
 """The ledger test, run by dbt, with the rows that it found."""
 
 from collections.abc import Iterator
-from contextlib import chdir
 from dataclasses import dataclass
-
-from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 
 from onefold.errors import OnefoldError
 from onefold.inspection.phrases import counted
@@ -51,11 +48,7 @@ def check_ledger(project: Project) -> Check:
             """
         )
 
-    try:
-        with chdir(project.working_folder):
-            results = project.dbt.run("test", f"--select=package:{PACKAGE},{TEST}")
-    finally:
-        DuckDBConnectionManager.close_all_connections()
+    results = project.run_dbt("test", f"--select=package:{PACKAGE},{TEST}")
     tests = [each for each in results if each.node.name == TEST]
     if not tests:
         raise OnefoldError(f"The project disables {TEST}. Enable it again.")

@@ -1,10 +1,13 @@
 """Running dbt inside this process."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from onefold.errors import OnefoldError
+
+OPERATION_ERRORS = "RunningOperationCaughtError", "RunningOperationUncaughtError"
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,8 @@ class Invocation:
             "--target": self.target,
             "--vars": self.vars,
         }
-        outcome = dbtRunner().invoke(
+        events: list[Any] = []
+        outcome = dbtRunner(callbacks=[events.append]).invoke(
             [
                 *arguments,
                 *(f"{name}={value}" for name, value in options.items() if value),
@@ -48,6 +52,11 @@ class Invocation:
             raise OnefoldError(self._where_not_utf8(outcome.exception))
         if outcome.exception is not None:
             raise OnefoldError(f"dbt {arguments[0]} failed. {outcome.exception}")
+        # An operation's result does not say why it failed.
+        for event in events:
+            if event.info.name in OPERATION_ERRORS:
+                ours = re.search(r"Onefold: (.*)", event.data.exc)
+                raise OnefoldError(ours[1] if ours else event.data.exc)
         return outcome.result
 
     def _where_not_utf8(self, error: UnicodeDecodeError) -> str:

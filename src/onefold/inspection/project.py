@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, chdir
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -53,6 +53,16 @@ class Project:
     def connect(self, writes: bool = False) -> AbstractContextManager[Warehouse]:
         """Even a read-only connection keeps dbt out, so hold it for one request only."""
         return open_warehouse(self.database, self.attached, self.relations, writes)
+
+    def run_dbt(self, *arguments: str) -> Any:
+        """A dbt command that opens the warehouse, and lets go of it afterwards."""
+        from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+
+        try:
+            with chdir(self.working_folder):
+                return self.dbt.run(*arguments)
+        finally:
+            DuckDBConnectionManager.close_all_connections()
 
     def distinction_field(self, entity_type: str) -> str | None:
         field: str | None = self.completed["entity_types"][entity_type][
@@ -112,6 +122,8 @@ def find_project(
     macro = partial(adapter.execute_macro, macro_resolver=manifest, project=PACKAGE)
     completed = macro("settings")
     relations = {model.name: model.relation_name for model in models}
+    relations["int_onefold__stamps"] = str(macro("stamps_table"))
+    relations["int_onefold__stored_fit"] = str(macro("history_tables")["fit"])
     return Project(
         name=config.project_name,
         target=config.target_name,
@@ -123,7 +135,7 @@ def find_project(
         package_folder=Path(package.project_root).absolute(),
         database=working_folder / file,
         attached={name: working_folder / path for name, path in attached.items()},
-        relations=relations | {"int_onefold__stamps": str(macro("stamps_table"))},
+        relations=relations,
         settings=Settings.from_json(json.dumps(completed)),
         completed=completed,
         settings_digest=macro("settings_digests")["resolving_digest"],

@@ -18,6 +18,7 @@ MODELS = {
     "fits": "int_onefold__fit",
     "scores": "int_onefold__scores",
     "clusters": "int_onefold__clusters",
+    "judgements": "int_onefold__upstream_judgements",
 }
 
 
@@ -30,6 +31,17 @@ class Pair:
     matcher: str | None
 
 
+def workload_of(warehouse: Warehouse, entity_type: EntityType) -> Workload:
+    """An entity type's part of the last build's working tables."""
+    connection = warehouse.connection
+    relations = {
+        name: connection.sql(f"from {warehouse.relations[model]}")
+        for name, model in MODELS.items()
+    }
+    inputs = Inputs(Settings({entity_type.name: entity_type}), connection, **relations)
+    return Workload(inputs, entity_type)
+
+
 def score_pairs(
     warehouse: Warehouse,
     entity_type: EntityType,
@@ -38,18 +50,13 @@ def score_pairs(
 ) -> list[Row]:
     """A row of `compare_pairs` for each pair."""
     connection = warehouse.connection
-    relations = {
-        name: connection.sql(f"from {warehouse.relations[model]}")
-        for name, model in MODELS.items()
-    }
-    inputs = Inputs(Settings({entity_type.name: entity_type}), connection, **relations)
-    workload = Workload(inputs, entity_type)
+    workload = workload_of(warehouse, entity_type)
     found: dict[Pair, Row] = {}
     for name in {str(pair.matcher) for pair in pairs}:
         asked = pa.Table.from_pylist(
             [vars(p) for p in pairs if p.matcher == name], PAIRS
         )
-        rows = inputs.engine.rows(connection.from_arrow(asked))
+        rows = workload.engine.rows(connection.from_arrow(asked))
         for table in compare_pairs(
             workload, entity_type.matchers[name], rows, counts_all_words
         ).collect():
