@@ -23,7 +23,9 @@ def configure(project, **settings):
         "sources": {"crm": source("source('raw', 'people')", "record_id")},
         **settings,
     }
-    project.configure({"entity_types": {"person": person}, "judgements": "ref('judged')"})
+    project.configure(
+        {"entity_types": {"person": person}, "judgements": "ref('judged')"}
+    )
     extend(
         project,
         "dbt_project.yml",
@@ -42,7 +44,9 @@ def production_tables(project):
     tables = project.rows(
         "select schema_name, table_name from duckdb_tables() where schema_name like 'main%'"
     )
-    return {each: project.rows("from {}.{} order by all".format(*each)) for each in tables}
+    return {
+        each: project.rows("from {}.{} order by all".format(*each)) for each in tables
+    }
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +98,7 @@ def test_slim_ci_tries_a_judgement_on_the_scores_of_production(project):
 
 def test_a_clone_continues_from_production_and_leaves_it(project):
     before = production_tables(project)
-    assert project.dbt("clone", *IN_CI).succeeded
+    assert project.dbt("clone", "--resource-type", "model", *IN_CI).succeeded
     project.load("people", PEOPLE[1:])
     assert "keeps its fit" in project.build("--target", "ci").output
     assert len(ids(project, "ci")) == len(PEOPLE) - 1
@@ -152,5 +156,9 @@ def test_a_build_says_that_ids_cannot_last_and_which_source_has_no_matcher(proje
 
 def test_a_matcher_that_no_resolver_uses_is_refused(project):
     matchers = {"auto": "learned", "shared": "identifiers"}
-    configure(project, matchers=matchers, resolvers={"final": {"matchers": {"auto": 0.99}}})
-    assert_refused(project.dbt("parse"), "no resolver uses the matcher 'shared'", "shared: null")
+    configure(
+        project, matchers=matchers, resolvers={"final": {"matchers": {"auto": 0.99}}}
+    )
+    assert_refused(
+        project.dbt("parse"), "no resolver uses the matcher 'shared'", "shared: null"
+    )

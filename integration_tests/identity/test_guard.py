@@ -90,7 +90,10 @@ def test_each_type_and_source_is_judged_alone_though_the_settings_change(project
 
 def test_new_values_in_the_key_column_are_refused_at_any_size_and_share(project):
     configure(project, max_changed_share=1)
-    load(project, reformatted=f"select code as id, email from ({people(6, 'reformatted')})")
+    load(
+        project,
+        reformatted=f"select code as id, email from ({people(6, 'reformatted')})",
+    )
     assert_refused(project.dbt(*IDS), "source 'reformatted'", "former_key: <the column")
     build(project, "--select", "onefold__ledger", "--vars", "{max_changed_share: 1}")
 

@@ -78,8 +78,13 @@ class World:
         today = dict(self.records), set(self.judgements)
         self.is_undone = may_undo and self.chance.random() < UNDONE_SHARE
         if self.is_undone:
-            known, (self.records, self.judgements) = self.deleted | self.records, self.last
-            self.deleted = {key: known[key] for key in known.keys() - self.records.keys()}
+            known, (self.records, self.judgements) = (
+                self.deleted | self.records,
+                self.last,
+            )
+            self.deleted = {
+                key: known[key] for key in known.keys() - self.records.keys()
+            }
         else:
             self._change()
         self.last = today
