@@ -32,7 +32,7 @@ class Check:
             yield f"  {counted(each.count, 'time')}, {each.problem}: {', '.join(each.examples)}"
         if self.problems:
             yield "dbt build --full-refresh rebuilds the published models from the ledger."
-            yield "An altered commit needs a backup: see docs/identity.md in the package."
+            yield "An altered commit needs a backup: see docs/environments.md in the package."
 
 
 def check_ledger(project: Project) -> Check:

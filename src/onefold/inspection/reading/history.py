@@ -1,8 +1,11 @@
-"""What the ledger says of one entity."""
+"""What the ledger says of one entity, and of former names."""
 
+import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+from onefold.inspection.reading.records import RecordName
 from onefold.inspection.warehouse import Warehouse
 
 
@@ -52,3 +55,21 @@ def read_history(warehouse: Warehouse, entity_id: str) -> list[HistoryEntry]:
         id=entity_id,
     )
     return [HistoryEntry(**row) for row in rows]
+
+
+def read_latest_names(warehouse: Warehouse) -> Callable[[RecordName], RecordName]:
+    """A function that replaces a former name of an entity type or a source."""
+    (row,) = warehouse.rows(
+        """
+        select max_by(decision, seq) as names from $onefold__ledger
+        where event_type = 'NAMES_CHANGED'
+        """
+    )
+    latest = {
+        (type_name, source_name): (entity_type["names"][-1], source["names"][-1])
+        for entity_type in json.loads(row["names"] or "[]")
+        for source in entity_type["sources"]
+        for type_name in entity_type["names"]
+        for source_name in source["names"]
+    }
+    return lambda name: RecordName(*latest.get(name[:2], name[:2]), name.key)

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from onefold.inspection.reading.history import read_latest_names
 from onefold.inspection.reading.records import locate
 from onefold.inspection.warehouse import Warehouse
 from onefold.workbench.judgements.judgement import COLUMNS, Judgement
@@ -40,10 +41,25 @@ class Progress:
         ]
 
 
-def _read_built(warehouse: Warehouse) -> list[Judgement]:
-    rows = warehouse.rows(f"select {', '.join(COLUMNS)} from $onefold__judgements")
+def _read_built(warehouse: Warehouse) -> list[Standing]:
+    """Their records are found by id, since a judgement may have a former key."""
+    rows = warehouse.rows(
+        f"""
+        select judged.{", judged.".join(COLUMNS)}, lefts.entity_id as left_entity_id,
+            rights.entity_id as right_entity_id
+        from $onefold__judgements as judged
+        left join $onefold__crosswalk as lefts on left_id = lefts.record_id
+        left join $onefold__crosswalk as rights on right_id = rights.record_id
+        order by all
+        """
+    )
     return [
-        Judgement.from_cells({name: text or "" for name, text in row.items()})
+        Standing(
+            Judgement.from_cells({name: row[name] or "" for name in COLUMNS}),
+            row["left_entity_id"],
+            row["right_entity_id"],
+            "built",
+        )
         for row in rows
     ]
 
@@ -52,23 +68,30 @@ def read_progress(
     warehouse: Warehouse, in_file: Sequence[Judgement] | None
 ) -> Progress:
     """With no file to read, the built judgements stand in for it."""
-    built = _read_built(warehouse)
-    written = built if in_file is None else in_file
-    built_effects, effects = ({each.effect for each in js} for js in (built, written))
-    withdrawn = [each for each in built if each.effect not in effects]
-    places = locate(
-        warehouse, {n for each in (*written, *withdrawn) for n in each.pair}
+    built = {each.judgement.effect: each for each in _read_built(warehouse)}
+    written = (
+        [each.judgement for each in built.values()] if in_file is None else in_file
     )
+    latest = read_latest_names(warehouse)
+    today = [
+        replace(each, left=latest(each.left), right=latest(each.right))
+        for each in written
+    ]
+    places = locate(warehouse, {name for each in today for name in each.pair})
     entities = {name: place.entity_id for name, place in places.items()}
 
+    effects = {each.effect for each in today}
     standings = [
-        Standing(each, entities.get(each.left), entities.get(each.right), "withdrawn")
-        for each in withdrawn
+        replace(each, status="withdrawn")
+        for effect, each in built.items()
+        if effect not in effects
     ]
-    for each in written:
-        left, right = entities.get(each.left), entities.get(each.right)
+    for each, renamed in zip(written, today, strict=True):
+        left, right = entities.get(renamed.left), entities.get(renamed.right)
+        if read := built.get(renamed.effect):
+            left, right = read.left_entity_id, read.right_entity_id
         # A build that a gate stopped has read the judgement, and changed no entity.
-        is_built = each.effect in built_effects and (left == right) == each.is_same
+        is_built = read and (left == right) == each.is_same
         standings.append(
             Standing(each, left, right, "built" if is_built else "waiting")
             if left and right
