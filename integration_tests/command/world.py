@@ -128,7 +128,10 @@ def set_up(project: Project) -> None:
                     "global": [],
                 }.items()
             },
-            "resolvers": {"final": {"kind": "components", "matchers": {"local": 0.9}}},
+            "resolvers": {
+                "final": {"kind": "components", "matchers": {"local": 0.9}},
+                "trial": {"matchers": "global"},
+            },
         },
         "person": {
             "attributes": {

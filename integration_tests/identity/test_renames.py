@@ -16,6 +16,9 @@ from integration_tests.identity.people import (
     source,
 )
 from integration_tests.package.scenarios import assert_refused
+from onefold.inspection.warehouse import open_warehouse
+from onefold.workbench.judgements.judgement import Judgement
+from onefold.workbench.queries.progress import read_progress
 
 ODD_NAME = """it's {{ "new" }} 🙂"""
 JUDGEMENT = """
@@ -23,6 +26,11 @@ JUDGEMENT = """
         '{}' as entity_type, '{}' as left_source, '{}' as left_key,
         '{}' as right_source, '{}' as right_key, '{}' as verdict,
         null as relation, null as reason, null as author
+"""
+VISIT = """
+    select
+        'v1' as edge_id, 'buyer' as entity_type, 'email' as identifier_type,
+        'visitor@mail.example' as identifier_value, 'web' as source
 """
 JUDGED = [
     ("buyer", "crm", 1, "shop", 3, "same"),
@@ -44,6 +52,7 @@ def configure(project, buyer, person, crm, shop):
         name: source(f"source('raw', '{table}')") | settings
         for table, (name, settings) in {"crm": crm, "shop": shop}.items()
     }
+    sources["visits"] = {"relation": "source('raw', 'visits')", "layout": "identifiers"}
     learned = {
         "attributes": PEOPLE_ATTRIBUTES,
         "sources": {crm[0]: source("source('raw', 'people')", "record_id", **crm[1])},
@@ -71,6 +80,7 @@ def story(shared_project):
     project.load("people", generate_people(300, seed=3).drop_columns("true_entity"))
     project.load("crm", people(3, "crm"))
     project.load("shop", people(8, "shop"))
+    project.load("visits", VISIT)
     judge(project, JUDGED)
     configure(project, ("buyer", {}), ("person", {}), ("crm", {}), ("shop", {}))
     build(project)
@@ -145,6 +155,20 @@ def test_old_judgements_keep_their_records_and_new_ones_use_new_keys(
         ("shop", "1", "2"),
         ("shop", "4", "3"),
     ]
+
+
+def test_the_workbench_finds_the_judgements_with_former_names_and_keys(
+    story, shared_project
+):
+    rows = shared_project.table("from raw.judged").to_pylist()
+    written = [
+        Judgement.from_cells({k: v or "" for k, v in row.items()}) for row in rows
+    ]
+    models = "judgements", "crosswalk", "ledger", "reviews"
+    relations = {f"onefold__{name}": f"onefold__{name}" for name in models}
+    with open_warehouse(shared_project.database, {}, relations, False) as warehouse:
+        standings = read_progress(warehouse, written).standings
+    assert [each.status for each in standings] == ["built"] * 3
 
 
 def test_a_former_name_cannot_go_to_another_source(story, shared_project):

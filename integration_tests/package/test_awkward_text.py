@@ -98,6 +98,7 @@ def awkward_entity_type(project, spell):
         "resolvers": {
             spell("first"): {"matchers": [spell("shared")]},
             "final": {"matchers": [spell("alike")]},
+            spell("trial"): {"matchers": [spell("learned")]},
         },
         "survivorship": {"fields": {name: {"source_priority": [spell("b")]}}},
     }

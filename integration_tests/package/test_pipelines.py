@@ -95,7 +95,8 @@ SCENARIOS = {
     ),
     "no_rows": (
         deduped(link={"kind": "learned", **LINK}, other=DEDUPED["matchers"]["link"])
-        | {"sources": dict.fromkeys("ab", NOBODY)},
+        | {"sources": dict.fromkeys("ab", NOBODY)}
+        | {"resolvers": DEDUPED["resolvers"] | {"trial": {"matchers": "other"}}},
         "",
     ),
     "theirs": (by_external(), "a1,a2,b1 b3,b4"),

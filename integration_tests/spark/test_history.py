@@ -4,6 +4,8 @@ from concurrent.futures.process import BrokenProcessPool
 
 import pytest
 
+from integration_tests.identity.test_renames import JUDGEMENT
+
 pytestmark = pytest.mark.long
 
 SELECTED = "run", "--select", "+onefold__entities", "+onefold__crosswalk"
@@ -11,17 +13,25 @@ IDENTITY = "onefold__crosswalk", "onefold__entities", "onefold__ledger"
 APART = {"a": "x", "b": "x", "c": "y", "d": "y", "e": "y"}
 
 
-def load(twins, emails, others=1000):
+def load(twins, emails, others=1000, name="crm", **source):
     emails = {f"other{n}": str(n) for n in range(others)} | emails
     rows = [
         {"id": key, "email": f"{email}@mail.example"} for key, email in emails.items()
     ]
     person = {
         "attributes": {"email": "email"},
-        "sources": {"crm": {"relation": twins.load("contacts", rows), "key": "id"}},
+        "sources": {
+            name: {"relation": twins.load("contacts", rows), "key": "id"} | source
+        },
         "matchers": {"shared": {"kind": "identifiers", "attributes": ["email"]}},
     }
-    twins.configure({"entity_types": {"person": person}})
+    judged = twins.load(
+        "judged",
+        JUDGEMENT.format("person", "crm", "other1", "crm", "other2", "same").replace(
+            "null", "''"
+        ),
+    )
+    twins.configure({"entity_types": {"person": person}, "judgements": judged})
 
 
 def build_both(twins):
@@ -63,6 +73,24 @@ def test_ids_last_as_on_duckdb(twins, host):
     last = {row["record_key"]: row["entity_id"] for row in crosswalk}
     assert [last[key] for key in "abcd"] == [first[key] for key in "abcd"]
     assert last["e"] not in first.values()
+
+
+def test_ids_last_through_a_rename_and_a_new_key(twins):
+    def ids():
+        crosswalk = twins.spark_rows("onefold__crosswalk").sort_by("record_id")
+        return crosswalk.select(["record_id", "entity_id"])
+
+    before, emails = ids(), APART | {"e": "z"}
+    load(twins, emails, name="sales", key="upper(id)")
+    succeeded, output = twins.on_spark(*SELECTED)
+    assert not succeeded
+    assert "formerly: crm" in output
+
+    load(twins, emails, name="sales", key="upper(id)", formerly="crm", former_key="id")
+    twins.succeed_on_spark(*SELECTED)
+    load(twins, emails, name="sales", key="upper(id)")
+    twins.succeed_on_spark(*SELECTED)
+    assert ids() == before
 
 
 def test_the_ledger_moves_back_to_duckdb(twins, project):

@@ -30,7 +30,9 @@
     {% endfor %}
     {% for pair in onefold._compared_sources(pairs, old_rows, new_rows, '_onefold_key_hash') %}
         {% set half = pair.old.record_count / 2 %}
-        {% set has_same_keys = onefold._keys_hold_a_value(pair, old_rows, new_rows) %}
+        {#- A long table's rows name their entity type, so under a new name none is read. -#}
+        {% set is_same_long_table = pair.source.layout == 'identifiers' and pair.source.name == pair.old.source_name %}
+        {% set has_same_keys = is_same_long_table or onefold._keys_hold_a_value(pair, old_rows, new_rows) %}
         {% if has_same_keys or pair.moved + pair.rekeyed > half %}
             {% do found.append(dict(pair, has_same_keys=has_same_keys)) %}
         {% endif %}

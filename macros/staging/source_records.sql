@@ -97,7 +97,7 @@
             {{ inputs.sequence.sql if 'sequence' in inputs else 'null' }} as row_sequence
         from {{ onefold._filtered_rows(source) }}
     ) as identifiers
-    where identifiers.entity_type = {{ onefold.literal(source.entity_type) }}
+    where {{ onefold.latest_type_name('identifiers.entity_type', onefold.name_history().entity_types) }} = {{ onefold.literal(source.entity_type) }}
     group by edge_id
     {%- endset %}
 

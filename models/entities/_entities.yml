@@ -23,7 +23,8 @@ models:
           `ENTITY_CREATED`, `ENTITY_RESTORED`, `ENTITY_PROMOTED`, `ENTITY_DEMOTED`,
           `ENTITY_MERGED`, `ENTITY_RETIRED`, `ENTITY_REDIRECTED`, `ENTITY_SPLIT`,
           `MEMBERSHIP_ENDED`, `MEMBERSHIP_ACCEPTED`, `RELATIONSHIP_REVOKED`,
-          `RELATIONSHIP_CREATED` or `COMMIT_CLOSED`.
+          `RELATIONSHIP_CREATED`, `NAMES_CHANGED`, `RECORD_REKEYED`, `JUDGEMENT_KEPT` or
+          `COMMIT_CLOSED`.
       - name: entity_type
         data_type: string
         description: "{{ doc('onefold_entity_type') }}"
@@ -37,7 +38,7 @@ models:
           record came from, or the other entity of a relationship.
       - name: record_id
         data_type: string
-        description: The record whose membership began or ended.
+        description: The record whose membership began or ended. An erased one's starts with `erased`.
       - name: observation_id
         data_type: string
         description: >
