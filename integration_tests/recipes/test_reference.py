@@ -150,7 +150,7 @@ def test_commands_have_only_options_and_names_that_exist(demo, block):
                     dbt.commands[name].make_context(name, [macro, *arguments]).params
                 )
                 source = manifest["macros"][f"macro.{macro}"]["macro_sql"]
-                assert set(given["args"]) <= set(
+                assert set(given["args"] or ()) <= set(
                     re.findall(r"\w+", source.partition(")")[0])
                 )
             case ["dbt", name, *arguments]:
