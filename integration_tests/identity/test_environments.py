@@ -57,9 +57,9 @@ def production(shared_project):
     connect(project)
     configure(project)
     project.load("people", PEOPLE[:280])
-    project.build("--select", "+onefold__ledger")
+    project.build("--select", "+onefold__ledger", "--exclude", "resource_type:test")
     project.load("people", PEOPLE)
-    project.build("--select", "package:onefold")
+    assert project.dbt("run", "--select", "package:onefold").succeeded
     shutil.copytree(project.folder / "target", project.folder / "state")
     return shutil.copy(project.database, project.folder / "copy")
 

@@ -66,7 +66,7 @@ def story(shared_project):
     related = "person", "crm", friend, "crm", EMAIL, "related"
     judge(project, [related])
     configure(project)
-    project.build("--select", "+onefold__ledger")
+    project.build("--select", "+onefold__ledger", *EVERYTHING[2:])
     configure(project, key="new_key", former_key="key")
     project.build(*EVERYTHING)
     hers = f"from onefold__observations where email = '{EMAIL}'"
@@ -87,7 +87,7 @@ def story(shared_project):
     seen.bytes_before = project.database.read_bytes()
     seen.erased = erase(project)
     seen.bytes, seen.text = project.database.read_bytes(), stored_text(project)
-    seen.next_build = project.build("--select", "package:onefold", "--full-refresh")
+    seen.next_build = project.build("--full-refresh")
     return seen
 
 

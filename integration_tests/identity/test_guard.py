@@ -4,16 +4,17 @@ import shutil
 
 import pytest
 
+from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.identity.people import (
     IDS,
     build,
     by_email,
-    ids,
     people,
     published,
     source,
 )
 from integration_tests.package.scenarios import assert_refused
+from integration_tests.project import Project
 
 ROW_NUMBER = "row_number() over (order by id)"
 SIZES = {
@@ -95,21 +96,35 @@ def test_new_values_in_the_key_column_are_refused_at_any_size_and_share(project)
         reformatted=f"select code as id, email from ({people(6, 'reformatted')})",
     )
     assert_refused(project.dbt(*IDS), "source 'reformatted'", "former_key: <the column")
-    build(project, "--select", "onefold__ledger", "--vars", "{max_changed_share: 1}")
+    accept = "--select", "onefold__ledger", "--vars", "{max_changed_share: 1}"
+    assert project.dbt("run", *accept).succeeded
 
 
-def test_growth_and_a_new_source_pass(project):
-    before = ids(project)
+def test_growth_a_new_source_and_an_unrelated_type_with_the_same_keys_pass(project):
+    kept = "select record_id, entity_id from onefold__crosswalk where entity_type != 'reformatted'"
+    before = set(project.rows(kept))
     load(project, **{name: people(2 * size, name) for name, size in SIZES.items()})
-    configure(project, added={"copy": source("source('raw', 'large')")})
-    build(project)
-    assert before.items() < ids(project).items()
-
-
-def test_an_unrelated_source_with_the_same_keys_is_no_rename(project):
     project.load("other", people(6))
+    configure(project, added={"copy": source("source('raw', 'large')")})
     text = (project.folder / "dbt_project.yml").read_text()
     project.write("dbt_project.yml", text.replace("reformatted", "other"))
     build(project)
-    assert project.groups("other")
-    assert not project.groups("reformatted")
+    assert before < set(project.rows(kept))
+
+
+def test_a_routine_refit_passes_and_one_past_the_share_is_named(tmp_path):
+    """Names and towns alone leave many pairs in doubt, so a refit moves a few."""
+    project, rows = Project(tmp_path), generate_people(1250, seed=3)
+    attributes = {
+        name: PEOPLE_ATTRIBUTES[name] for name in ("first_name", "surname", "city")
+    }
+    sources = {"crm": source("source('raw', 'people')", "record_id")}
+    project.configure(
+        {"entity_types": {"person": {"attributes": attributes, "sources": sources}}}
+    )
+    for size in (1050, 1250):
+        project.load("people", rows[:size])
+        build(project)
+    strict = project.dbt(*IDS, "--vars", "{onefold_refit: true, max_changed_share: 0}")
+    assert_refused(strict, "The cause is the refit of matcher 'auto'")
+    assert project.dbt("run", "--select", "onefold__ledger").succeeded

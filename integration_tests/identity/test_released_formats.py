@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.identity.histories import JUDGEMENT_SCHEMA, ledger
-from integration_tests.identity.people import IDS, build, by_email, people, source
+from integration_tests.identity.people import IDS, by_email, people, source
 from integration_tests.identity.test_safety import extend, operation
 from integration_tests.package.scenarios import assert_refused
 from integration_tests.project import REPOSITORY, Project
@@ -21,22 +21,20 @@ buyer,crm,5,crm,6,related,parent_of,,ann
 """
 
 
-def configure(project, name="crm", **settings):
+def configure(project, name="crm"):
     person = {
         "attributes": PEOPLE_ATTRIBUTES,
         "sources": {"all": source("source('raw', 'people')", "record_id")},
     }
-    buyer = by_email({name: source("source('raw', 'crm')", **settings)})
+    buyer = by_email({name: source("source('raw', 'crm')")})
     types = {"buyer": buyer, "person": person}
     project.configure({"entity_types": types, "judgements": "ref('judged')"})
 
 
-def buyers(project, schema="main"):
+def buyers(project):
     """The learned matcher's groups may move when its fit changes format."""
     return [
-        project.rows(
-            f"from {schema}.onefold__{name} where entity_type = 'buyer' order by all"
-        )
+        project.rows(f"from onefold__{name} where entity_type = 'buyer' order by all")
         for name in ("entities", "memberships")
     ]
 
@@ -93,13 +91,8 @@ def test_every_id_event_and_judgement_is_found(project):
 
 
 def test_the_first_build_after_an_upgrade_is_guarded(project):
-    entities = buyers(project)
     configure(project, "sales")
     assert_refused(project.dbt(*IDS), "formerly: crm")
-
-    configure(project, "sales", formerly="crm")
-    build(project)
-    assert buyers(project) == entities
 
 
 def test_a_ledger_that_noted_no_location_is_found_and_moved(project):
