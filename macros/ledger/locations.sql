@@ -62,7 +62,7 @@
 
 
 {% macro _owner() %}
-    {{ return(tojson([project_name, target.name, target.database, target.schema])) }}
+    {{ return(tojson([project_name, target.name, target.get('database'), target.schema])) }}
 {% endmacro %}
 
 
@@ -101,7 +101,7 @@
     {% for name in ['onefold__ledger', own.ledger.identifier] | unique %}
         {% for ledger in onefold.tables_named_like(name)
             if ledger.identifier == name
-            and ledger.database in (target.database, own.ledger.database)
+            and ledger.database in (target.get('database'), own.ledger.database)
             and (ledger.schema ~ '_').startswith(target.schema ~ '_')
             and not onefold.is_among_tables(ledger, taken)
             and 'supersedes_seq' in onefold.describe(ledger)

@@ -19,9 +19,9 @@
 {#- In the order of the keys' hashes, a row's place would tell of its key after it is erased. -#}
 {% macro _rekeyed_record_events() %}
     with new_keys as (
-        select new_keys.*, md5(observations.observation_id) as shuffled
-        from ({{ onefold.new_key_hashes(ref('onefold__observations')) }}) as new_keys
-        inner join {{ ref('onefold__observations') }} as observations on new_keys._onefold_id = observations.record_id
+        select hashes.*, md5(observations.observation_id) as shuffled
+        from ({{ onefold.new_key_hashes(ref('onefold__observations')) }}) as hashes
+        inner join {{ ref('onefold__observations') }} as observations on hashes._onefold_id = observations.record_id
     )
 
     select {{ onefold.event_columns('place', "'RECORD_REKEYED'", 'null', record_id='_onefold_id', link_record_id='_onefold_hash') }}

@@ -92,7 +92,7 @@
             {%- for name in source.columns %}
             {{ onefold.input_text(inputs['columns.' ~ name]) }} as {{ onefold.quoted(name) }},
             {%- endfor %}
-            {{ onefold._key_text(source, 'former_key', inputs) or 'null' }} as row_former_key,
+            cast({{ onefold._key_text(source, 'former_key', inputs) or 'null' }} as string) as row_former_key,
             {{ inputs.updated_at.sql if 'updated_at' in inputs else 'null' }} as row_updated_at,
             {{ inputs.sequence.sql if 'sequence' in inputs else 'null' }} as row_sequence
         from {{ onefold._filtered_rows(source) }}
