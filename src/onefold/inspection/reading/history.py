@@ -72,4 +72,10 @@ def read_latest_names(warehouse: Warehouse) -> Callable[[RecordName], RecordName
         for type_name in entity_type["names"]
         for source_name in source["names"]
     }
-    return lambda name: RecordName(*latest.get(name[:2], name[:2]), name.key)
+
+    def renamed(name: RecordName) -> RecordName:
+        written = name.entity_type, name.source
+        entity_type, source = latest.get(written, written)
+        return RecordName(entity_type, source, name.key)
+
+    return renamed
