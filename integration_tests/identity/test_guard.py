@@ -113,8 +113,8 @@ def test_growth_a_new_source_and_an_unrelated_type_with_the_same_keys_pass(proje
 
 
 def test_a_routine_refit_passes_and_one_past_the_share_is_named(tmp_path):
-    """Names and towns alone leave many pairs in doubt, so a refit moves a few."""
-    project, rows = Project(tmp_path), generate_people(1250, seed=3)
+    """Names and towns alone leave pairs in doubt, and a fit of more people settles them otherwise."""
+    project, rows = Project(tmp_path), generate_people(8000, seed=3)
     attributes = {
         name: PEOPLE_ATTRIBUTES[name] for name in ("first_name", "surname", "city")
     }
@@ -122,9 +122,9 @@ def test_a_routine_refit_passes_and_one_past_the_share_is_named(tmp_path):
     project.configure(
         {"entity_types": {"person": {"attributes": attributes, "sources": sources}}}
     )
-    for size in (1050, 1250):
+    for size in (8000, 2500):
         project.load("people", rows[:size])
-        build(project)
+        build(project, "--vars", "{max_changed_share: 1}")
     strict = project.dbt(*IDS, "--vars", "{onefold_refit: true, max_changed_share: 0}")
     assert_refused(strict, "The cause is the refit of matcher 'auto'")
     assert project.dbt("run", "--select", "onefold__ledger").succeeded
