@@ -19,6 +19,7 @@ def settings_of(project):
 def compared(project, pairs):
     """The comparisons of (entity type, matcher, left id, right id) tuples."""
     relations = {model: f"main_onefold.{model}" for model in MODELS.values()}
+    relations["onefold__judgements"] = "onefold__judgements"
     found = {}
     with duckdb.connect(project.database, read_only=True) as connection:
         for name, entity_type in settings_of(project).entity_types.items():

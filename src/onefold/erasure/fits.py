@@ -12,7 +12,8 @@ import pyarrow as pa
 from onefold.engines.seam import Rows
 from onefold.inspection.scoring import workload_of
 from onefold.inspection.warehouse import Warehouse
-from onefold.matchers.learned.frequencies import count_forms
+from onefold.matchers.learned.features import Feature
+from onefold.matchers.learned.frequencies import Frequencies, count_forms
 from onefold.matchers.learned.population import Population
 from onefold.records import Records
 from onefold.settings import LearnedMatcher, Settings
@@ -37,7 +38,7 @@ def _rows_for_today(
     workload: Workload, matcher: LearnedMatcher, fits: Rows
 ) -> Iterator[pa.Table]:
     stored = fit_rows.read_fit(fits, workload.entity_type, matcher)
-    if stored is None:
+    if not isinstance(stored, fit_rows.StoredFit):
         return
     holders = tallies.added(fit_rows.read_holders(fits, matcher).collect())
     fitted = fit_rows.with_holders(stored.fit, holders)
@@ -50,9 +51,9 @@ def _rows_for_today(
         present = present[
             np.searchsorted(present, witnesses).clip(max=len(present) - 1)
         ]
-    yield fit_rows.as_row(
-        population, replace(stored, fit=replace(stored.fit, witnesses=present))
-    )
+    frequencies = {each.name: _with_present_words(each) for each in population.features}
+    fit = replace(stored.fit, witnesses=present, frequencies=frequencies)
+    yield fit_rows.as_row(population, replace(stored, fit=fit))
     held = {
         each.name: each.frequencies.holders.among(
             count_forms(each.comparison, each.column).hashes
@@ -60,6 +61,13 @@ def _rows_for_today(
         for each in population.features
     }
     yield from fit_rows.holder_rows(workload.entity_type, matcher, held)
+
+
+def _with_present_words(feature: Feature) -> Frequencies:
+    vocabulary = feature.frequencies.vocabulary
+    present = feature.comparison.free_words.count_holders().hashes
+    words = replace(vocabulary.words, holders=vocabulary.words.holders.among(present))
+    return replace(feature.frequencies, vocabulary=replace(vocabulary, words=words))
 
 
 def _records_seen_by(workload: Workload, matcher: LearnedMatcher) -> Records:

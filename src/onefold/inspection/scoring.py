@@ -18,7 +18,7 @@ MODELS = {
     "fits": "int_onefold__fit",
     "scores": "int_onefold__scores",
     "clusters": "int_onefold__clusters",
-    "judgements": "int_onefold__upstream_judgements",
+    "judgements": "onefold__judgements",
 }
 
 
