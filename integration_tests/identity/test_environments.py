@@ -84,14 +84,14 @@ def test_slim_ci_sees_a_change_of_settings_and_starts_from_production(project):
     assert production_tables(project) == before
 
 
-def test_slim_ci_tries_a_judgement_on_the_scores_of_production(project):
+def test_slim_ci_tries_a_judgement_on_the_records_of_production(project):
     before = production_tables(project)
     ((left, right),) = project.rows(
         "select min(record_key), max(record_key) from onefold__crosswalk"
     )
     row = f"person,crm,{left},crm,{right},same,,,\n"
     project.write("seeds/judged.csv", JUDGEMENTS + row)
-    assert "int_onefold__matching" not in project.build(*SLIM).statuses
+    assert "int_onefold__cleaned_records" not in project.build(*SLIM).statuses
     assert len(set(ids(project).values()) ^ set(ids(project, "ci").values())) == 1
     assert production_tables(project) == before
 
