@@ -1,6 +1,6 @@
-"""dbt commands that fork from a process which has already imported dbt.
+"""dbt commands that fork from a process which has already imported dbt and parsed its macros.
 
-That saves two seconds a command. As with any use of multiprocessing, a script that
+That saves several seconds a command. As with any use of multiprocessing, a script that
 starts one needs an `if __name__ == "__main__"` guard.
 """
 
@@ -18,7 +18,7 @@ from typing import TextIO
 processes = multiprocessing.get_context("forkserver")
 processes.set_forkserver_preload(
     [
-        "dbt.cli.main",
+        "integration_tests.warm_caches",
         "dbt.task.build",
         "dbt.adapters.duckdb",
         "onefold.stages.clean",

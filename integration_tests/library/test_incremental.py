@@ -9,7 +9,7 @@ import pytest
 from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.library import builders
 from integration_tests.library.warehouse import HUB_THRESHOLD, Warehouse
-from onefold.matchers.learned import trials
+from onefold.matchers.learned import priors
 from onefold.settings import EntityType, LearnedMatcher, Resolver, Settings, Source
 
 CAP = 6
@@ -60,8 +60,8 @@ def change(rows, spare, step, generator):
 
 @pytest.fixture
 def messages(caplog, monkeypatch):
-    monkeypatch.setattr(trials, "LARGEST_BLOCK", CAP)
-    monkeypatch.setattr(trials, "PAIRS_AT_ANY_SIZE", 0)
+    monkeypatch.setattr(priors, "LARGEST_BLOCK", CAP)
+    monkeypatch.setattr(priors, "PAIRS_AT_ANY_SIZE", 0)
     caplog.set_level(logging.INFO, "onefold")
     return caplog
 

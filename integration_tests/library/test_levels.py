@@ -119,7 +119,7 @@ def test_any_values_have_keys_and_a_level(type, values):
     cases = feature.compare(left, right)
     has_both = feature.column.is_present[left] & feature.column.is_present[right]
     assert ((cases >= 0) == has_both).all()
-    assert (cases < feature.cases.per_context).all()
+    assert (cases < len(feature.cases) - 1).all()
     for key in feature.comparison.keys().values():
         assert len(key) == len(feature.column.values)
 

@@ -15,7 +15,7 @@ from integration_tests.library.warehouse import Warehouse
 from onefold import limits
 from onefold.engines.duckdb import DuckDB
 from onefold.errors import OnefoldError
-from onefold.matchers.learned import sample, trials
+from onefold.matchers.learned import priors
 from onefold.primitives import hashes
 from onefold.primitives.graph import closure
 from onefold.primitives.rows import PairRows
@@ -136,10 +136,10 @@ def people():
 
 @pytest.fixture(autouse=True)
 def small_limits_and_any_order(monkeypatch):
-    monkeypatch.setattr(trials, "LARGEST_BLOCK", 6)
-    monkeypatch.setattr(trials, "PAIRS_AT_ANY_SIZE", 0)
-    monkeypatch.setattr(sample, "ANCHORS", 300)
-    monkeypatch.setattr(sample, "RANDOM_PAIRS", 3000)
+    monkeypatch.setattr(priors, "LARGEST_BLOCK", 6)
+    monkeypatch.setattr(priors, "PAIRS_AT_ANY_SIZE", 0)
+    monkeypatch.setattr(priors, "ANCHORS", 300)
+    monkeypatch.setattr(priors, "RANDOM_PAIRS", 3000)
     exchange, generator = DuckDB.exchange, random.Random(0)
 
     def shuffling(self, work, streams):

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onefold.comparing.comparison import Comparison, Meaning
+from onefold.matchers.learned import priors
 from onefold.primitives.arrays import NONE, Floats, Ints, Mask
 
 CaseRows = NDArray[np.int16]
@@ -20,9 +21,6 @@ CaseRows = NDArray[np.int16]
 STEPS = 32
 # For each band, how many other entities are expected to hold a value in it.
 OTHER_HOLDERS = 2.0 ** np.arange(-10, STEPS - 10)
-# A graded level counts as agreement when it is this many times likelier in a match,
-# and a level as disagreement when it is less than this.
-AGREEING_RATIO, DISAGREEING_RATIO = 30, 10
 
 
 def case_at(grades: Floats) -> Ints:
@@ -57,12 +55,14 @@ class Cases:
 
     @cached_property
     def agrees(self) -> Mask:
-        is_close = self.means(Meaning.GRADED) & (self._prior_ratios > AGREEING_RATIO)
+        is_close = self.means(Meaning.GRADED) & (
+            self._prior_ratios > priors.AGREEING_RATIO
+        )
         return np.asarray(self.is_banded | is_close)
 
     @cached_property
     def disagrees(self) -> Mask:
-        is_weak = self._prior_ratios < DISAGREEING_RATIO
+        is_weak = self._prior_ratios < priors.DISAGREEING_RATIO
         return np.asarray(self.is_compared & ~self.agrees & is_weak)
 
     @property

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from onefold.matchers.learned import priors
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.trials import pair_budget
 from onefold.primitives import hashes
@@ -15,8 +16,6 @@ from onefold.primitives.arrays import (
 )
 from onefold.primitives.counts import Counts
 from onefold.primitives.rows import PairRows
-
-DETOURS = 4
 
 
 def count_chains(chains: Ints) -> Counts:
@@ -56,7 +55,8 @@ def _detours(population: Population, matches: PairRows) -> Ints:
     # Lots by hash leave a chain's detours alone when other records change.
     lots = population.hash_pairs(ends, middles)
     draws = (
-        hashes.combined(lots, number) % degrees[middles] for number in range(DETOURS)
+        hashes.combined(lots, number) % degrees[middles]
+        for number in range(priors.DETOURS)
     )
     return join_ints(
         population.roster.pack(ends, neighbours[starts + draw]) for draw in draws

@@ -12,9 +12,6 @@ from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.fit import UNRELATED, Chance, Context, Role
 from onefold.primitives.arrays import Floats, Ints
 
-# The two lowest steps of a scale of similarity are what any two texts reach.
-COMMON_GRADES = 2
-
 
 def prior_chance(features: list[Feature], number: int, role: Role) -> Chance:
     feature = features[number]
@@ -89,6 +86,9 @@ class ChanceEstimator:
         bands = feature.bands[codes]
         counts = np.bincount(bands, minlength=STEPS)
         self._band_shares = (counts + 1 / STEPS) / (len(codes) + 1)
+        self._usual_holders = (
+            OTHER_HOLDERS[bands].sum() / len(codes) if len(codes) else 1
+        )
         by_words = feature.frequencies.chance_by_words(feature.comparison.among(codes))
         self._least = np.bincount(bands, by_words, STEPS) / counts.clip(min=1)
         namesakes = self._least * feature.frequencies.filled
@@ -115,11 +115,11 @@ class ChanceEstimator:
         by_level = np.repeat(u[..., np.newaxis], STEPS, axis=2)
         if self._ignores_frequency:
             return Chance(u, by_level)
-        expected, by_frequency = (
-            by_level.copy(),
-            [Context.ALONE, Context.AFTER_DISAGREEMENT],
-        )
-        expected[by_frequency, 0] = self._prior.by_band[by_frequency, 0]
+        expected = by_level.copy()
+        expected[:, 0] = self._prior.by_band[:, 0]
+        commonness = OTHER_HOLDERS / self._usual_holders
+        after_agreement = u[Context.AFTER_AGREEMENT, 0] * commonness.clip(min=1)
+        expected[Context.AFTER_AGREEMENT, 0] = after_agreement.clip(max=1)
         blind = scale * self._blind.by_band
         by_band = (unrelated + blind) / (
             total[..., np.newaxis] * self._band_shares + blind / expected
@@ -138,7 +138,9 @@ class ChanceEstimator:
             u[:, related] = np.maximum(u[:, related], at_zero_bits)
         elif self._feature.is_organization:
             # One organization goes by many wordings, while unrelated names thin out fast.
-            rising = np.flatnonzero(meaning(Meaning.GRADED))[::-1][COMMON_GRADES:]
+            rising = np.flatnonzero(meaning(Meaning.GRADED))[::-1][
+                priors.COMMON_GRADES :
+            ]
             decay = priors.SIMILARITY_DECAY ** np.arange(len(rising))
             alone = u[Context.ALONE]
             alone[rising] = np.minimum.accumulate(alone[rising] / decay) * decay

@@ -85,14 +85,16 @@ class Classes:
 
         Namesakes are a class only where another name can tell them from matches, and
         rivals do not. Nothing but a person has a birth date, so that makes no class.
+        Nor does an identifier, where there is too little data to show that it is shared.
         """
+        is_small = self.population.total < priors.LEAST_PROFILES
         features = self.population.features
         has_namesakes = sum(map(self._is_name, range(len(features)))) > 1
         has_namesakes &= not self.population.has_rivals
         return [
             number
             for number, role in enumerate(self.roles)
-            if not role.repeats
+            if not (role.repeats or (is_small and features[number].kind.has_edges))
             and (
                 not role.is_identifying or (has_namesakes and features[number].is_name)
             )

@@ -10,6 +10,7 @@ from onefold.attributes.base import AttributeType
 from onefold.attributes.name_parts import Name
 from onefold.comparing.comparison import Comparison, Level
 from onefold.comparing.keys import UniqueKeys
+from onefold.matchers.learned import priors
 from onefold.matchers.learned.cases import OTHER_HOLDERS, STEPS, Cases, band_of, case_at
 from onefold.matchers.learned.frequencies import Frequencies
 from onefold.primitives import hashes
@@ -26,8 +27,6 @@ from onefold.primitives.arrays import (
 from onefold.primitives.column import Column
 from onefold.settings import Attribute
 
-# Arrays with no element in common are compared on this many elements each.
-ELEMENTS_COMPARED = 4
 # Pairs that meet less than this share of the values prepare only those.
 FEW_VALUES = 0.1
 
@@ -196,4 +195,4 @@ class Feature:
     @cached_property
     def _first_elements(self) -> Column:
         _, ranks = spread(self.column.counts)
-        return self.column.keep(ranks < ELEMENTS_COMPARED)
+        return self.column.keep(ranks < priors.ELEMENTS_COMPARED)

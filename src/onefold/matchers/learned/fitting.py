@@ -21,9 +21,6 @@ from onefold.primitives.parallel import in_parallel
 from onefold.progress import log
 from onefold.records import Records
 
-# Finding this many pairs of relatives is worth as much as finding one match.
-RELATIVES_PER_MATCH = 50
-
 
 class WholeSurvey:
     """All of a matcher's profiles, in one process."""
@@ -102,7 +99,9 @@ def _train(
     is_related = (1 - posterior.is_match) * posterior.lookalike_shares[
         patterns.numbers, 0
     ]
-    worth = (posterior.is_match + is_related / RELATIVES_PER_MATCH) * sample.counts
+    worth = (
+        posterior.is_match + is_related / priors.RELATIVES_PER_MATCH
+    ) * sample.counts
     return model, planner.worthwhile_keys(
         population.features, model, worth[: len(planner.candidates)]
     )

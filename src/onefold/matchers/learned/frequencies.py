@@ -14,7 +14,6 @@ from onefold.primitives.counts import Counts
 
 # Two records that share a value are two holders, even if the fit never saw it.
 FEWEST_HOLDERS = 2
-MOST_WORDED_VALUES = 50_000
 
 
 @dataclass(frozen=True)
@@ -99,5 +98,5 @@ def holders_of(today: Counts, fitted: Counts | None) -> Counts:
 
 def drawn_for_rarity(comparison: Comparison, variety: int) -> Ints:
     """The values from which the rarity of wordings is learned."""
-    share = min(MOST_WORDED_VALUES / max(variety, 1), 1)
+    share = min(priors.MOST_WORDED_VALUES / max(variety, 1), 1)
     return np.flatnonzero(hashes.as_shares(comparison.forms) <= share)

@@ -7,15 +7,13 @@ from itertools import combinations
 import numpy as np
 
 from onefold.attributes.base import PLACES
+from onefold.matchers.learned import priors
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.population import Population
 from onefold.primitives import hashes
 from onefold.primitives.arrays import NONE, Ints
 from onefold.primitives.parallel import in_parallel
 from onefold.primitives.sets import Sets
-
-# Keys are combined two at a time, from the attributes with the most distinct values.
-COMBINED_ATTRIBUTES = 8
 
 Parts = tuple[str, ...]
 
@@ -73,7 +71,8 @@ class Keys:
     def _automatic(self) -> Iterator[Parts]:
         yield from ((name,) for name in self._parts)
         varied = {
-            each.name for each in self._population.by_variety[:COMBINED_ATTRIBUTES]
+            each.name
+            for each in self._population.by_variety[: priors.COMBINED_ATTRIBUTES]
         }
         combinable = sorted(
             (part for part in self._parts.values() if len(part.features) == 1),

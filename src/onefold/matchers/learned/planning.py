@@ -5,21 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from onefold.matchers.learned import trials
+from onefold.matchers.learned import priors
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.fit import MATCHES, Context, Key, Model
 from onefold.matchers.learned.keys import Parts
 from onefold.matchers.learned.sample import Anchors
 from onefold.matchers.learned.trials import Trial, pair_budget
 from onefold.primitives.arrays import Floats, Ints, Mask, is_in_sorted, join_ints
-
-# Sorting this many profiles by a key costs as much as comparing one pair.
-PROFILES_PER_PAIR = 10
-# Beyond the free pairs, a key must find a new match in this many pairs.
-PAIRS_PER_MATCH = 500
-# The plan must also find the duplicates that come after the fit, even if there are none
-# yet. So it plans for a duplicate of this share of the profiles.
-IMAGINED_SHARE = 0.1
 
 
 class Planner:
@@ -46,16 +38,16 @@ class Planner:
 
         `worth` has an entry for each of the candidates.
         """
-        anchors, free_pairs = self.anchors, trials.PAIRS_AT_ANY_SIZE
+        anchors, free_pairs = self.anchors, priors.PAIRS_AT_ANY_SIZE
         if len(self.candidates) / anchors.pair_share <= free_pairs:
             return self.affordable_keys
-        imagined = np.full(len(anchors.profiles), IMAGINED_SHARE / anchors.share)
+        imagined = np.full(len(anchors.profiles), priors.IMAGINED_SHARE / anchors.share)
         costs = np.append(np.full(len(worth), 1 / anchors.pair_share), imagined * 0)
         worth, unfound = np.append(worth, imagined), self._finds(features, model)
 
         def cost(parts: Parts) -> float:
             return float(
-                costs[unfound[parts]].sum() + anchors.total / PROFILES_PER_PAIR
+                costs[unfound[parts]].sum() + anchors.total / priors.PROFILES_PER_PAIR
             )
 
         def merit(parts: Parts) -> float:
@@ -66,7 +58,7 @@ class Planner:
         while unfound:
             best = max(unfound, key=merit)
             spent += cost(best)
-            if merit(best) < 1 / PAIRS_PER_MATCH and spent > free_pairs:
+            if merit(best) < 1 / priors.PAIRS_PER_MATCH and spent > free_pairs:
                 break
             chosen[best] = round(costs[unfound[best]].sum())
             is_found[unfound.pop(best)] = True

@@ -1,4 +1,4 @@
-"""Every prior and budget of the learned matcher's model, each with its reason.
+"""Every prior and budget of the learned matcher, each with its reason.
 
 The priors of single levels stand with their attribute types.
 """
@@ -61,6 +61,15 @@ LARGE_ENTITY = 8
 MOST_RANDOM_WEIGHT = 20
 # The cut with the best expected F1 is half that F1, and is kept to this at least.
 LEAST_DECISION_PROBABILITY = 0.4
+# A graded level counts as agreement when it is this many times likelier in a match,
+# and a level as disagreement when it is less than this.
+AGREEING_RATIO, DISAGREEING_RATIO = 30, 10
+# The two lowest steps of a scale of similarity are what any two texts reach.
+COMMON_GRADES = 2
+# A class's limit on a level that is below this keeps it from agreeing too well.
+TIGHT_LIMIT = 0.25
+# Odds of about 1 in 10, and of about 1,000 to 1.
+POSSIBLE_BITS, STRONG_BITS = -3.3, 10
 
 # ---- What the values must show ----
 
@@ -85,6 +94,31 @@ UNINFORMATIVE_DISTANCE, UNSTABLE_SHARE = 0.15, 0.25
 # Fewer distinct records than this are too few to fit.
 LEAST_PROFILES = 100
 # Entity sizes are estimated anew at each stage, which has some rounds of EM.
-STAGES, ROUNDS_PER_STAGE = 5, 8
+STAGES, ROUNDS_PER_STAGE = 4, 8
 # Values are searched for each other in so many records, and so many characters of each.
-PROFILES_INSPECTED, CHARACTERS_INSPECTED = 1000, 500
+PROFILES_INSPECTED, CHARACTERS_INSPECTED = 400, 500
+# The fit sees the candidates of so many records, and so many random pairs. More changes little.
+ANCHORS, RANDOM_PAIRS = 12_000, 100_000
+# Candidates grow in step with the data.
+PAIRS_PER_PROFILE = 10
+# So many pairs cost little, and are compared whatever they yield.
+PAIRS_AT_ANY_SIZE = 600_000
+# A larger block would cost its square.
+LARGEST_BLOCK = 40
+# Keys are combined two at a time, from the attributes with the most distinct values.
+COMBINED_ATTRIBUTES = 8
+# Sorting this many profiles by a key costs as much as comparing one pair.
+PROFILES_PER_PAIR = 10
+# Beyond the free pairs, a key must find a new match in this many pairs.
+PAIRS_PER_MATCH = 500
+# The plan must also find the duplicates that come after the fit, even if there are none
+# yet. So it plans for a duplicate of this share of the profiles.
+IMAGINED_SHARE = 0.1
+# Finding this many pairs of relatives is worth as much as finding one match.
+RELATIVES_PER_MATCH = 50
+# In a chain too large to compare whole, each match meets this many of its partner's others.
+DETOURS = 4
+# The rarity of words and trigrams is learned from so many values.
+MOST_WORDED_VALUES = 50_000
+# Arrays with no element in common are compared on this many elements each.
+ELEMENTS_COMPARED = 4

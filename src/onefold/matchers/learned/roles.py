@@ -1,5 +1,6 @@
 """Which attributes identify an entity, and which repeat or depend on others."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import permutations
 
@@ -129,7 +130,7 @@ class Roles:
         """Given names, birth dates, and the names that vary enough to be the entity's own.
 
         A brand, an employer or a list of authors names something else. With no name at
-        all, the most varied attribute stands in.
+        all, one varied attribute stands in.
         """
         features = {number: self._features[number] for number in counted}
         personal = {number for number, each in features.items() if each.is_personal}
@@ -145,13 +146,23 @@ class Roles:
                 or not (has_births or (has_people and each.is_organization))
             )
         }
-        options, share = (
-            (names, priors.COARSE_VARIETY) if names | personal else (counted, 1)
-        )
-        least = share * max((self._varieties[number] for number in options), default=0)
-        return personal | {
-            number for number in options if self._varieties[number] >= least
-        }
+        if names | personal:
+            return personal | set(self._most_varied(names))
+
+        def suitability(number: int) -> tuple[bool, int]:
+            """A serial number or a time of loading varies too, and identifies nothing."""
+            kind = features[number].kind
+            return kind.shared_by_relatives > priors.OTHER_SHARE and not features[
+                number
+            ].is_plain, self._varieties[number]
+
+        return {max(self._most_varied(counted), key=suitability)}
+
+    def _most_varied(self, numbers: Collection[int]) -> list[int]:
+        most = max((self._varieties[number] for number in numbers), default=0)
+        return [
+            n for n in numbers if self._varieties[n] >= priors.COARSE_VARIETY * most
+        ]
 
     def _is_list(self, number: int) -> bool:
         counts = self._columns[number].counts

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from onefold.matchers.learned import priors
 from onefold.matchers.learned.population import Population
 from onefold.primitives.arrays import (
     Floats,
@@ -16,18 +17,15 @@ from onefold.primitives.arrays import (
 )
 from onefold.primitives.rows import PairRows
 
-ANCHORS = 12_000
-RANDOM_PAIRS = 150_000
-
 
 class Anchors:
     """Profiles drawn at random. All their pairs are taken, rivals and all."""
 
     def __init__(self, total: int) -> None:
-        self.total, self.share = total, min(ANCHORS / max(total, 1), 1)
+        self.total, self.share = total, min(priors.ANCHORS / max(total, 1), 1)
         self.pair_share = 1 - (1 - self.share) ** 2
         drawn = np.random.default_rng(1).choice(
-            total, min(ANCHORS, total), replace=False
+            total, min(priors.ANCHORS, total), replace=False
         )
         self.profiles: Ints = np.sort(drawn)
 
@@ -48,7 +46,10 @@ class Draw(PairRows):
     @classmethod
     def of(cls, anchors: Anchors, group_starts: Ints, group_ends: Ints) -> "Draw":
         """Profiles are in the order of their groups. Those that have no anchor may be left out."""
-        draws, generator = min(RANDOM_PAIRS, anchors.total**2), np.random.default_rng(0)
+        draws, generator = (
+            min(priors.RANDOM_PAIRS, anchors.total**2),
+            np.random.default_rng(0),
+        )
         left = np.sort(generator.choice(anchors.profiles, draws))
         groups = np.searchsorted(group_starts, left, "right") - 1
         sizes = (group_ends - group_starts)[groups]

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from onefold.comparing.comparison import Meaning
+from onefold.matchers.learned import priors
 from onefold.matchers.learned.cases import CaseRows
 from onefold.matchers.learned.weighing import CONTRADICTION_BITS, Weighing
 from onefold.primitives.arrays import Floats, Ints, Mask
 from onefold.primitives.rows import PairRows
 
 DECISIONS = ("MATCH", "REQUIRES_REVIEW", "POSSIBLE_MATCH", "NO_MATCH")
-# Odds of about 1 in 10, and of about 1,000 to 1.
-POSSIBLE_BITS, STRONG_BITS = -3.3, 10
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class Scored(PairRows):
             weighing.cases,
             unopposed_bits=weighing.match + weighing.relatives,
             rivals_bits=np.zeros(len(left)),
-            is_supported=support >= STRONG_BITS,
+            is_supported=support >= priors.STRONG_BITS,
             is_contradicted=contradictions > 0,
             looks_related=((weighing.related > 0) | (related_levels > 0))
             & (left != right),
@@ -58,7 +57,7 @@ class Scored(PairRows):
     def decisions(self, decision_bits: float) -> Ints:
         """Each pair's place in DECISIONS."""
         bits = self.bits
-        is_possible = bits >= POSSIBLE_BITS
+        is_possible = bits >= priors.POSSIBLE_BITS
         # Rivals and kinship explain a failure. Opposing attributes leave it open.
         is_unexplained = (self.unopposed_bits < decision_bits) & ~self.looks_related
         is_open = is_possible | is_unexplained | self.is_contradicted

@@ -23,8 +23,6 @@ from onefold.matchers.learned.weighing import CONTRADICTION_BITS, ruled_out
 from onefold.primitives.arrays import NONE, Floats, Ints, Mask
 from onefold.primitives.odds import bits_of, probability
 
-# A class's limit on a level that is below this keeps it from agreeing too well.
-TIGHT_LIMIT = 0.25
 RIVAL_ROUNDS = 3
 
 
@@ -180,7 +178,9 @@ class Trainer:
         if model.weights[number].role.is_identifying:
             per_record = model.lookalike_odds * self.population.total / 2
             easing = (priors.LOOKALIKES_PER_RECORD / per_record).clip(max=1)
-            limits[1:] *= np.where(limits[1:] < TIGHT_LIMIT, easing[:, np.newaxis], 1)
+            limits[1:] *= np.where(
+                limits[1:] < priors.TIGHT_LIMIT, easing[:, np.newaxis], 1
+            )
         return limits
 
     def _match_odds(self, *by_pattern: Floats) -> Floats:

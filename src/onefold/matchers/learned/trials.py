@@ -5,25 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from onefold.matchers.learned import priors
 from onefold.matchers.learned.blocking import BlockCounts, Blocks
 from onefold.matchers.learned.keys import Keys, Offer
 from onefold.matchers.learned.roster import Roster
 from onefold.matchers.learned.sample import Anchors
 from onefold.primitives.arrays import Ints, Mask, distinct, join_ints
 
-PAIRS_PER_PROFILE = 10
-# So many pairs cost little, and are compared whatever they yield.
-PAIRS_AT_ANY_SIZE = 600_000
-LARGEST_BLOCK = 40
 SIEVE_BITS = 20
 
 
 def pair_budget(profile_count: int) -> int:
-    return PAIRS_PER_PROFILE * profile_count + PAIRS_AT_ANY_SIZE
+    return priors.PAIRS_PER_PROFILE * profile_count + priors.PAIRS_AT_ANY_SIZE
 
 
 def block_cap(profile_count: int) -> int:
-    return max(LARGEST_BLOCK, PAIRS_AT_ANY_SIZE // max(profile_count, 1))
+    return max(priors.LARGEST_BLOCK, priors.PAIRS_AT_ANY_SIZE // max(profile_count, 1))
 
 
 @dataclass(frozen=True)

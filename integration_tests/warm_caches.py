@@ -1,0 +1,43 @@
+"""Imported by the process that dbt commands fork from, to parse and compile Jinja once.
+
+dbt's own test suite uses the same caches. All are keyed by the text of the templates.
+"""
+
+import tempfile
+from pathlib import Path
+
+from dbt.cli.main import dbtRunner
+from dbt_common.clients import jinja
+from dbt_common.tests import enable_test_caching
+
+REPOSITORY = str(Path(__file__).parents[1])
+
+_compile = jinja.MacroFuzzEnvironment.compile
+_compiled = {}
+
+
+def _compile_once(environment, source, *arguments, **options):
+    if not isinstance(source, str) or arguments or options:
+        return _compile(environment, source, *arguments, **options)
+    key = type(environment), source
+    if key not in _compiled:
+        _compiled[key] = _compile(environment, source)
+    return _compiled[key]
+
+
+enable_test_caching()
+jinja.MacroFuzzEnvironment.compile = _compile_once
+with tempfile.TemporaryDirectory() as folder:
+    manifest = (
+        dbtRunner()
+        .invoke(
+            [
+                *("parse", "--quiet", "--no-write-json", "--log-level-file", "none"),
+                *("--project-dir", REPOSITORY, "--profiles-dir", REPOSITORY),
+                *("--target-path", folder, "--log-path", folder),
+            ]
+        )
+        .result
+    )
+for macro in manifest.macros.values():
+    jinja.get_template(macro.macro_sql, {})
