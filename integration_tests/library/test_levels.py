@@ -27,6 +27,7 @@ def feature_of(type, values):
         ("given_name", "Marguerite", "Margeurite", "typo"),
         ("family_name", "Odel Jr", "Odel Senior", "generation_differs"),
         ("family_name", "Verne-Lund", "Lund", "shared_word"),
+        ("given_name", "Yu-Yen", "Yu-Hsiang", "similar"),
         ("person_name", "Verne, Ann", "Ann Verne", "exact"),
         ("person_name", "Ann M Verne", "Ann Verne", "middle_name_added"),
         ("person_name", "Verne Bob", "Robert Verne", "nickname"),

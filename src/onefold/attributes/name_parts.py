@@ -130,6 +130,8 @@ class NameParts(Names):
         edits = self.edits(left, right, most)
         has_one_initial = equal(self._initials.first, left, right)
         shorter = self.shorter(left, right)
+        # Mary Ann is Mary, but only like Mary Jo.
+        shared = self.words.shared_count(left, right)
         return self.first_of(
             otherwise=None,
             exact=self.same(left, right),
@@ -138,10 +140,11 @@ class NameParts(Names):
             & ((shorter == 1) | self._are_initials(left, right)),
             **self.variants(left, right),
             typo=self.is_typo(left, right, edits),
-            shared_word=self.words.shared_count(left, right) > 0,
+            shared_word=shared == self.words.counts[[left, right]].min(axis=0),
             short_form=has_one_initial & self.is_extension(left, right, edits),
             similar=equal(self._sounds.first, left, right)
             | (edits <= most)
+            | (shared > 0)
             | self.may_be_short(left, right),
         )
 

@@ -18,7 +18,7 @@ OBSTACLES = {
 }
 WHOLE_PAIR_TERMS = {
     "prior": "the odds that any two records match",
-    "relatives": "the chance that they are only related",
+    "relatives": "the chance that they are only look-alikes",
     "rivals": "other candidates in a duplicate_free source",
 }
 
