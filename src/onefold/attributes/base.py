@@ -80,6 +80,12 @@ class AttributeType:
     topic: ClassVar[Topic | None] = None
     shared_by_relatives: ClassVar[float] = 0.1
     """The prior chance that two relatives, colleagues or sister firms have one value."""
+    is_name: ClassVar[bool] = False
+    """Whether it can be what an entity is called."""
+    is_personal: ClassVar[bool] = False
+    """Whether it tells the members of a household apart, however few values it has."""
+    is_plain: ClassVar[bool] = False
+    """Whether the type says nothing of what its values describe."""
 
     def __init__(self, attribute: Attribute) -> None:
         self.attribute = attribute

@@ -10,6 +10,7 @@ class Categories(Comparison):
 
 class Category(AttributeType):
     name = "category"
+    is_plain = True
     keeps = ("integer", "boolean")
     comparison = Categories
     longest = None

@@ -174,6 +174,7 @@ class BirthDate(Datetime):
     """Cleaned to "YYYY-MM-DD", or to "YYYY-MM" or "YYYY" if no more is known."""
 
     name = "birth_date"
+    is_personal = True
     comparison = BirthDates
     shared_by_relatives = 0.01
 

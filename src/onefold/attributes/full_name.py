@@ -237,6 +237,7 @@ class FullNames(Names):
 
 class PersonName(Name):
     name = "person_name"
+    is_name = True
     options = ("nicknames",)
     comparison = FullNames
     shared_by_relatives = 0.01

@@ -252,6 +252,7 @@ class Name(AttributeType):
 
 class GivenName(Name):
     name = "given_name"
+    is_name = is_personal = True
     placeholders = PLACEHOLDERS - {"na", "nan", "nat", "nil"}
     options = ("nicknames",)
     comparison = GivenNames

@@ -70,6 +70,7 @@ class Number(AttributeType):
     """Cleaned to decimal text, so that large integers keep every digit."""
 
     name = "number"
+    is_plain = True
     compared_as = "number"
     keeps = ("integer", "fraction")
     options = ("decimal_mark",)

@@ -252,6 +252,7 @@ class OrganizationName(AttributeType):
     """Legal forms are kept: Norvik Ltd and Norvik GmbH may be two companies."""
 
     name = "organization_name"
+    is_name = True
     options = ("abbreviations", "legal_forms")
     comparison = OrganizationNames
     topic = Topic.NAME

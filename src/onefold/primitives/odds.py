@@ -12,3 +12,9 @@ def probability(bits: Floats) -> Floats:
 def bits_of(probability: float) -> float:
     with np.errstate(divide="ignore"):
         return float(np.log2(probability) - np.log2(1 - probability))
+
+
+def bits_of_sum(bits: Floats) -> Floats:
+    """Of each row's odds added up, however great they are."""
+    most = bits.max(axis=1)
+    return np.asarray(most + np.log2(np.exp2(bits - most[:, np.newaxis]).sum(axis=1)))

@@ -36,12 +36,12 @@ def prior_chance(features: list[Feature], number: int, role: Role) -> Chance:
 
 def _ignores_frequency(features: list[Feature], number: int, role: Role) -> bool:
     """A firm's name is common because the firm is large, unless addresses show a chain."""
-    has_address = any(each.kind.name == "address" for each in features)
+    has_address = any(each.is_address for each in features)
     return role.is_identifying and features[number].is_organization and not has_address
 
 
 @dataclass(frozen=True)
-class Blind:
+class Smoothing:
     """The weight of the pairs that a sample may have missed, which smooths its counts."""
 
     by_level: Floats
@@ -50,7 +50,7 @@ class Blind:
     @classmethod
     def of(
         cls, seen: Floats, covered: Floats, unit: float, resolution: float
-    ) -> "Blind":
+    ) -> "Smoothing":
         """Of the candidates `seen` in each cell, those `covered` were found by its own keys.
 
         Where all were, the cell is counted in full. Otherwise the rest of it is known
@@ -73,11 +73,11 @@ class ChanceEstimator:
         number: int,
         role: Role,
         anchors: Ints,
-        blind: Blind,
+        smoothing: Smoothing,
         has_rivals: bool,
     ) -> None:
         feature = self._feature = features[number]
-        self._prior, self._blind = prior_chance(features, number, role), blind
+        self._prior, self._smoothing = prior_chance(features, number, role), smoothing
         self._is_banded = feature.cases.is_banded[:-1:STEPS, np.newaxis]
         self._ignores_frequency = _ignores_frequency(features, number, role)
         self._is_decisive = role.is_identifying and not has_rivals
@@ -105,11 +105,11 @@ class ChanceEstimator:
         `scale` is the mean weight of a pair.
         """
         total = unrelated.sum(axis=(1, 2))[:, np.newaxis]
-        if self._is_decisive and not self._feature.is_personal:
+        if self._is_decisive and not self._feature.kind.is_personal:
             unrelated = unrelated.copy()
             unrelated[:, :UNRELATED] *= self._discounts[:UNRELATED]
-        blind = scale * self._blind.by_level
-        u = (unrelated.sum(axis=2) + blind) / (total + blind / self._prior.u)
+        smoothing = scale * self._smoothing.by_level
+        u = (unrelated.sum(axis=2) + smoothing) / (total + smoothing / self._prior.u)
         self._limit(u, match_shares)
 
         by_level = np.repeat(u[..., np.newaxis], STEPS, axis=2)
@@ -120,9 +120,9 @@ class ChanceEstimator:
         commonness = OTHER_HOLDERS / self._usual_holders
         after_agreement = u[Context.AFTER_AGREEMENT, 0] * commonness.clip(min=1)
         expected[Context.AFTER_AGREEMENT, 0] = after_agreement.clip(max=1)
-        blind = scale * self._blind.by_band
-        by_band = (unrelated + blind) / (
-            total[..., np.newaxis] * self._band_shares + blind / expected
+        smoothing = scale * self._smoothing.by_band
+        by_band = (unrelated + smoothing) / (
+            total[..., np.newaxis] * self._band_shares + smoothing / expected
         )
         return Chance(
             u, np.where(self._is_banded, by_band.clip(min=self._least), by_level)

@@ -55,7 +55,7 @@ class Classes:
         People move, but a firm at another address is as likely another branch.
         """
         features = self.population.features
-        is_site = features[number].kind.name == "address" and not any(
+        is_site = features[number].is_address and not any(
             each.is_person_name for each in features
         )
         return self._is_name(number) or (is_site and not self.roles[number].repeats)
@@ -96,7 +96,8 @@ class Classes:
             for number, role in enumerate(self.roles)
             if not (role.repeats or (is_small and features[number].kind.has_edges))
             and (
-                not role.is_identifying or (has_namesakes and features[number].is_name)
+                not role.is_identifying
+                or (has_namesakes and features[number].kind.is_name)
             )
         ]
 
@@ -121,7 +122,7 @@ class Classes:
             priors.MOST_APART
         )
         may_be_overruled = self.population.has_rivals
-        if role.is_identifying and not feature.is_personal:
+        if role.is_identifying and not feature.kind.is_personal:
             is_loose = ~meaning(*AGREEING) & (
                 feature.is_person_name or not may_be_overruled
             )

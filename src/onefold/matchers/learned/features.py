@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from onefold.attributes import type_of
+from onefold.attributes.address import Address
 from onefold.attributes.base import AttributeType
 from onefold.attributes.name_parts import Name
+from onefold.attributes.organization import OrganizationName
 from onefold.comparing.comparison import Comparison, Level
 from onefold.comparing.keys import UniqueKeys
 from onefold.matchers.learned import priors
@@ -89,27 +91,11 @@ class Feature:
 
     @property
     def is_organization(self) -> bool:
-        return self.kind.name == "organization_name"
+        return isinstance(self.kind, OrganizationName)
 
     @property
-    def is_personal(self) -> bool:
-        """Whether it tells the members of a household apart, however few values it has."""
-        return self.kind.name in ("given_name", "birth_date")
-
-    @property
-    def is_name(self) -> bool:
-        """Whether it can be what an entity is called."""
-        return self.kind.name in (
-            "given_name",
-            "person_name",
-            "organization_name",
-            "text",
-        )
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether its type says nothing of what it describes."""
-        return self.kind.name in ("category", "number", "text")
+    def is_address(self) -> bool:
+        return isinstance(self.kind, Address)
 
     def hash_profiles(self) -> Ints:
         """A hash of all that `compare` reads of each profile."""

@@ -10,7 +10,7 @@ from onefold.primitives.arrays import Floats, Ints, distinct, is_in_sorted
 
 WITNESSES = 2048
 # The classes of pairs, beside the strangers. All after the first are look-alikes.
-MATCHES = 0
+MATCHES, RELATIVES = 0, 1
 # Among a class's shares of the levels, the last is that of unrelated values.
 UNRELATED = -1
 

@@ -54,7 +54,7 @@ class Roles:
         for own, name in permutations(names, 2):
             is_as_varied = self._varieties[name] > self._varieties[own] / 2
             if (
-                self._features[own].is_plain
+                self._features[own].kind.is_plain
                 and is_as_varied
                 and agreement.is_noise(own, name)
             ):
@@ -78,7 +78,8 @@ class Roles:
         features, repeats = self._features, Repeats()
         numbers = range(len(features))
         for own in sorted(
-            numbers, key=lambda n: (not features[n].is_plain, -self._lengths[n], -n)
+            numbers,
+            key=lambda n: (not features[n].kind.is_plain, -self._lengths[n], -n),
         ):
             others = [n for n in numbers if n not in repeats]
             parts = [n for n in others if (n, own) in containment.pairs]
@@ -86,7 +87,7 @@ class Roles:
                 n
                 for n in others
                 if (own, n) in containment.pairs
-                and features[own].is_plain
+                and features[own].kind.is_plain
                 and self._varieties[own] < priors.COARSE_VARIETY * self._varieties[n]
             ]
             for holders in filter(None, (parts, wholes)):
@@ -101,9 +102,9 @@ class Roles:
             theirs.frequencies.filled >= priors.REPEATED_SHARE * ours.frequencies.filled
         )
         return (
-            ours.is_plain
+            ours.kind.is_plain
             and is_as_filled
-            and not (theirs.is_name or theirs.is_person_name)
+            and not (theirs.kind.is_name or theirs.is_person_name)
         )
 
     def _assign(self, repeats: Repeats, contained: set[tuple[int, int]]) -> list[Role]:
@@ -133,14 +134,16 @@ class Roles:
         all, one varied attribute stands in.
         """
         features = {number: self._features[number] for number in counted}
-        personal = {number for number, each in features.items() if each.is_personal}
+        personal = {
+            number for number, each in features.items() if each.kind.is_personal
+        }
         has_people = any(each.is_person_name for each in features.values())
-        has_births = any(not features[number].is_name for number in personal)
+        has_births = any(not features[number].kind.is_name for number in personal)
         names = {
             number
             for number, each in features.items()
-            if each.is_name
-            and not (each.is_personal or self._is_list(number))
+            if each.kind.is_name
+            and not (each.kind.is_personal or self._is_list(number))
             and (
                 each.is_person_name
                 or not (has_births or (has_people and each.is_organization))
@@ -152,9 +155,10 @@ class Roles:
         def suitability(number: int) -> tuple[bool, int]:
             """A serial number or a time of loading varies too, and identifies nothing."""
             kind = features[number].kind
-            return kind.shared_by_relatives > priors.OTHER_SHARE and not features[
-                number
-            ].is_plain, self._varieties[number]
+            is_typed = (
+                kind.shared_by_relatives > priors.OTHER_SHARE and not kind.is_plain
+            )
+            return is_typed, self._varieties[number]
 
         return {max(self._most_varied(counted), key=suitability)}
 

@@ -16,7 +16,7 @@ from onefold.matchers.learned.known import Known
 from onefold.matchers.learned.population import Population
 from onefold.matchers.learned.rivals import Rivals
 from onefold.matchers.learned.scored import Scored
-from onefold.matchers.learned.weighing import Scale, Weighing
+from onefold.matchers.learned.weighing import NEGLIGIBLE_BITS, Scale, Weighing
 from onefold.primitives.arrays import (
     Ints,
     Mask,
@@ -35,8 +35,6 @@ from onefold.primitives.rows import PairRows
 from onefold.progress import tracked
 
 RIVAL_ROUNDS = 30
-# Below this, a pair is no rival to any other.
-NEGLIGIBLE_BITS = -12
 
 
 class Scorer:

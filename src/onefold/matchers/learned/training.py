@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from onefold.matchers.learned import priors
-from onefold.matchers.learned.chance import Blind, ChanceEstimator
+from onefold.matchers.learned.chance import ChanceEstimator, Smoothing
 from onefold.matchers.learned.classes import Classes
 from onefold.matchers.learned.fit import MATCHES, UNRELATED, Context, Model, Weights
 from onefold.matchers.learned.patterns import Patterns, cells_of, shape_of
@@ -21,7 +21,7 @@ from onefold.matchers.learned.roster import MIXED_POOL
 from onefold.matchers.learned.sample import Sample, Sampling
 from onefold.matchers.learned.weighing import CONTRADICTION_BITS, ruled_out
 from onefold.primitives.arrays import NONE, Floats, Ints, Mask
-from onefold.primitives.odds import bits_of, probability
+from onefold.primitives.odds import bits_of, bits_of_sum, probability
 
 RIVAL_ROUNDS = 3
 
@@ -53,7 +53,7 @@ class Trainer:
                 number,
                 role,
                 sampling.anchors,
-                self._blind(number, cells[number]),
+                self._smoothing(number, cells[number]),
                 population.has_rivals,
             )
             for number, role in enumerate(roles)
@@ -95,16 +95,16 @@ class Trainer:
     def expect(self, model: Model) -> Posterior:
         tables = (sum(self._ratios(*each)) for each in enumerate(model.weights))
         bits = self.patterns.total(list(map(np.log2, tables)))
-        lookalikes = np.exp2(bits[:, 1:]) * model.lookalike_odds
-        others = 1 + lookalikes.sum(axis=1)
-        match = bits[:, MATCHES] + np.log2(model.match_odds[self._pool_pairs] / others)
+        lookalikes = bits[:, 1:] + np.log2(model.lookalike_odds)
+        others = np.logaddexp2(0, bits_of_sum(lookalikes))
+        match = bits[:, MATCHES] + np.log2(model.match_odds)[self._pool_pairs] - others
         if self.population.pool_count == 1:
             is_match = probability(match)[self.patterns.numbers]
         else:
             match, is_candidate = match[self.patterns.numbers], self.sample.is_candidate
             match[is_candidate] += self._rivals.bits(match[is_candidate], RIVAL_ROUNDS)
             is_match = probability(match)
-        return Posterior(is_match, lookalikes / others[:, np.newaxis])
+        return Posterior(is_match, np.exp2(lookalikes - others[:, np.newaxis]))
 
     def pair_weights(self, posterior: Posterior) -> Floats:
         """The pairs that each stands for, less for the anchors that have many matches."""
@@ -200,7 +200,7 @@ class Trainer:
             (matches + 1) / (pairs * free.prod(axis=0) + 1 / priors.MATCH_ODDS)
         )
 
-    def _blind(self, number: int, cells: Ints) -> Blind:
+    def _smoothing(self, number: int, cells: Ints) -> Smoothing:
         features, sampling = self.population.features, self._sampling
         shape, cells = shape_of(features[number]), cells[self.sample.is_candidate]
         own = {features[number].name}
@@ -215,7 +215,7 @@ class Trainer:
             covered[Context.AFTER_AGREEMENT] = count(sampling.finds_by(own | parents))[
                 Context.AFTER_AGREEMENT
             ]
-        return Blind.of(
+        return Smoothing.of(
             count(cells != NONE), covered, sampling.unit, self.sample.resolution
         )
 

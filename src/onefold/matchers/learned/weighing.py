@@ -13,6 +13,7 @@ from onefold.matchers.learned.cases import CaseRows
 from onefold.matchers.learned.features import Feature
 from onefold.matchers.learned.fit import (
     MATCHES,
+    RELATIVES,
     UNRELATED,
     Context,
     Model,
@@ -20,10 +21,12 @@ from onefold.matchers.learned.fit import (
     Weights,
 )
 from onefold.primitives.arrays import Floats, Ints, Mask
-from onefold.primitives.odds import probability
+from onefold.primitives.odds import bits_of_sum, probability
 
 # Beyond what the other attributes can add up to.
 PROOF_BITS, CONTRADICTION_BITS = 200.0, -400.0
+# Below this, a pair is no possible match, and no rival to any other.
+NEGLIGIBLE_BITS = -12
 
 
 def contexts_of(features: list[Feature], role: Role, cases: CaseRows) -> Ints:
@@ -96,8 +99,9 @@ class Scale:
 
     @cached_property
     def lookalike_bits(self) -> Floats:
-        """With the classes last."""
-        return np.ascontiguousarray(np.moveaxis(self.by_class[1:], 0, -1), np.float32)
+        """A row for each context and case, of the classes after the relatives."""
+        further = self.by_class[RELATIVES + 1 :]
+        return np.ascontiguousarray(further.reshape(len(further), self.bits.size).T)
 
     @cached_property
     def best_bits(self) -> Floats:
@@ -127,14 +131,17 @@ class Weighing:
         self.prior: Floats = np.log2(model.match_odds)[pool_pairs]
         self.match = self.prior + self.total(lambda scale: scale.bits)
         """One entity, against two strangers."""
-        lookalikes = np.log2(model.lookalike_odds).astype(np.float32)
-        for scale, places in zip(scales, self._places, strict=True):
-            table = scale.lookalike_bits
-            lookalikes = lookalikes + table.reshape(-1, table.shape[-1]).take(places, 0)
-        self.related: Floats = lookalikes[:, 0].astype(np.float64)
+        odds = np.log2(model.lookalike_odds)
+        self.related = odds[0] + self.total(lambda scale: scale.by_class[RELATIVES])
         """Two relatives, against two strangers."""
-        odds = np.exp2(lookalikes, dtype=np.float64).sum(axis=1)
-        self.relatives: Floats = -np.log2(1 + odds)
+        others = np.logaddexp2(0, self.related)
+        # Further classes cannot change the decision on a pair that is far from a match.
+        near = np.flatnonzero(self.match > NEGLIGIBLE_BITS)
+        lookalikes = np.tile(odds[1:], (len(near), 1))
+        for scale, places in zip(scales, self._places, strict=True):
+            lookalikes += scale.lookalike_bits.take(places[near], axis=0)
+        others[near] = bits_of_sum(np.column_stack([others[near], lookalikes]))
+        self.relatives: Floats = -others
         """What a match loses to the chance that the two are look-alikes."""
 
     def by_attribute(

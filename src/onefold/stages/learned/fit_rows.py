@@ -176,7 +176,7 @@ def _of_weights(feature: Feature, weights: Weights, population: Population) -> R
         "counted_with": [names[number] for number in role.repeats or role.parents],
         "finding": finding_of(weights),
         "is_identifying": role.is_identifying,
-        "is_personal": feature.is_personal or feature.is_person_name,
+        "is_personal": feature.kind.is_personal or feature.is_person_name,
         "shares": weights.shares.ravel(),
         "chance_by_band": weights.chance.by_band.ravel(),
         "taught_bits": weights.taught_bits,
