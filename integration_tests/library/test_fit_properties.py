@@ -58,6 +58,21 @@ def test_saying_more_changes_little(kind, column):
     assert f1(wider) == pytest.approx(before, abs=0.02)
 
 
+def test_a_repeat_counts_once_in_a_table_too_small_to_fit():
+    table = generate(generated.households, 60, duplicate_share=0.2)
+    rows = duckdb.from_arrow(table.records).select(
+        "*, concat_ws(' ', given, family) as name"
+    )
+    attributes = table.attributes | {"name": "person_name"}
+    wider = replace(table, records=rows.to_arrow_table(), attributes=attributes)
+    ours, theirs = (
+        resolve_in_process(each).scores["weight_bits"] for each in (table, wider)
+    )
+    assert sorted(theirs.to_pylist())[-5:] == pytest.approx(
+        sorted(ours.to_pylist())[-5:], abs=0.01
+    )
+
+
 @EVERY_KIND
 def test_a_table_with_no_duplicates_comes_back_whole(kind):
     table = generate(kind, SIZE, duplicate_share=0, seed=2)

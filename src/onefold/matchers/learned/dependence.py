@@ -22,7 +22,7 @@ class Containment:
     """Which values lie inside which others of the same record, whatever their types."""
 
     def __init__(self, features: list[Feature], profiles: Ints) -> None:
-        step = -(-len(profiles) // priors.PROFILES_INSPECTED)
+        step = len(profiles) // priors.PROFILES_INSPECTED + 1
         self._words = [_words(feature, profiles[::step]) for feature in features]
         self.pairs = {
             (part, whole)

@@ -60,7 +60,7 @@ def fit_on(
     """The population needs only the anchors and the profiles of their pairs."""
     anchors = place(planner.anchors.profiles)
     if population.total < priors.LEAST_PROFILES:
-        roles = Roles(population.features, anchors).by_type()
+        roles = Roles(population.features, anchors).from_values()
         model, plan = Classes(population, roles).prior_model(), planner.affordable_keys
         if population.total:
             log.info(

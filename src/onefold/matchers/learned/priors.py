@@ -51,7 +51,7 @@ LOOKALIKES_PER_RECORD = 3
 MOST_UNSHARED = 0.5
 # Where two classes explain some pairs equally well, these decide. Pairs whose names are
 # unrelated go to the look-alikes, and pairs whose names are alike go to the matches.
-UNRELATED_DISCOUNT, CHANCE_DISCOUNT = 0.7, 0.8
+UNRELATED_DISCOUNT, CHANCE_DISCOUNT = 0.65, 0.8
 # Pairs that agree on a name which nobody else has go to the matches all the more.
 RARE_CHANCE_DISCOUNT = 0.3
 # A record's pairs weigh less once it has more matches than this, so that one large
@@ -94,7 +94,7 @@ UNINFORMATIVE_DISTANCE, UNSTABLE_SHARE = 0.15, 0.25
 # Fewer distinct records than this are too few to fit.
 LEAST_PROFILES = 100
 # Entity sizes are estimated anew at each stage, which has some rounds of EM.
-STAGES, ROUNDS_PER_STAGE = 4, 8
+STAGES, ROUNDS_PER_STAGE = 5, 8
 # Values are searched for each other in so many records, and so many characters of each.
 PROFILES_INSPECTED, CHARACTERS_INSPECTED = 400, 500
 # The fit sees the candidates of so many records, and so many random pairs. More changes little.

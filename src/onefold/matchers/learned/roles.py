@@ -28,15 +28,14 @@ class Roles:
             lengths(each.values.take(each.codes)).sum() / max(len(each.codes), 1)
             for each in self._columns
         ]
-        self._profiles = profiles
+        self._containment = Containment(features, profiles)
 
-    def by_type(self) -> list[Role]:
-        """For data that is too small to show any dependence."""
-        return self._assign(repeats={}, contained=set())
+    def from_values(self) -> list[Role]:
+        """For data that has too few pairs to show more."""
+        return self._assign(self._repeats())
 
-    def from_data(self, cases: CaseRows, sample: Sample) -> list[Role]:
-        containment = Containment(self._features, self._profiles)
-        repeats = self._repeats(containment)
+    def from_pairs(self, cases: CaseRows, sample: Sample) -> list[Role]:
+        repeats = self._repeats()
         agreement = Agreement(self._features, cases, sample, ignored=repeats)
         implied = {
             coarse: implication
@@ -49,7 +48,7 @@ class Roles:
             ):
                 repeats[coarse] = (implication.fine,)
 
-        roles = self._assign(repeats, containment.pairs)
+        roles = self._assign(repeats)
         names = [number for number, role in enumerate(roles) if role.is_identifying]
         for own, name in permutations(names, 2):
             is_as_varied = self._varieties[name] > self._varieties[own] / 2
@@ -70,12 +69,12 @@ class Roles:
                 roles[coarse] = Role(parents=(implication.fine,))
         return roles
 
-    def _repeats(self, containment: Containment) -> Repeats:
+    def _repeats(self) -> Repeats:
         """The attributes that others hold whole: copies, concatenations and coarse cuts.
 
         The plain and then the long ones are tried first, so that typed parts remain.
         """
-        features, repeats = self._features, Repeats()
+        features, containment, repeats = self._features, self._containment, Repeats()
         numbers = range(len(features))
         for own in sorted(
             numbers,
@@ -107,7 +106,7 @@ class Roles:
             and not (theirs.kind.is_name or theirs.is_person_name)
         )
 
-    def _assign(self, repeats: Repeats, contained: set[tuple[int, int]]) -> list[Role]:
+    def _assign(self, repeats: Repeats) -> list[Role]:
         numbers = range(len(self._features))
         roles = [Role(repeats=repeats.get(number, ())) for number in numbers]
         counted = sorted(set(numbers) - set(repeats), key=self._coarsest_first)
@@ -116,7 +115,7 @@ class Roles:
             parents = (
                 parent
                 for parent in counted[:place]
-                if {(parent, child), (child, parent)} & contained
+                if {(parent, child), (child, parent)} & self._containment.pairs
                 or _depends_by_type(self._features[child], self._features[parent])
             )
             roles[child] = Role(tuple(parents), is_identifying=child in identifying)

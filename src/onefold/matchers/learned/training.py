@@ -41,7 +41,7 @@ class Trainer:
         features = population.features
         self.population, self.sample, self._sampling = population, sample, sampling
         self.cases = population.comparer.compare_all(sample.left, sample.right)
-        roles = Roles(features, sampling.anchors).from_data(self.cases, sample)
+        roles = Roles(features, sampling.anchors).from_pairs(self.cases, sample)
         self.classes = Classes(population, roles)
         self.prior = self.classes.prior_model()
         self._limits = [self.classes.limits(number) for number in range(len(features))]
