@@ -11,7 +11,7 @@ flags:
 
 models:
   onefold:
-    +post-hook: "{{ onefold.stamp_stage() }}"
+    +post-hook: "{{ onefold.log_build() }}"
     staging:
       +tags: onefold_staging
       stg_onefold__source_shapes:

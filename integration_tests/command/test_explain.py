@@ -143,7 +143,7 @@ def test_explains_a_grouping_that_a_gate_stopped(onefold, found, restored):
         connection.execute(
             f"""
             drop table {found.relations["onefold__crosswalk"]};
-            delete from {found.relations["int_onefold__stamps"]} where stage = 'onefold__crosswalk'
+            delete from {found.relations["int_onefold__build_log"]} where stage = 'onefold__crosswalk'
             """
         )
     result = onefold("explain", "crm:bridge", "crm:end")

@@ -2,8 +2,22 @@ import shutil
 import subprocess
 import sys
 
+import duckdb
+
 from integration_tests.package.scenarios import entity_type, groups
 from integration_tests.project import REPOSITORY
+
+KEYS = {
+    "onefold__crosswalk": "record_id",
+    "onefold__members": "record_id",
+    "onefold__golden_records": "entity_id",
+    "onefold__reviews": "review_id",
+}
+SHARES = {
+    "onefold__scores": "score",
+    "onefold__weights": "m",
+    "onefold__evaluation": "pairwise_f1",
+}
 
 
 def run(*command, cwd):
@@ -77,3 +91,12 @@ def test_the_demo_builds_and_catches_its_promiscuous_email(tmp_path):
     summary = run(*dbt, "--quiet", "run-operation", "onefold.summary", cwd=folder)
     assert "person: 360 records" in summary
     assert "frontdesk@shop.example" in summary
+
+    with duckdb.connect(folder / "demo.duckdb", read_only=True) as connection:
+        for model, key in KEYS.items():
+            repeated = f"select 1 from {model} group by {key} having count(*) > 1"
+            assert connection.sql(repeated).fetchall() == [], model
+        for model, share in SHARES.items():
+            query = f"select min({share}), max({share}) from {model}"
+            ((least, most),) = connection.sql(query).fetchall()
+            assert 0 <= least <= most <= 1, model

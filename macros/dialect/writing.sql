@@ -15,55 +15,57 @@
 
 
 {#- The statement that creates a table with no rows. "columns" maps each name to its SQL type. -#}
-{% macro table_definition(table, columns) %}
-    {{ return(adapter.dispatch('table_definition', 'onefold')(table, columns)) }}
-{% endmacro %}
-
-{% macro default__table_definition(table, columns) %}
+{% macro table_definition(table, columns, is_draft=false) %}
     {%- set options = onefold.column_options(table) %}
     create table {{ table }} (
         {%- for name, type in columns.items() %}
         {{ onefold.quoted(name) }} {{ type }} {{ options.get(name, '') }}{{ ',' if not loop.last }}
         {%- endfor %}
-    )
+    ) {{ adapter.dispatch('storage_clause', 'onefold')(table, is_draft) }}
 {% endmacro %}
 
-{% macro spark__table_definition(table, columns) %}
-    create table {{ table }} (
-        {%- for name, type in columns.items() %}
-        {{ onefold.quoted(name) }} {{ type }}{{ ',' if not loop.last }}
-        {%- endfor %}
-    ) {{ file_format_clause() if config is defined and config }}
+{% macro default__storage_clause(table, is_draft) %}
+{% endmacro %}
+
+{#- Dropping a table that has a location leaves its files, so a draft gets none. -#}
+{% macro spark__storage_clause(table, is_draft) %}
+    {%- set storage = onefold.storage_config(table) %}
+    {{ 'using ' ~ storage.file_format if storage.get('file_format') }}
+    {{ 'location ' ~ onefold.literal(storage.location_root ~ '/' ~ table.identifier) if storage.get('location_root') and not is_draft }}
 {% endmacro %}
 
 
-{#- The statements that make a table anew. On Spark, a "create table as" that is killed
+{#- The config of the model that a table, or its draft, belongs to. Any other table is stored as the ledger is. -#}
+{% macro storage_config(table) %}
+    {% for stage in onefold.all_stages() if onefold.stage_node(stage).alias == table.identifier.removesuffix('__dbt_tmp') %}
+        {{ return(onefold.stage_node(stage).config) }}
+    {% endfor %}
+    {{ return(onefold.stage_node('onefold__ledger').config) }}
+{% endmacro %}
+
+
+{#- The statements that make a draft anew. On Spark, a "create table as" that is killed
     leaves a folder which no statement can remove, and which fails the next one. -#}
 {% macro filling_statements(table, query) %}
     {{ return([
         'drop table if exists ' ~ table,
-        onefold.table_definition(table, onefold.describe('(' ~ query ~ '\n)')),
+        onefold.table_definition(table, onefold.describe('(' ~ query ~ '\n)'), is_draft=true),
         'insert into ' ~ table ~ ' select * from (\n' ~ query ~ '\n)',
     ]) }}
 {% endmacro %}
 
 
-{% macro renaming_statement(table, target) %}
-    {{ return(adapter.dispatch('renaming_statement', 'onefold')(table, target)) }}
-{% endmacro %}
-
-{% macro default__renaming_statement(table, target) -%}
-    alter table {{ table }} rename to {{ onefold.quoted(target.identifier) }}
-{%- endmacro %}
-
-{% macro spark__renaming_statement(table, target) -%}
-    alter table {{ table }} rename to {{ target }}
-{%- endmacro %}
-
-
 {#- Compressing a hash or a key saves half of its size and takes five times as long as writing it.
     DuckLake writes Parquet, and has no such option. -#}
 {% macro column_options(table) %}
+    {{ return(adapter.dispatch('column_options', 'onefold')(table)) }}
+{% endmacro %}
+
+{% macro spark__column_options(table) %}
+    {{ return({}) }}
+{% endmacro %}
+
+{% macro default__column_options(table) %}
     {% set names = [
         'record_key', 'record_id', 'observation_id', 'fingerprint', 'left_id', 'right_id', 'cluster_id',
         'entity_id', 'current_entity_id', 'link_record_id', 'link_observation_id',

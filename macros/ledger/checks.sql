@@ -6,21 +6,20 @@
     {%- if not execute or flags.WHICH not in ('build', 'test', 'retry') or onefold.own_ledger() is none %}
         {{ return(onefold.constant_rows({'problem': 'string', 'subject_id': 'string'}, [])) }}
     {%- endif %}
-    {%- set stamps = onefold.latest_stamps() %}
 
     with replayed as ({{ onefold.entity_states(ledger) }})
 
     select 'a commit was altered' as problem, commit_id as subject_id
     from ({{ onefold.damaged_commits(ledger) }})
 
-    {%- if onefold.follows('onefold__ledger', onefold.stages_before('onefold__ledger'), stamps) %}
+    {%- if onefold.is_built_after('onefold__ledger', onefold.stages_before('onefold__ledger')) %}
     union all {{ onefold._entities_unlike_clusters('replayed', clusters) }}
     union all {{ onefold._relationships_unlike_judgements(ledger, judgements) }}
     {%- endif %}
-    {%- if onefold.follows('onefold__crosswalk', ['onefold__ledger'], stamps) %}
+    {%- if onefold.is_built_after('onefold__crosswalk', ['onefold__ledger']) %}
     union all {{ onefold._entities_unlike_crosswalk('replayed', crosswalk) }}
     {%- endif %}
-    {%- if onefold.follows('onefold__entities', ['onefold__ledger'], stamps) %}
+    {%- if onefold.is_built_after('onefold__entities', ['onefold__ledger']) %}
     union all {{ onefold._entities_unlike_published('replayed', entities) }}
     {%- endif %}
 {% endmacro %}

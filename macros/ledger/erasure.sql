@@ -26,11 +26,6 @@
         {% do onefold._replace_erased_records(each) %}
         {% do onefold._seal_again(each) %}
     {% endfor %}
-
-    {#- An old stamp has a digest of the records of its day. -#}
-    {% call onefold.writing_to(onefold.stamps_table()) %}
-        {% do run_query('delete from {0} where build_order not in (select max(build_order) from {0} group by stage)'.format(onefold.stamps_table())) %}
-    {% endcall %}
     {% do onefold.commit_transaction() %}
 {% endmacro %}
 
@@ -78,7 +73,7 @@
             and data_type = 'VARCHAR'
             and (
                 (database_name, schema_name, table_name) in (select (database_name, schema_name, table_name) from duckdb_tables())
-                or (schema_name = {{ onefold.literal(onefold.stamps_table().schema) }} and starts_with(table_name, 'stg_onefold__'))
+                or (schema_name = {{ onefold.literal(onefold.build_log_table().schema) }} and starts_with(table_name, 'stg_onefold__'))
             )
         order by all
     {% endset %}

@@ -148,7 +148,7 @@
         {{ return('Many source rows were removed or edited, so check that every source is complete and correct.') }}
     {% endif %}
     {% set refitted = onefold.refitted_matchers(entity_type) | join("', '") %}
-    {% if onefold.latest_stamps(only_whole=true).get('onefold__ledger', {}).get('resolving_digest', today) != today %}
+    {% if onefold.last_builds().get('onefold__ledger', {}).get('resolving_digest', today) != today %}
         {{ return('The settings have changed since the last build' ~ (", and with them the refit of matcher '" ~ refitted ~ "'" if refitted) ~ '.') }}
     {% elif refitted %}
         {{ return("The cause is the refit of matcher '" ~ refitted ~ "': few of these records were edited, but they are now weighed differently.") }}

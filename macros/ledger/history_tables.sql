@@ -17,8 +17,7 @@
     earlier location, or production's under --defer. -#}
 {% macro history_table(role) %}
     {% set own = onefold.history_tables()[role] %}
-    {#- With no transactions, a build that is killed as it swaps leaves the draft. -#}
-    {% set found = load_relation(own) or (role in ('fit', 'records') and load_relation(onefold.draft_of(own))) %}
+    {% set found = load_relation(onefold.successor_of(own)) or load_relation(own) %}
     {% if found %}
         {{ return(found) }}
     {% endif %}
@@ -34,7 +33,7 @@
 {% macro take_over_history() %}
     {% for role, table in onefold.history_tables().items() %}
         {% set found = onefold.history_table(role) %}
-        {% if found and not (found.is_table and onefold.is_among_tables(found, [table, onefold.draft_of(table)])) %}
+        {% if found and not (found.is_table and onefold.is_among_tables(found, [table])) %}
             {% do onefold.store_table(table, 'select * from ' ~ found) %}
             {% if role == 'ledger' %}
                 {% do log('Onefold: this target starts from a copy of the ids in ' ~ found ~ '.', info=true) %}

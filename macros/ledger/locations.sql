@@ -10,7 +10,7 @@
             ~ '\nTo give out new ids instead, run the operation onefold.reset_ledger.'
         ) %}
     {% endfor %}
-    {% if not onefold.history_table('ledger') and onefold.latest_stamps() | select('in', ['onefold__ledger', 'int_onefold__numbered_members']) | list %}
+    {% if not onefold.history_table('ledger') and onefold.last_builds() | select('in', ['onefold__ledger', 'int_onefold__numbered_members']) | list %}
         {% do exceptions.raise_compiler_error(
             'Onefold: this target had a ledger, but ' ~ own ~ ' does not exist. If its schema or alias changed, '
             ~ 'move the table there. Otherwise restore a backup with the operation onefold.import_ledger, '

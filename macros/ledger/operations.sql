@@ -41,7 +41,7 @@
     {% do onefold.require_known_format(events) %}
     {% do onefold.require_undamaged(events) %}
 
-    {% do onefold.forget_stamps() %}
+    {% do onefold.clear_build_log() %}
     {% do onefold.drop_table(onefold.history_tables().records) %}
     {% for role in companions if run_query('select count(' ~ role ~ ') from ' ~ file)[0][0] %}
         {% do onefold.store_table(onefold.history_tables()[role], 'select ' ~ role ~ '.* from ' ~ file ~ ' where ' ~ role ~ ' is not null') %}
@@ -70,7 +70,7 @@
     {% set old = found[0] %}
     {% do onefold.require_undamaged(old.ledger) %}
 
-    {% do onefold.forget_stamps() %}
+    {% do onefold.clear_build_log() %}
     {% do onefold._set_aside(own.ledger) %}
     {% set moved = [] %}
     {% for role, table in own.items() if role in old and load_relation(old[role]) and not onefold.is_among_tables(old[role], [table]) %}
@@ -99,7 +99,7 @@
         ) %}
     {% endif %}
 
-    {% do onefold.forget_stamps() %}
+    {% do onefold.clear_build_log() %}
     {% for table in [ledger] + onefold.earlier_locations() | map(attribute='ledger') | list %}
         {% do onefold._set_aside(table) %}
     {% endfor %}
@@ -114,9 +114,10 @@
 {% macro _set_aside(ledger) %}
     {% set existing = load_relation(ledger) %}
     {% if existing and existing.is_table %}
-        {% call onefold.writing_to(ledger) %}{% do adapter.rename_relation(existing, onefold.archive_of(ledger)) %}{% endcall %}
+        {% do onefold.store_table(onefold.archive_of(ledger), 'select * from ' ~ ledger) %}
+        {#- Under a location_root, the next ledger would find the files of this one. -#}
+        {% do onefold.store_table(ledger, 'select * from ' ~ ledger ~ ' limit 0') %}
         {% do log('Onefold: the old history is in ' ~ onefold.archive_of(ledger) ~ '.', info=true) %}
-    {% else %}
-        {% do onefold.drop_table(ledger) %}
     {% endif %}
+    {% do onefold.drop_table(ledger) %}
 {% endmacro %}

@@ -1,12 +1,28 @@
-{#- A table that takes fewer statements than dbt's own, and leaves its hashes uncompressed. -#}
+{#- A table that takes fewer statements than dbt's own, and that a killed build never loses.
+
+    One that follows the ledger is published, so --empty and --sample leave it as it is.
+    With "meta: {keep_if_unchanged: true}" so does any build with the same SQL as the last,
+    and the model's SQL must then name the version of each of its inputs. -#}
 {% materialization onefold_table, default, supported_languages=['sql', 'python'] %}
-    {% set table = this.incorporate(type='table') %}
+    {% set table, existing = this.incorporate(type='table'), load_relation(this) %}
+    {% set is_published = 'onefold__ledger' in onefold.stages_before(model.name) %}
+    {% set is_kept = is_published and onefold.is_partial_run() or onefold._is_unchanged() %}
+
     {% do onefold.begin_build() %}
-    {% if model.language == 'sql' %}
+    {% if is_kept and existing and existing.is_table %}
+        {% do store_raw_result('main', message='unchanged', code='KEEP', rows_affected=0) %}
+    {% elif model.language == 'sql' %}
         {% do onefold.replace_table(table, compiled_code) %}
     {% else %}
+        {% do onefold.require_current_stages() if is_published %}
         {% call statement('main', language='python') %}{{ onefold.python_drafting(table) }}{% endcall %}
         {% do onefold.swap_in(table) %}
     {% endif %}
     {{ return(onefold.finish_build(table)) }}
 {% endmaterialization %}
+
+
+{% macro _is_unchanged() %}
+    {% set last = onefold.last_builds().get(model.name) if model.config.meta.get('keep_if_unchanged') and not should_full_refresh() %}
+    {{ return(last and last.code_digest == local_md5(model.compiled_code) and not last.is_partial) }}
+{% endmacro %}

@@ -28,16 +28,7 @@
 
 
 {% macro draft_of(table) %}
-    {{ return(table.incorporate(path={'identifier': table.identifier ~ '__dbt_tmp'})) }}
-{% endmacro %}
-
-
-{#- Puts a table's finished draft in its place. -#}
-{% macro swap_in(table) %}
-    {% do onefold.drop_if_other_type(table) %}
-    {% do onefold.run_statements('swap_in', [
-        'drop table if exists ' ~ table, onefold.renaming_statement(onefold.draft_of(table), table),
-    ]) %}
+    {{ return(table.replace_path(identifier=table.identifier ~ '__dbt_tmp')) }}
 {% endmacro %}
 
 

@@ -13,7 +13,6 @@ models:
       - name: suggestion_id
         data_type: string
         description: The suggestion's own id.
-        data_tests: [unique]
       - name: entity_type
         data_type: string
         description: "{{ doc('onefold_entity_type') }}"

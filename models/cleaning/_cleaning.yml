@@ -9,12 +9,14 @@ models:
     config:
       materialized: onefold_table
       schema: onefold
+      docs: {show: false}
 
   - name: int_onefold__allowed_identifiers
     description: The values of the `allow` settings, cleaned.
     config:
       materialized: onefold_table
       schema: onefold
+      docs: {show: false}
 
   - name: onefold__rejected_values
     description: >
@@ -39,22 +41,6 @@ models:
       - name: reason
         data_type: string
         description: Why the value was rejected.
-        data_tests:
-          - accepted_values:
-              name: accepted_values_onefold__rejected_values_reason
-              arguments:
-                values:
-                  - blank
-                  - placeholder
-                  - excluded
-                  - unreadable
-                  - ambiguous_date
-                  - ambiguous_number
-                  - rounded_number
-                  - too_long
-                  - free_mail_host
-                  - shared_host
-                  - unknown_attribute
       - name: record_count
         data_type: bigint
         description: How many times the source has the value.

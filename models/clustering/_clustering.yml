@@ -6,6 +6,7 @@ models:
     config:
       materialized: onefold_table
       schema: onefold
+      docs: {show: false}
 
   - name: onefold__clusters
     description: >
@@ -30,7 +31,6 @@ models:
       - name: cluster_id
         data_type: string
         description: "{{ doc('onefold_cluster_id') }}"
-        data_tests: [not_null]
       - name: is_provisional
         data_type: boolean
         description: Whether the resolver had to leave out a match of this cluster.

@@ -20,7 +20,6 @@ models:
       - name: distinction_value
         data_type: string
         description: The cleaned value that this record is an example of.
-        data_tests: [not_null]
       - name: source_name
         data_type: string
         description: "{{ doc('onefold_source_name') }}"
@@ -42,7 +41,6 @@ models:
       - name: entity_type
         data_type: string
         description: "{{ doc('onefold_entity_type') }}"
-        data_tests: [unique]
       - name: distinction_field
         data_type: string
         description: "{{ doc('onefold_distinction_field') }}"

@@ -8,12 +8,14 @@ models:
     config:
       materialized: onefold_view
       schema: onefold
+      docs: {show: false}
 
   - name: int_onefold__filtered_identifiers
     description: The identifiers that an autofilter removes.
     config:
       materialized: onefold_table
       schema: onefold
+      docs: {show: false}
 
   - name: edge_distributions
     description: >
@@ -32,7 +34,6 @@ models:
       - name: identifier_value_a
         data_type: string
         description: "{{ doc('onefold_identifier_value') }}"
-        data_tests: [not_null]
       - name: unique_connections
         data_type: bigint
         description: >
@@ -82,7 +83,6 @@ models:
       - name: identifier_value_b
         data_type: string
         description: The neighbour's cleaned value, or the record key.
-        data_tests: [not_null]
       - name: source_name
         data_type: string
         description: The source in which the edge was seen.

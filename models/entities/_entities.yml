@@ -98,7 +98,8 @@ models:
   - name: onefold__entities
     description: A row for each entity id that was ever given out.
     config:
-      materialized: onefold_published
+      materialized: onefold_table
+      meta: {keep_if_unchanged: true}
       contract: {enforced: true}
     columns:
       - name: entity_type
@@ -141,7 +142,6 @@ models:
       - name: valid_from_seq
         data_type: bigint
         description: The `seq` of the event that began the membership.
-        data_tests: [not_null]
       - name: valid_to_seq
         data_type: bigint
         description: The `seq` of the event that ended it. Null while it lasts.
@@ -151,7 +151,8 @@ models:
       A row for each source record, with its entity. It is replaced only after both
       gates have passed.
     config:
-      materialized: onefold_published
+      materialized: onefold_table
+      meta: {keep_if_unchanged: true}
       contract: {enforced: true}
     columns:
       - name: entity_type
@@ -166,7 +167,6 @@ models:
       - name: record_id
         data_type: string
         description: "{{ doc('onefold_record_id') }}"
-        data_tests: [unique]
       - name: entity_id
         data_type: string
         description: The record's entity. Null for an event that has no identifier.

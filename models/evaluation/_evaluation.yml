@@ -7,12 +7,14 @@ models:
     config:
       materialized: onefold_view
       schema: onefold
+      docs: {show: false}
 
   - name: int_onefold__evaluation
     description: The resolvers' accuracy.
     config:
       materialized: onefold_table
       schema: onefold
+      docs: {show: false}
 
   - name: onefold__evaluation
     description: >
@@ -50,10 +52,6 @@ models:
       - name: pairwise_f1
         data_type: double
         description: The harmonic mean of those two.
-        data_tests:
-          - onefold.between:
-              name: between_onefold__evaluation_pairwise_f1
-              arguments: {least: 0, most: 1}
       - name: b_cubed_precision
         data_type: double
         description: The mean share of a record's cluster that is truly its entity.

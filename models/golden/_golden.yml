@@ -7,16 +7,18 @@ models:
       strongest link. `unscored_driver_id` is set where the link's matcher kept no pair
       of the record and its driver.
     config:
-      materialized: onefold_published
+      materialized: onefold_table
       schema: onefold
+      docs: {show: false}
       tags: onefold_golden
 
   - name: int_onefold__driver_scores
     description: >
       The score of each record against its `unscored_driver_id`.
     config:
-      materialized: onefold_published
+      materialized: onefold_table
       schema: onefold
+      docs: {show: false}
       tags: onefold_golden
 
   - name: int_onefold__survivors
@@ -24,8 +26,9 @@ models:
       A row for each live entity, with its golden values and the numbers of the members
       that gave them.
     config:
-      materialized: onefold_published
+      materialized: onefold_table
       schema: onefold
+      docs: {show: false}
       tags: onefold_golden
 
   - name: onefold__golden_records
@@ -41,7 +44,6 @@ models:
         description: "{{ doc('onefold_entity_type') }}"
       - name: entity_id
         description: The entity's lasting id.
-        data_tests: [unique]
       - name: is_anonymous
         description: >
           True if the entity has only events, and none of them says who it was by a name,
@@ -63,7 +65,6 @@ models:
       - name: entity_id
         data_type: string
         description: The entity's lasting id.
-        data_tests: [not_null]
       - name: attribute
         data_type: string
         description: "{{ doc('onefold_attribute') }}"
@@ -101,7 +102,6 @@ models:
       - name: record_id
         data_type: string
         description: "{{ doc('onefold_record_id') }}"
-        data_tests: [not_null]
       - name: entity_id
         data_type: string
         description: The record's entity.

@@ -2,8 +2,6 @@
 {%- set matchers = onefold.linking_matchers(onefold.settings()) -%}
 {%- set type_count = matchers | groupby('entity_type') | length -%}
 
--- Rebuilt by every command: {{ invocation_id }}
-
 with crosswalk as (
     select * from {{ ref('onefold__crosswalk') }}
 ),

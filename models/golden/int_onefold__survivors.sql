@@ -5,6 +5,4 @@
     'cleaned_records': ref('int_onefold__cleaned_records'),
 } -%}
 
--- Rebuilt by every command: {{ invocation_id }}
-
 {{ onefold.survivors(onefold.settings(), inputs) if execute }}

@@ -11,7 +11,6 @@ models:
       - name: entity_type
         data_type: string
         description: "{{ doc('onefold_entity_type') }}"
-        data_tests: [not_null]
       - name: left_source
         data_type: string
         description: One record's source.

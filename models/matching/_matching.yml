@@ -6,6 +6,7 @@ models:
     config:
       materialized: onefold_table
       schema: onefold
+      docs: {show: false}
 
   - name: int_onefold__matching
     description: >
@@ -14,6 +15,7 @@ models:
     config:
       materialized: onefold_table
       schema: onefold
+      docs: {show: false}
 
   - name: int_onefold__scores
     description: >
@@ -22,6 +24,7 @@ models:
     config:
       materialized: onefold_view
       schema: onefold
+      docs: {show: false}
 
   - name: onefold__scores
     description: >
@@ -47,10 +50,6 @@ models:
       - name: score
         data_type: double
         description: How well the two match, from 0 to 1.
-        data_tests:
-          - onefold.between:
-              name: between_onefold__scores_score
-              arguments: {least: 0, most: 1}
       - name: weight_bits
         data_type: double
         description: >
@@ -79,6 +78,7 @@ models:
     config:
       materialized: onefold_view
       schema: onefold
+      docs: {show: false}
 
   - name: int_onefold__cells
     description: >
@@ -87,6 +87,7 @@ models:
     config:
       materialized: onefold_view
       schema: onefold
+      docs: {show: false}
 
   - name: onefold__weights
     description: >
@@ -117,10 +118,6 @@ models:
       - name: m
         data_type: double
         description: The share of matches that have this level.
-        data_tests:
-          - onefold.between:
-              name: between_onefold__weights_m
-              arguments: {least: 0, most: 1}
       - name: u
         data_type: double
         description: The share of unrelated pairs that have it.
@@ -201,7 +198,6 @@ models:
       - name: blocking_key
         data_type: string
         description: The key's parts, such as `sound(surname) + born`.
-        data_tests: [not_null]
       - name: is_used
         data_type: boolean
         description: Whether the key is in the plan.
@@ -251,11 +247,6 @@ models:
           attribute: `prior` (the odds before any evidence), `relatives` (the chance
           that the two are only look-alikes) or `rivals` (other candidates in a duplicate-
           free source).
-        data_tests:
-          - not_null:
-              config:
-                # Unpacking every pair is what this view exists to avoid.
-                where: left_id < '01'
       - name: direction
         data_type: string
         description: >

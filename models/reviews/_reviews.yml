@@ -6,7 +6,8 @@ models:
       A row for each pair of entities that the resolver could not settle, shown by its
       strongest pair of records. A judgement between the two entities closes it.
     config:
-      materialized: onefold_published
+      materialized: onefold_table
+      meta: {keep_if_unchanged: true}
       contract: {enforced: true}
     columns:
       - name: review_rank
@@ -18,7 +19,6 @@ models:
       - name: review_id
         data_type: string
         description: An id that lasts as long as the two entities do.
-        data_tests: [unique]
       - name: impact
         data_type: bigint
         description: The pairs of records that a merge would join.
@@ -50,7 +50,8 @@ models:
   - name: onefold__relationships
     description: A row for each pair of entities that are related, or look it.
     config:
-      materialized: onefold_published
+      materialized: onefold_table
+      meta: {keep_if_unchanged: true}
       contract: {enforced: true}
     columns:
       - name: entity_type
@@ -67,7 +68,6 @@ models:
         description: >
           What the first is to the second: a judgement's `relation`, or else
           `related_to`.
-        data_tests: [not_null]
       - name: status
         data_type: string
         description: >

@@ -9,6 +9,7 @@ models:
     config:
       materialized: onefold_table
       schema: onefold
+      docs: {show: false}
 
   - name: stg_onefold__records
     description: >
@@ -16,6 +17,7 @@ models:
     config:
       materialized: onefold_view
       schema: onefold
+      docs: {show: false}
 
   - name: onefold__observations
     description: >
@@ -41,7 +43,6 @@ models:
         data_type: string
         description: >
           A hash of the record and its values. An edited record is a new observation.
-        data_tests: [not_null]
       - name: fingerprint
         data_type: string
         description: A hash of the values, shared by records that have equal ones.

@@ -122,7 +122,7 @@ def find_project(
     macro = partial(adapter.execute_macro, macro_resolver=manifest, project=PACKAGE)
     completed = macro("settings")
     relations = {model.name: model.relation_name for model in models}
-    relations["int_onefold__stamps"] = str(macro("stamps_table"))
+    relations["int_onefold__build_log"] = str(macro("build_log_table"))
     relations["int_onefold__stored_fit"] = str(macro("history_tables")["fit"])
     return Project(
         name=config.project_name,

@@ -1,5 +1,6 @@
 """Putting the chain, the comparisons and the causes together."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import combinations
@@ -84,17 +85,12 @@ def explain(
 
 def _is_committed(project: Project, warehouse: Warehouse) -> bool:
     """Whether the crosswalk is the last build's. Refuses stages that do not belong together."""
-    stamps = {
-        row["stage"]: row
-        for row in warehouse.rows(
-            """
-            from $int_onefold__stamps
-            qualify row_number() over (partition by stage order by build_order desc) = 1
-            """
-        )
+    builds = {
+        row["stage"]: json.loads(row["entry"])
+        for row in warehouse.rows("from $int_onefold__build_log")
     }
     read, resolved, published = (
-        stamps.get(stage, {"build_order": 0, "is_partial": True})
+        builds.get(stage, {"build_order": 0, "is_partial": True})
         for stage in (
             "onefold__observations",
             "int_onefold__clusters",

@@ -12,7 +12,8 @@
 {#- A table in this target, in a stage's schema. Unlike a ref, --defer cannot point it at production.
     With "deferred" it is production's, or none if the command has no such state. -#}
 {% macro table_beside(stage, name, deferred=false) %}
-    {% set node = onefold._placed_node(stage, deferred) %}
+    {% set node = graph.nodes.get('model.onefold.' ~ stage, {}) %}
+    {% set node = node.get('defer_relation') if deferred else node %}
     {{ return(api.Relation.create(node.database, node.schema, name or node.alias, type='table') if node else none) }}
 {% endmacro %}
 
@@ -22,9 +23,12 @@
 {% endmacro %}
 
 
-{% macro _placed_node(stage, deferred) %}
-    {% set node = graph.nodes.get('model.onefold.' ~ stage, {}) %}
-    {{ return(node.get('defer_relation') if deferred else node) }}
+{% macro built_relations(deferred=false) %}
+    {% set relations = [] %}
+    {% for stage in onefold.all_stages() if onefold.table_of(stage, deferred) %}
+        {% do relations.append(load_relation(onefold.table_of(stage, deferred))) %}
+    {% endfor %}
+    {{ return(relations | select | list) }}
 {% endmacro %}
 
 
