@@ -3,7 +3,7 @@
     After a failed gate or a partial selection, a model can be a build ahead of the ledger
     or behind it. That is no fault, so the model is left out. -#}
 {% macro ledger_problems(ledger, clusters, judgements, crosswalk, entities) %}
-    {%- if not execute or flags.WHICH not in ('build', 'test', 'retry') or onefold.own_ledger() is none %}
+    {%- if not execute or flags.WHICH not in ('build', 'test', 'retry') or onefold.is_partial_run() or onefold.own_ledger() is none %}
         {{ return(onefold.constant_rows({'problem': 'string', 'subject_id': 'string'}, [])) }}
     {%- endif %}
 
