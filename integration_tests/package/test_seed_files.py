@@ -2,8 +2,10 @@
 
 import duckdb
 import pytest
+import yaml
 
 from integration_tests.package.scenarios import BY_IDENTIFIERS, assert_refused, groups
+from integration_tests.project import REPOSITORY
 
 HEADER = "contact_id,note,work_email"
 ROWS = '007,"Lee, Ann",a@x.example\n7,"two\r\nlines",A@x.example\n8 ,,b@x.example\n'
@@ -14,15 +16,30 @@ READABLE = {
     "spreadsheet": "\ufeff" + CONTACTS.replace("example\n", "example\n,,\n"),
     "words": f"contact_id, Note,Work Email \n{ROWS}",
     "quoted": f'"contact_id","note","work_email"\n{ROWS}',
+    "old_mac": CONTACTS.replace("\r\n", " ").replace("\n", "\r"),
+    "spaced": f"{HEADER}\n007, x, a@x.example\n7, y, A@x.example\n8 , z, b@x.example\n",
 }
 UNLOADABLE = {
     "is empty": "",
-    "line ends of two kinds": f"{HEADER}\r\n{ROWS}",
     "another separator than ','": CONTACTS.replace(",", ";").replace("e; A", "e, A"),
     "a title above its header": f"sep=,\n{CONTACTS}",
     "number 5, that has only spaces": f"{CONTACTS}  \n9,,\n",
-    "number 2, that has a space before": CONTACTS.replace(',"Lee', ', "Lee'),
     "number 2, that begins a merge conflict": f"{HEADER}\n<<<<<<< HEAD\n{ROWS}",
+}
+ENTITIES = {frozenset({"007", "7"}), frozenset({"8 "})}
+# Each file, and the options of read_csv in which it differs from the one in the docs.
+AS_SOURCES = {
+    "semicolons": (UNLOADABLE["another separator than ','"], "delim = ';', skip = 0"),
+    "title": (f"Our contacts\n{CONTACTS}", "delim = ',', skip = 1"),
+    "line_ends": (f"{HEADER}\r\n{ROWS}", "delim = ',', skip = 0"),
+    "spaces": (
+        CONTACTS.replace(',"Lee', ', "Lee') + "  \n,,\n",
+        "delim = ',', skip = 0",
+    ),
+    "latin": (
+        CONTACTS.replace("Ann", "Zoë"),
+        "delim = ',', skip = 0, encoding = 'latin-1'",
+    ),
 }
 STAGING = "build", "--select", "+onefold__observations"
 
@@ -61,26 +78,20 @@ def test_every_readable_spelling_gives_the_same_entities(shared_project):
     )
     write_seeds(project, READABLE, judgements="ref('judgements')")
     run = project.build("--select", "+onefold__crosswalk", "test_seed_files_load")
-    assert (
-        project.groups("plain")
-        == project.groups("quoted")
-        == {
-            frozenset({"007", "7"}),
-            frozenset({"8 "}),
-        }
-    )
+    for name in ("plain", "quoted", "old_mac", "spaced"):
+        assert project.groups(name) == ENTITIES
     assert project.groups("spreadsheet") == {*groups("007 7"), frozenset({"8 "})}
     assert project.groups("words") == {frozenset({"007", "7", "8 "})}
     assert 'entity_type "plain.", which the settings do not have' in run.output
 
 
 def test_a_file_that_dbt_cannot_load_is_named_with_the_cause(shared_project):
-    write_seeds(shared_project, dict(zip("abcdefg", UNLOADABLE.values(), strict=True)))
+    write_seeds(shared_project, dict(zip("abcde", UNLOADABLE.values(), strict=True)))
     run = shared_project.dbt("build", "--select", "contacts_*", "test_seed_files_load")
     assert run.statuses.pop("test_seed_files_load") == "error"
     assert list(run.statuses.values()) == ["error"] * len(UNLOADABLE)
     lines = run.output.splitlines()
-    for name, cause in zip("abcdefg", UNLOADABLE, strict=True):
+    for name, cause in zip("abcde", UNLOADABLE, strict=True):
         assert any(
             f"seeds/contacts_{name}.csv" in each and cause in each for each in lines
         )
@@ -111,3 +122,30 @@ def test_a_key_that_dbt_turns_into_a_number_is_refused(shared_project):
         "dbt read 008 as a number",
         '{"CONTACT_ID": "string"}',
     )
+
+
+def test_the_documented_source_reads_what_a_seed_cannot(project):
+    page = (REPOSITORY / "docs" / "seeds.md").read_text()
+    described, settings = (
+        yaml.safe_load(block.split("```")[0]) for block in page.split("```yaml")[-2:]
+    )
+    (files,) = described["sources"]
+    reader = files["tables"].pop()["config"]["meta"]["external_location"]
+    entity_types = {}
+    for name, (content, options) in AS_SOURCES.items():
+        (project.folder / f"{name}.csv").write_bytes(content.encode("latin-1"))
+        location = reader.replace("data/contacts", name)
+        location = location.replace("delim = ';', skip = 1", options)
+        meta = {"external_location": location}
+        files["tables"].append({"name": name, "config": {"meta": meta}})
+        source = settings["crm"] | {"relation": f"source('files', '{name}')"}
+        entity_types[name] = {
+            "attributes": {"work_email": "email"},
+            "sources": {"crm": source},
+            **BY_IDENTIFIERS,
+        }
+    project.write("models/files.yml", described)
+    project.configure({"entity_types": entity_types})
+    project.build("--select", "+onefold__crosswalk")
+    for name in AS_SOURCES:
+        assert project.groups(name) == ENTITIES, name

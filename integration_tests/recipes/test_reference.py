@@ -56,6 +56,10 @@ def place(project, name, example):
     match example:
         case {"packages": _}:
             return  # test_install.py installs from a git URL.
+        case {"sources": [*_]} | {"crm": _}:
+            return  # test_seed_files.py builds this source.
+        case {"models": {"onefold": _}}:
+            extend(project, "dbt_project.yml", example)
         case {"plugins": _}:
             extend(project, "profiles.yml", {"shop": {"outputs": {"dev": example}}})
         case {"data_tests": _}:

@@ -21,8 +21,8 @@
 
 
 {#- One form for "Left Key", "LEFT_KEY" and " left_key". -#}
-{% macro loose_name(name) %}
-    {{ return(name | string | trim | lower | replace(' ', '_')) }}
+{% macro loose_names(names) %}
+    {{ return(names | map('string') | map('trim') | map('lower') | map('replace', ' ', '_') | list) }}
 {% endmacro %}
 
 
@@ -30,27 +30,22 @@
     Under a title, dbt takes the title for the header and the header for a row. -#}
 {% macro seed_layout(seed, relation, names) %}
     {% set top = run_query('select * from ' ~ relation.render() ~ ' limit 20') %}
-    {% set layouts = [] %}
     {% for header in top.rows | list + [top.column_names] %}
         {% set columns = {} %}
-        {% for cell in header %}
-            {% do columns.update({onefold.loose_name(cell): onefold.quoted(top.column_names[loop.index0])}) %}
+        {% for name, column in zip(onefold.loose_names(header), top.column_names) if name in names %}
+            {% do columns.update({name: onefold.quoted(column)}) %}
         {% endfor %}
         {% set missing = names | reject('in', columns) | list %}
         {% if not missing %}
             {% set marker = "replace(lower(trim(cast(" ~ columns[names[1]] ~ " as string))), ' ', '_')" %}
-            {% do layouts.append({
-                'columns': columns,
-                'is_data': 'true' if loop.last else marker ~ ' != ' ~ onefold.literal(names[1]),
-            }) %}
-        {% elif loop.last and not layouts %}
+            {{ return({'columns': columns, 'is_data': 'true' if loop.last else marker ~ ' != ' ~ onefold.literal(names[1])}) }}
+        {% elif loop.last %}
             {% do exceptions.raise_compiler_error(
                 'Onefold: ' ~ seed.original_file_path ~ ' has no column ' ~ missing | join(', ')
                 ~ '. Save it with commas and the header ' ~ names | join(',') ~ ', and run dbt build --full-refresh.'
             ) %}
         {% endif %}
     {% endfor %}
-    {{ return(layouts[0]) }}
 {% endmacro %}
 
 

@@ -79,7 +79,7 @@
     {% for column in columns or [] if column | lower == input.text | lower %}
         {{ return(onefold.quoted(column)) }}
     {% endfor %}
-    {% for column in columns or [] if onefold.loose_name(column) == onefold.loose_name(input.text) %}
+    {% for column in columns or [] if onefold.loose_names([column]) == onefold.loose_names([input.text]) %}
         {{ return(onefold.quoted(column)) }}
     {% endfor %}
     {% set is_name = input.get('is_default')
