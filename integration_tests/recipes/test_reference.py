@@ -39,6 +39,7 @@ ENTITY_TYPE = yaml.safe_load("""
       auto: learned
       same_name: {kind: composite, target_fields: [name]}
 """)
+TOP_LEVEL_SETTINGS = {"edge_quality", "judgements", "labels", "overrides", "shard_size"}
 ROW = "select 1 as customer_id, 'Ann' as full_name, 'Elm St' as address, 'active' as status"
 
 
@@ -74,9 +75,7 @@ def place(project, name, example):
         case {"entity_types": types}:
             renamed = {f"{name}_{key}": each for key, each in types.items()}
             configure(project, example | {"entity_types": renamed})
-        case (
-            {"edge_quality": _} | {"judgements": _} | {"labels": _} | {"shard_size": _}
-        ):
+        case _ if example.keys() & TOP_LEVEL_SETTINGS:
             configure(project, example)
         case _ if any("outputs" in each for each in example.values()):
             return  # The profile of another warehouse.
@@ -112,6 +111,8 @@ def assembled(shared_project):
     judgements = next(each for each in in_language("csv") if "verdict" in each.code)
     for name in ("judgements", "onefold_judgements"):
         project.write(f"seeds/{name}.csv", judgements.code)
+    overrides = next(each for each in in_language("csv") if "attribute" in each.code)
+    project.write("seeds/overrides.csv", overrides.code)
     for block in in_language("yaml"):
         place(project, block.name, yaml.safe_load(block.code))
     return project, project.build()

@@ -50,3 +50,17 @@
 {% macro spark__json_field(json, name) -%}
     get_json_object({{ json }}, {{ onefold.literal('$.' ~ name) }})
 {%- endmacro %}
+
+
+{#- A JSON array as an array of text, or null if it is none. -#}
+{% macro json_texts(json) -%}
+    {{ return(adapter.dispatch('json_texts', 'onefold')(json)) }}
+{%- endmacro %}
+
+{% macro default__json_texts(json) -%}
+    json_extract_string(try_cast({{ json }} as json), '$[*]')
+{%- endmacro %}
+
+{% macro spark__json_texts(json) -%}
+    from_json({{ json }}, 'array<string>')
+{%- endmacro %}

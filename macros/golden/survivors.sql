@@ -67,13 +67,12 @@
 {% macro survivor_values(survivors) %}
     {%- for name, type in onefold.published_attributes(survivors).items() %}
     {%- set column = onefold.quoted(name) %}
-    {%- set text = onefold.as_type({'sql': column, 'type': type}, {'family': 'text', 'is_array': type.is_array}) %}
     {{ 'union all' if not loop.first }}
     select
         entity_type,
         entity_id,
         {{ onefold.literal(name) }} as attribute,
-        {{ onefold.as_json(text) if type.is_array else text }} as value,
+        {{ onefold.value_as_text(column, type) }} as value,
         _onefold_origins.{{ column }} as member_number
     from {{ survivors }}
     where {{ column }} is not null

@@ -8,7 +8,7 @@
     {%- set relation = onefold.relation_of(call) %}
     {%- set seed = onefold.seed_of(call) %}
     {%- if seed %}
-        {%- set keys = names | select('in', ('left_key', 'right_key', 'record_key')) | list %}
+        {%- set keys = names | select('in', ('left_key', 'right_key', 'record_key', 'value')) | list %}
         {%- do onefold.require_intact_seed(seed, onefold.describe(relation.render()), keys, allows_title=true) %}
     {%- endif %}
     {%- set known = onefold.names_in_settings() %}

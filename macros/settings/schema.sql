@@ -142,6 +142,7 @@
             'entity_types': {'is': 'named', 'of': entity_type, 'default': {}},
             'judgements': text,
             'labels': text,
+            'overrides': text,
             'max_changed_share': dict(share, default=0.2),
             'shard_size': dict(count, least=100),
             'edge_quality': {'is': 'mapping', 'default': {}, 'has': {

@@ -21,7 +21,7 @@
         {% do onefold.complete_matchers(entity_type, path) %}
         {% do onefold.complete_resolvers(entity_type, path) %}
     {% endfor %}
-    {% for key in ('judgements', 'labels') if top[key] %}
+    {% for key in ('judgements', 'labels', 'overrides') if top[key] %}
         {% do top.update({key: onefold.parse_relation(top[key], 'vars.onefold.' ~ key)}) %}
     {% endfor %}
     {% do top.update({'attribute_types': attribute_types}) %}

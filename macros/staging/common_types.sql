@@ -39,3 +39,10 @@
 {% macro input_text(input) -%}
     {{ onefold.as_text(input.sql, input.type.family) }}
 {%- endmacro %}
+
+
+{#- A value of a column_type() as one text, with times in UTC and arrays as JSON. -#}
+{% macro value_as_text(value, type) -%}
+    {%- set text = onefold.as_type({'sql': value, 'type': type}, {'family': 'text', 'is_array': type.is_array}) -%}
+    {{ onefold.as_json(text) if type.is_array else text }}
+{%- endmacro %}

@@ -14,11 +14,8 @@
     {%- set types = onefold.describe(records) if onefold.is_building() else {} -%}
     {%- set parts = [onefold.hashed_type_name()] -%}
     {%- for name in attribute_names | sort -%}
-        {%- set type = onefold.column_type(types.get(name, 'string')) -%}
-        {%- set text = onefold.as_type(
-            {'sql': onefold.quoted(name), 'type': type}, {'family': 'text', 'is_array': type.is_array}
-        ) -%}
-        {%- do parts.append('(' ~ onefold.literal(name ~ '=') ~ ' || ' ~ (onefold.as_json(text) if type.is_array else text) ~ ')') -%}
+        {%- set text = onefold.value_as_text(onefold.quoted(name), onefold.column_type(types.get(name, 'string'))) -%}
+        {%- do parts.append('(' ~ onefold.literal(name ~ '=') ~ ' || ' ~ text ~ ')') -%}
     {%- endfor -%}
     {{ onefold.hash_of(parts) }}
 {%- endmacro %}

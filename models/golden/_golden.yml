@@ -31,11 +31,56 @@ models:
       docs: {show: false}
       tags: onefold_golden
 
+  - name: onefold__overrides
+    description: >
+      A row for each row of the `overrides` setting's relation, with what became of it.
+    config:
+      materialized: onefold_table
+      tags: onefold_golden
+      contract: {enforced: true}
+    columns:
+      - name: entity_type
+        data_type: string
+        description: "{{ doc('onefold_entity_type') }}"
+      - name: source_name
+        data_type: string
+        description: "{{ doc('onefold_source_name') }}"
+      - name: record_key
+        data_type: string
+        description: "{{ doc('onefold_record_key') }}"
+      - name: attribute
+        data_type: string
+        description: "{{ doc('onefold_attribute') }}"
+      - name: value
+        data_type: string
+        description: The value as it was written. Null leaves the golden value empty.
+      - name: reason
+        data_type: string
+        description: Why the value was set.
+      - name: author
+        data_type: string
+        description: Who set it.
+      - name: record_id
+        data_type: string
+        description: "{{ doc('onefold_record_id') }}"
+      - name: entity_id
+        data_type: string
+        description: The entity that holds the record.
+      - name: golden_value
+        data_type: string
+        description: The value as `onefold__golden_values` shows it.
+      - name: status
+        data_type: string
+        description: >
+          `applied`, or why it was not: `unknown_record`, `unknown_attribute`,
+          `unreadable_value`, `outranked` by the entity's override with another value,
+          or `repeated` by one with the same.
+
   - name: onefold__golden_records
     description: >
       A row for each live entity, with a column for each attribute. The `survivorship`
       setting chooses the values, which are as a source had them. A rejected value is
-      never chosen.
+      never chosen. An override takes the chosen value's place.
     config:
       materialized: onefold_view
       tags: onefold_golden
@@ -53,7 +98,8 @@ models:
   - name: onefold__golden_values
     description: >
       A row for each value in `onefold__golden_records`, with the record that it came
-      from. An average comes from no record.
+      from. An average comes from no record. An override has a row even if its value
+      is null.
     config:
       materialized: onefold_view
       tags: onefold_golden
@@ -80,6 +126,15 @@ models:
       - name: record_id
         data_type: string
         description: "{{ doc('onefold_record_id') }}"
+      - name: is_overridden
+        data_type: boolean
+        description: Whether an override set the value. The record is then the one that it names.
+      - name: override_author
+        data_type: string
+        description: The `author` of that override.
+      - name: override_reason
+        data_type: string
+        description: The `reason` of that override.
 
   - name: onefold__members
     description: >
