@@ -113,6 +113,7 @@ def assembled(shared_project):
         project.write(f"seeds/{name}.csv", judgements.code)
     overrides = next(each for each in in_language("csv") if "attribute" in each.code)
     project.write("seeds/overrides.csv", overrides.code)
+    project.write("seeds/contacts.csv", "contact_id,phone\n007,\n")
     for block in in_language("yaml"):
         place(project, block.name, yaml.safe_load(block.code))
     return project, project.build()
