@@ -1,29 +1,3 @@
-{#- An edge from each identifier in "near" to every other one that "far" has on its record. -#}
-{% macro edges(near, far) %}
-    select
-        near.entity_type as entity_type_a,
-        near.identifier_type as identifier_type_a,
-        near.identifier_value as identifier_value_a,
-        far.identifier_type as identifier_type_b,
-        far.identifier_value as identifier_value_b,
-        near.reported_by
-    from {{ near }} as near
-    inner join {{ far }} as far
-        on near.record_id = far.record_id
-    where
-        not near.is_key
-        and (
-            near.identifier_type != far.identifier_type
-            or near.identifier_value != far.identifier_value
-        )
-{% endmacro %}
-
-
-{% macro connection_count() -%}
-    count(distinct (identifier_type_b, identifier_value_b))
-{%- endmacro %}
-
-
 {#- The rows of "identifiers" that are not in "excluded". -#}
 {% macro identifiers_except(identifiers, excluded) %}
     select identifiers.*
@@ -33,50 +7,44 @@
 {% endmacro %}
 
 
-{#- The identifiers, allowed ones aside, with more connections than a column of edge_limits().
+{#- A subquery for the identifiers that the autofilters left. -#}
+{% macro kept_identifiers() -%}
+    ({{ onefold.identifiers_except(ref('stg_onefold__identifiers'), ref('int_onefold__filtered_identifiers')) }})
+{%- endmacro %}
 
-    Counting distinct neighbours needs a join. Adding up each record's identifiers does
-    not, and can only give more, so the join runs on the few that this leaves in doubt. The sums
-    are by hash, which is quicker, and where two identifiers collide gives only more again. -#}
-{% macro identifiers_above(threshold, identifiers, allowed) %}
-    {%- set hash = onefold.quick_hash('entity_type, identifier_type, identifier_value') %}
-    with limits as (
-        select entity_type, identifier_type, {{ threshold }} as threshold
-        from ({{ onefold.edge_limits() }})
-        where {{ threshold }} is not null
-    ),
 
-    in_doubt as (
-        select {{ hash }} as identifier_hash
-        from {{ identifiers }} as identifiers
-        inner join limits using (entity_type, identifier_type)
-        where not identifiers.is_key
-        group by identifier_hash
-        having sum(identifiers.most_neighbours) > min(limits.threshold)
-    ),
+{#- A row for each record and each group of its identifiers, with the group's size.
 
-    suspects as (
-        select identifiers.*
-        from {{ identifiers }} as identifiers
-        semi join in_doubt on {{ hash }} = in_doubt.identifier_hash
-    ),
-
-    sightings as (
-        {{ onefold.identifiers_except('suspects', allowed) }}
-    ),
-
-    counts as (
+    A group is the identifiers of one type that are on just the same records. Whatever has one of
+    them as a neighbour has them all, so a record's thousand emails need not be paired one by one. -#}
+{% macro identifier_groups(identifiers) %}
+    select record_id, identifier_type, group_hash, count(distinct identifier_value) as group_size
+    from (
         select
-            entity_type_a as entity_type,
-            identifier_type_a as identifier_type,
-            identifier_value_a as identifier_value,
-            {{ onefold.connection_count() }} as unique_connections
-        from ({{ onefold.edges('sightings', identifiers) }})
-        group by entity_type_a, identifier_type_a, identifier_value_a
+            record_id,
+            identifier_type,
+            identifier_value,
+            sum(cast({{ onefold.quick_hash('record_id') }} as decimal(20, 0)))
+                over (partition by entity_type, identifier_type, identifier_value) as group_hash
+        from {{ identifiers }}
     )
+    group by record_id, identifier_type, group_hash
+{% endmacro %}
 
-    select counts.*, limits.threshold
-    from counts
-    inner join limits using (entity_type, identifier_type)
-    where counts.unique_connections > limits.threshold
+
+{#- For each identifier, its "neighbour_count" of each "neighbour_type" among some identifier_groups().
+    "columns" are further ones of the identifiers to count by. -#}
+{% macro neighbour_counts(identifiers, groups, columns=[]) %}
+    {%- set keys = ['entity_type', 'identifier_type', 'identifier_value'] + columns %}
+    select
+        {{ keys | join(', ') }},
+        neighbour_type,
+        cast(sum(group_size) as bigint) - cast(neighbour_type = identifier_type as bigint) as neighbour_count
+    from (
+        select distinct own.{{ keys | join(', own.') }}, others.identifier_type as neighbour_type, others.group_hash, others.group_size
+        from {{ identifiers }} as own
+        inner join {{ groups }} as others on own.record_id = others.record_id
+        where not own.is_key
+    )
+    group by {{ keys | join(', ') }}, neighbour_type
 {% endmacro %}

@@ -4,8 +4,8 @@
     "element['name'] || ' (' || (-element['scarcity']) || ')'"
 ) -%}
 
-with edges as (
-    {{ onefold.edges(identifiers, identifiers) }}
+with identifier_groups as (
+    {{ onefold.identifier_groups(identifiers) }}
 ),
 
 allowed as (
@@ -16,25 +16,32 @@ limits as (
     {{ onefold.edge_limits() }}
 ),
 
--- Each edge under its sources, and under a null that stands for them all.
-sightings as (
+-- Each identifier under its sources, and under a null that stands for them all.
+by_source as (
     select
         *,
         {{ onefold.each_element('array_append(reported_by, null)') }}
             as source_name
-    from edges
+    from {{ identifiers }}
+),
+
+by_type as (
+    {{ onefold.neighbour_counts(
+        'by_source', 'identifier_groups', ['source_name']
+    ) }}
 ),
 
 counts as (
     select
-        entity_type_a,
-        identifier_type_a,
-        identifier_value_a,
+        entity_type as entity_type_a,
+        identifier_type as identifier_type_a,
+        identifier_value as identifier_value_a,
         source_name,
-        {{ onefold.connection_count() }} as neighbour_count,
-        array_distinct(array_agg(identifier_type_b)) as neighbour_types
-    from sightings
-    group by entity_type_a, identifier_type_a, identifier_value_a, source_name
+        cast(sum(neighbour_count) as bigint) as neighbour_count,
+        array_agg(neighbour_type) as neighbour_types
+    from by_type
+    where neighbour_count > 0
+    group by entity_type, identifier_type, identifier_value, source_name
 ),
 
 connections as (

@@ -73,7 +73,7 @@ select
     case
         when fault is not null then fault
         when precedence = 1 then 'applied'
-        when golden_value is distinct from applied_value then 'outranked'
+        when (golden_value is distinct from applied_value) then 'outranked'
         else 'repeated'
     end as status
 from ranked
