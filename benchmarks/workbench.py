@@ -7,7 +7,7 @@ from functools import partial
 
 from benchmarks.harness import people_project, timed
 from integration_tests.project import Project
-from integration_tests.workbench.site import Reply, records, running
+from integration_tests.workbench.site import Reply, question, running
 from onefold.workbench.judgements.judgement import COLUMNS
 
 RUNS = 5
@@ -58,7 +58,7 @@ def measure_pages(project: Project) -> None:
         }
         for name, path in pages.items():
             measure(name, partial(site.get, path))
-        answer = {"verdict": "different", "pair": records("person", "1", "2")}
+        answer = {"verdict": "different", "question": question("person", "1", "2")}
         measure(
             "Saving an answer", partial(site.post, "/answers", author="a", **answer)
         )

@@ -15,7 +15,7 @@ ANSWER = {
 
 def completion(content=ANSWER):
     """A reply: the status, the headers and the body."""
-    text = content if isinstance(content, str | None) else json.dumps(content)
+    text = json.dumps(content) if isinstance(content, dict) else content
     body = {
         "choices": [{"index": 0, "message": {"role": "assistant", "content": text}}],
         "usage": {"prompt_tokens": 1000, "completion_tokens": 50},

@@ -285,9 +285,21 @@ def test_reads_answers_as_models_write_them(content, verdict, relation):
     assert (answer.verdict, answer.relation) == (verdict, relation)
 
 
+def test_reads_a_reply_that_is_a_list_of_parts():
+    text = json.dumps(ANSWER)
+    parts = [
+        {"type": "thinking", "thinking": [{"type": "text", "text": "{"}]},
+        {"type": "reasoning", "text": '{"verdict": "same"}'},
+        {"type": "text", "text": text[:20]},
+        {"type": "text", "text": text[20:]},
+    ]
+    assert read_answer(completion(parts)[2]) == read_answer(completion()[2])
+
+
 @pytest.mark.parametrize(
     ("choice", "cause"),
     [
+        ({"message": {"content": [{"type": "refusal", "refusal": "No."}]}}, "refused"),
         ({"message": {"content": None, "refusal": "Not this."}}, "refused: Not this."),
         ({"message": {"content": '{"rea'}, "finish_reason": "length"}, "cut short"),
         ({"message": {}, "finish_reason": "content_filter"}, "content filter"),

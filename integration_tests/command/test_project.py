@@ -23,7 +23,7 @@ from onefold.workbench.queries.overview import PromiscuousIdentifiers
 def test_finds_everything_under_the_projects_own_names(found, built):
     assert found.database == built.database
     assert found.relations["onefold__entities"] == '"warehouse"."mdm_out"."who"'
-    assert found.judgements_seed.path == built.folder / "seeds" / "answers.csv"
+    assert found.seeds["judgements"].path == built.folder / "seeds" / "answers.csv"
     assert found.local_only("patient") == {"ssn"}
     assert found.locally_keyed("patient") == {"clinic"}
 

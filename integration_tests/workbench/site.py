@@ -59,9 +59,11 @@ class Site:
         )
 
 
-def records(entity_type: str, *keys: str) -> list[str]:
-    """Records of the source `main`, as a form names them."""
-    return [json.dumps([entity_type, "main", key]) for key in keys]
+def question(entity_type: str, *keys: str) -> str:
+    """A form's question about records of the source `main`, each an entity by itself."""
+    names = [[entity_type, "main", key] for key in keys]
+    pair = names if len(names) == 2 else None
+    return json.dumps({"entities": [[name] for name in names], "pair": pair})
 
 
 def _from_cold() -> None:

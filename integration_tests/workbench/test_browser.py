@@ -1,17 +1,14 @@
-import os
-import shutil
-from dataclasses import fields
+import json
 
 import duckdb
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from integration_tests import warm_dbt
+from integration_tests.command.server import completion, serving
 from integration_tests.package.scenarios import groups
+from integration_tests.workbench.browsing import click, find, press
 from integration_tests.workbench.site import running
-from onefold.inspection.assist.store import Suggestion
 
-QUIET = ["--disable-background-networking", "--disable-component-update"]
-NO_GENERIC_TESTS = "--exclude", "test_type:generic"
 REASON = '=HYPERLINK("x"), said "Ann"\n-2; @home'
 PEOPLE = [
     ("007", "Ann Lee", "ann@x.example", "1"),
@@ -25,18 +22,6 @@ PEOPLE = [
     ("d2", "<img src=x onerror=alert(1)>", "di@x.example", None),
     ("e1", "李明", "li@x.example", None),
 ]
-
-
-@pytest.fixture
-def page():
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    if chromium is None:
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("The browser test did not run: it needs chromium on the PATH.")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        expect.set_options(timeout=30_000)
-        yield browser.new_page()
 
 
 def settings(project):
@@ -56,36 +41,17 @@ def settings(project):
 
 
 def suggest(project, key, **answer):
-    """Store a suggestion for the review of a record, as the assistant would."""
-    [review] = project.table(
-        "from onefold__reviews where ? in (left_key, right_key)", key
-    ).to_pylist()
-    given = review | answer | {"suggestion_id": key, "observation_ids": ""}
-    row = {field.name: given.get(field.name) for field in fields(Suggestion)}
-    with duckdb.connect(project.database) as connection:
-        values = ", ".join(f"${name} as {name}" for name in row)
-        connection.execute(
-            f"insert into onefold__suggestions by name select {values}", row
-        )
-
-
-def press(page, key):
-    """A key that leads to another page, which is then ready for the next key."""
-    with page.expect_navigation():
-        page.keyboard.press(key)
-
-
-def click(page, role, name):
-    with page.expect_navigation():
-        page.get_by_role(role, name=name).first.click()
-
-
-def find(page, words):
-    page.keyboard.press("/")
-    page.keyboard.type(words)
-    press(page, "Enter")
-    with page.expect_navigation():
-        page.locator(".results a").first.click()
+    """Have the assistant ask a local endpoint, which replies in a list of parts."""
+    query = "select review_id from onefold__reviews where ? in (left_key, right_key)"
+    [(review_id,)] = project.rows(query, key)
+    with serving() as server:
+        server.script = [completion([{"type": "text", "text": json.dumps(answer)}])]
+        asking = "--endpoint", server.url, "--model", "m-1", "--review", review_id
+        with warm_dbt.started(
+            project.folder, "assist", *asking, program=warm_dbt.onefold
+        ) as (process, output):
+            printed = output.read()
+    assert process.exitcode == 0, printed
 
 
 def test_answers_change_the_entities_at_the_next_build(project, page):
@@ -102,10 +68,10 @@ def test_answers_change_the_entities_at_the_next_build(project, page):
     with running(project) as site:
         page.goto(site.address)
         expect(heading).to_have_text("Nothing is built yet")
-        project.build(*NO_GENERIC_TESTS)
+        project.build()
         assert project.groups("person") == groups("007,7 Null b1 b2 c1 c2 d1,d2 e1")
-        suggest(project, "b1", verdict="different", reason="Two numbers", model="m-1")
-        suggest(project, "c1", verdict="same", reason="One mailbox", model="m-1")
+        suggest(project, "b1", verdict="different", reason="Two numbers")
+        suggest(project, "c1", verdict="same", reason="One mailbox")
 
         # The review with the most impact, by keyboard.
         page.goto(site.address + "/reviews")
@@ -194,7 +160,7 @@ def test_answers_change_the_entities_at_the_next_build(project, page):
         expect(heading).to_contain_text("This contradicts")
         click(page, "button", "Replace")
         expect(status).to_contain_text("It replaced")
-        project.build("--select", "onefold_judgements+", *NO_GENERIC_TESTS)
+        project.build("--select", "onefold_judgements+")
         assert {frozenset({"007", "7"}), frozenset({"Null"})} < project.groups("person")
 
     assert problems == []

@@ -3,11 +3,12 @@ from math import dist
 
 import pytest
 
-from onefold.inspection.reading.links import Link, Term
+from onefold.attributes import TYPES
+from onefold.inspection.reading.links import Link
 from onefold.inspection.reading.records import Value
+from onefold.workbench import wording
 from onefold.workbench.drawing.differences import marked
-from onefold.workbench.drawing.graph import lay_out
-from onefold.workbench.drawing.waterfall import waterfall
+from onefold.workbench.drawing.graph import MOST_IN_A_RING, ring, spanning_tree
 
 
 def values(*texts):
@@ -32,23 +33,28 @@ def test_only_what_the_other_record_lacks_is_marked(text, others, expected):
     assert "".join(shown) == expected
 
 
-def test_a_veto_does_not_flatten_the_other_steps():
-    terms = (
-        Term("name", "x", -400),
-        Term("phone", "exact", 20),
-        Term(None, "prior", -10),
+def test_the_tree_has_the_strongest_links_and_what_hangs_on_each():
+    scores = {"ab": 0.99, "cd": 0.98, "de": 0.9, "ce": 0.8, "bc": 0.6, "ef": 0.1}
+    links = [Link("m", *pair, s, None, None, s > 0.5) for pair, s in scores.items()]
+    tree = [(each.link.score, each.record_count) for each in spanning_tree(links)]
+    assert tree == [(0.6, 2), (0.9, 1), (0.98, 2), (0.99, 1)]
+
+
+def test_every_level_is_put_in_plain_words():
+    names = {level.name for kind in TYPES.values() for level in kind.comparison.levels}
+    self_explaining = ("within_", "about_", "similar_", "word_differs_")
+    unexplained = names - set(wording.LEVELS)
+    assert not [name for name in unexplained if not name.startswith(self_explaining)]
+    assert (
+        wording.levels("name=token_typo, price=about_30_percent")
+        == "name: a typo in one word; price: about 30% apart"
     )
-    chart = waterfall(Link("auto", "a", "b", 0, -390, "NO_MATCH", False), terms, 0)
-    prior, phone, name = (step.span for step in chart.steps)
-    assert phone.start == prior.start
-    assert phone.width == pytest.approx(2 * prior.width, abs=0.1)
-    assert 30 < phone.width < name.width
 
 
-@pytest.mark.parametrize("count", [1, 2, 3, 10, 11, 60])
+@pytest.mark.parametrize("count", [1, 2, 3, MOST_IN_A_RING])
 def test_records_stand_apart_and_inside_the_drawing(count):
     nodes = [str(number) for number in range(count)]
-    layout = lay_out(nodes, [("0", node) for node in nodes[1::2]])
+    layout = ring(nodes, [("0", node) for node in nodes[1::2]])
     places = layout.places.values()
     assert all(0 < x < layout.width and 0 < y < layout.height for x, y in places)
-    assert all(dist(one, other) > 14 for one, other in combinations(places, 2))
+    assert all(dist(one, other) > 60 for one, other in combinations(places, 2))

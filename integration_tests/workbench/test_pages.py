@@ -10,7 +10,7 @@ from integration_tests.package.scenarios import (
     field,
     matched_by,
 )
-from integration_tests.workbench.site import records, running
+from integration_tests.workbench.site import question, running
 from onefold.errors import OnefoldError
 from onefold.inspection.project import find_project
 from onefold.workbench.judgements.judgement import COLUMNS
@@ -104,10 +104,9 @@ def entity_of(project, entity_type, key):
 
 
 def answer(site, verdict, *keys, entity_type="person", **fields):
-    given = {"author": "steward", "next": "/answers"} | fields
-    return site.post(
-        "/answers", verdict=verdict, pair=records(entity_type, *keys), **given
-    )
+    asked = question(entity_type, *keys)
+    given = {"author": "steward", "next": "/answers", "question": asked} | fields
+    return site.post("/answers", verdict=verdict, **given)
 
 
 def test_every_linked_page_opens_with_its_data_escaped(built, site):
@@ -143,7 +142,7 @@ def test_every_linked_page_opens_with_its_data_escaped(built, site):
 
 def test_the_overview_counts_each_type(site):
     assert "Records7" in site.get("/").text
-    assert "Learned weights" in site.get("/").text
+    assert "What counts as evidence" in site.get("/").text
     assert "match from 0.5" in site.get("/", type="firm").text
     assert "1 event with no identifier" in site.get("/", type="visitor").text
     assert "found no nobody records" in site.get("/", type="nobody").text
@@ -158,6 +157,8 @@ def test_the_overview_counts_each_type(site):
         ("MULLER zoe", "1 found"),
         ("z29@x", "1 found"),
         ("+1 617-555-0101", "3 found"),
+        ("617/555 0101", "3 found"),
+        ("7 June 1990", "1 found"),
         ("عبد", "1 found"),
         ("odel main:2", "Bram Odel Jr"),
         ("%", "Nothing has"),
@@ -176,9 +177,9 @@ def test_search_finds_the_start_of_an_id(built, site):
 @pytest.mark.parametrize(
     ("name", "key"), [("person", "4"), ("firm", "1"), ("shop", "3")]
 )
-def test_the_steps_of_a_waterfall_add_up_to_the_stored_score(built, site, name, key):
+def test_the_bars_of_the_evidence_add_up_to_the_stored_score(built, site, name, key):
     body = site.get(f"/entities/{entity_of(built, name, key)}").body
-    figures = re.findall(r'class="figure (?:for|against|plain)">([^<]+)', body)
+    figures = re.findall(r'<tr title="([−+][\d.]+)', body)
     [(total,)] = built.rows(
         """
         select coalesce(weight_bits, score) from onefold__scores
@@ -213,15 +214,13 @@ def test_other_hosts_and_origins_are_refused(site, seed):
     assert site.send("GET", "/", host=f"localhost:{site.port}").status == 200
     assert site.send("GET", "/", origin="http://elsewhere.example").status == 403
     assert site.send("GET", "/", sec_fetch_site="same-site").status == 403
-    assert site.send("POST", "/answers/tidy").status == 403
+    assert site.send("POST", "/tidy").status == 403
     for origin in ("http://elsewhere.example", "null", f"{site.address}0"):
         assert answer(site, "same", "1", "2", origin=origin).status == 403
     assert seed.read_text() == HEADER
 
-    assert (
-        answer(site, "same", "1", "2", next="//elsewhere.example").headers["location"]
-        == "/"
-    )
+    reply = answer(site, "same", "1", "2", next="//elsewhere.example")
+    assert reply.headers["location"].startswith("/?")
     assert "default-src 'none'" in site.get("/").headers["content-security-policy"]
 
 
@@ -234,8 +233,8 @@ def test_other_hosts_and_origins_are_refused(site, seed):
         ("related", "12", {}, "Name the relation"),
         ("same", "12", {"author": " "}, "Give your name"),
         ("same", "12", {"reason": "x" * 5000}, "4000 characters"),
-        ("same", "12", {"record": "["}, "names no record"),
-        ("regroup", "", {"record": records("person", "4", "5")}, "another group"),
+        ("same", "12", {"question": "["}, "names no record"),
+        ("regroup", "4", {}, "another group"),
         ("suggested", "12", {"review": "x"}, "suggestion has changed"),
         ("same", "13", {"entity_type": "firm"}, "only if they have one tenant"),
     ],
@@ -254,13 +253,13 @@ def test_a_merge_that_would_fail_the_distinction_test_is_pointed_out(built, site
     assert "distinction" not in site.get(f"/merge/{senior}/{undated}").text
 
 
-def test_a_judgement_is_withdrawn_by_its_content_and_not_its_line(built, site, seed):
+def test_an_answer_is_withdrawn_by_its_id_and_not_its_line(built, site, seed):
     answer(site, "different", "1", "2")
-    [digest] = re.findall(r'name="judgement" value="(\w+)"', site.get("/answers").body)
-    by_hand = "person,main,4,main,99,same,,,"
+    [answer_id] = re.findall(r'name="answer" value="(\w+)"', site.get("/answers").body)
+    by_hand = "person,main,4,main,99,same,,,,"
     seed.write_text(seed.read_text().replace("\n", f"\n{by_hand}\n", 1))
-    site.post("/answers/withdraw", judgement=digest)
-    assert seed.read_text().splitlines() == [HEADER, by_hand]
+    site.post("/answers/withdraw", answer=answer_id)
+    assert seed.read_text().splitlines() == [f"{HEADER},answer_id", by_hand]
     assert "no such record" in site.get("/answers").text
 
 
@@ -269,7 +268,7 @@ def test_a_troubled_seed_is_named_on_every_page(site, seed):
     seed.write_text("\n".join([HEADER, *rows]).replace(",", ";"))
     assert "it has semicolons" in site.get("/").text
     assert "next build will fail" in site.get("/search").text
-    site.post("/answers/tidy")
+    site.post("/tidy", setting="judgements")
     assert seed.read_text().splitlines() == [HEADER, *rows]
 
     seed.write_text("left,right")

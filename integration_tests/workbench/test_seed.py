@@ -12,8 +12,9 @@ from integration_tests.package.scenarios import (
 from onefold.inspection.project import find_project
 from onefold.inspection.reading.records import RecordName
 from onefold.workbench.judgements.file import Change
-from onefold.workbench.judgements.judgement import COLUMNS, Judgement
-from onefold.workbench.judgements.seed import JudgementsSeed
+from onefold.workbench.judgements.judgement import COLUMNS, SCHEMA, Answer, Judgement
+from onefold.workbench.seeds.seed import ProjectSeed
+from onefold.workbench.state import Workbench
 
 HEADER = ",".join(COLUMNS)
 ROW = "person,main,'007,main,2,same,,checked,steward"
@@ -31,7 +32,7 @@ TEXTS = [
         "null",
     ),
     *("=1+1", "+1", "-1", "@a", "'", "'t Hart", " a ", "\ta", "#a", "a\\", "李明"),
-    *('a, "b"', "a\n=b\n", "a\r\nb", "a;=b;'c", "{{ 7 }}"),
+    *('a, "b"', "a\n=b\n", "a\r\nb", "a\r=b", "a;=b;'c", "{{ 7 }}"),
 ]
 SELECTED = "--select", "answers", "onefold__judgements", "test_seed_files_load"
 
@@ -51,21 +52,24 @@ def found(shared_project):
     return find_project(project.folder, project.folder)
 
 
+def seed_of(project):
+    return ProjectSeed.of(project, "judgements", SCHEMA)
+
+
 @pytest.fixture
 def seed(found):
-    seed = JudgementsSeed.of(found)
+    seed = seed_of(found)
     seed.describe()
     return seed
 
 
-def test_every_text_reaches_the_warehouse_exactly(shared_project, seed):
+def test_every_text_reaches_the_warehouse_exactly(shared_project, found, seed):
     def name(key):
         return RecordName("person", "main", key)
 
     seed.file.path.write_text(HEADER)
-    seed.file.apply(
-        Change([Judgement(name(t), name(t), "same", "kin", t, t) for t in TEXTS])
-    )
+    rows = [Judgement(name(t), name(t), "same", "kin", t, t) for t in TEXTS]
+    Workbench(found).judgements.apply(Change([Answer.of(rows)]))
     shared_project.build(*SELECTED)
     rows = shared_project.rows(
         "select left_key, right_key, reason, author from onefold__judgements"
@@ -107,12 +111,10 @@ def test_a_seed_that_the_user_describes_gets_advice_and_no_second_description(
     found, tmp_path
 ):
     (tmp_path / "all.yaml").write_text("seeds: [{name: onefold_judgements, config: }]")
-    unset = replace(found, resource_folders=[tmp_path], judgements_seed=None)
-    assert JudgementsSeed.of(unset) is None
+    unset = replace(found, resource_folders=[tmp_path], seeds={})
+    assert seed_of(unset) is None
 
-    seed = JudgementsSeed.of(
-        replace(unset, completed=found.completed | {"judgements": None})
-    )
+    seed = seed_of(replace(unset, completed=found.completed | {"judgements": None}))
     assert seed.file.path == found.folder / "data" / "onefold_judgements.csv"
     assert seed.describe() is None
     assert "full_refresh: true" in seed.missing_config
@@ -126,5 +128,5 @@ def test_a_properties_file_that_is_being_edited_is_passed_over(
     found, tmp_path, unfinished
 ):
     (tmp_path / "all.yml").write_text(unfinished)
-    seed = JudgementsSeed.of(replace(found, resource_folders=[tmp_path]))
+    seed = seed_of(replace(found, resource_folders=[tmp_path]))
     assert seed.missing_config is None

@@ -53,7 +53,7 @@
     spreadsheet. One stands at the start, or where another separator would start a cell. -#}
 {% macro seed_text(column) %}
     {% set text = namespace(sql="';' || ltrim(cast(" ~ column ~ ' as string))') %}
-    {% for separator in ("';'", 'chr(9)', 'chr(10)') %}
+    {% for separator in ("';'", 'chr(9)', 'chr(10)', 'chr(13)') %}
         {% set text.sql = 'replace(' ~ text.sql ~ ', ' ~ separator ~ ' || chr(39), ' ~ separator ~ ')' %}
     {% endfor %}
     {{ return('substr(' ~ text.sql ~ ', 2)') }}

@@ -22,7 +22,7 @@ PACKAGE = "onefold"
 class Seed:
     path: Path
     delimiter: str
-    column_types: Mapping[str, str]
+    is_fully_refreshed: bool
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Project:
 
     `relations` maps each model's name to its quoted name in the warehouse.
     `completed` has every setting, and `settings` those that the library reads.
-    `judgements_seed` is None unless the `judgements` setting names a seed.
+    `seeds` has the settings that name a seed which the workbench may write.
     """
 
     name: str
@@ -48,7 +48,7 @@ class Project:
     settings: Settings
     completed: Mapping[str, Any]
     settings_digest: str
-    judgements_seed: Seed | None
+    seeds: Mapping[str, Seed]
 
     def connect(self, writes: bool = False) -> AbstractContextManager[Warehouse]:
         """Even a read-only connection keeps dbt out, so hold it for one request only."""
@@ -139,7 +139,11 @@ def find_project(
         settings=Settings.from_json(json.dumps(completed)),
         completed=completed,
         settings_digest=macro("settings_digests")["resolving_digest"],
-        judgements_seed=_seed(manifest, completed["judgements"]),
+        seeds={
+            setting: seed
+            for setting in ("judgements",)
+            if (seed := _seed(manifest, completed[setting]))
+        },
     )
 
 
@@ -195,5 +199,5 @@ def _seed(manifest: Any, call: Mapping[str, str] | None) -> Seed | None:
     return Seed(
         path=Path(node.root_path, node.original_file_path).resolve(),
         delimiter=node.config.delimiter,
-        column_types=node.config.column_types,
+        is_fully_refreshed=bool(node.config.full_refresh),
     )

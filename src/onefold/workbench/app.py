@@ -15,10 +15,10 @@ from starlette.staticfiles import StaticFiles
 from onefold.errors import OnefoldError
 from onefold.inspection.errors import BusyError, NotBuiltError, NotFoundError
 from onefold.inspection.project import Project
-from onefold.workbench.desk import Desk
-from onefold.workbench.pages import answers, entity, overview, reviews, search
+from onefold.workbench.pages import answers, changes, entity, overview, reviews, search
 from onefold.workbench.rendering import render
 from onefold.workbench.security import HOST_NAMES, same_origin_only
+from onefold.workbench.state import Workbench
 
 PROBLEMS: dict[type[Exception], tuple[int, str]] = {
     BusyError: (503, "The warehouse is busy"),
@@ -36,6 +36,7 @@ def create_app(project: Project) -> Starlette:
             *entity.ROUTES,
             *reviews.ROUTES,
             *answers.ROUTES,
+            *changes.ROUTES,
             Mount("/static", StaticFiles(packages=[("onefold.workbench", "static")])),
         ],
         middleware=[
@@ -44,7 +45,7 @@ def create_app(project: Project) -> Starlette:
         ],
         exception_handlers={OnefoldError: _problem, HTTPException: _problem},
     )
-    app.state.desk = Desk(project)
+    app.state.workbench = Workbench(project)
     return app
 
 

@@ -1,34 +1,41 @@
 """The templates, and what they may call."""
 
-import json
-import re
 from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
+from pydantic_core import to_json
+from starlette.datastructures import URL
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from onefold.inspection.phrases import counted
-from onefold.inspection.reading.records import Record
-from onefold.workbench.desk import Desk
+from onefold.workbench import wording
 from onefold.workbench.drawing import differences
 from onefold.workbench.drawing.scale import Scale
+from onefold.workbench.judgements.question import GROUPS
+from onefold.workbench.queries.summaries import record_title
+from onefold.workbench.state import Workbench
 
 Context = dict[str, Any]
+NOTICE = "notice"
 
 
 def render(
     request: Request, template: str, context: Context, status: int = 200
 ) -> Response:
-    desk = Desk.of(request)
+    workbench, token = Workbench.of(request), request.query_params.get(NOTICE, "")
+    here = URL(path=request.url.path, query=request.url.query)
     frame = {
         "request": request,
-        "here": request.url.path + (f"?{request.url.query}" * bool(request.url.query)),
-        "desk": desk,
-        # A page that stands in for another leaves the notice for it.
-        "notice": desk.take_notice() if status == 200 else desk.notice,
+        "here": str(here.remove_query_params(NOTICE)),
+        "workbench": workbench,
+        "undo_steps": workbench.last_undo_steps(request),
+        "notice": workbench.notices.get(token),
     }
+    # A page that stands in for another leaves the notice for it.
+    if status == 200:
+        workbench.notices.pop(token, None)
     return HTMLResponse(
         TEMPLATES.get_template(template).render(frame | context), status
     )
@@ -39,18 +46,13 @@ def url(path: str, **parameters: object) -> str:
     return f"{path}?{query}" if query else path
 
 
-def _form_value(record: Record) -> str:
+def _form_value(value: object) -> str:
     """As JSON, since a browser rewrites the line ends in a form."""
-    return json.dumps(record.name)
+    return to_json(value).decode()
 
 
 def _signed(amount: float, digits: int = 1) -> str:
     return f"{amount:+.{digits}f}".replace("-", "−") if round(amount, digits) else "0"
-
-
-def _readable(text: str) -> str:
-    """Turns "name=token_typo" into "name: token typo"."""
-    return re.sub(r"=(\w+)", lambda level: ": " + level[1].replace("_", " "), text)
 
 
 TEMPLATES = jinja2.Environment(
@@ -59,12 +61,17 @@ TEMPLATES = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
 )
 TEMPLATES.globals.update(
-    url=url, Scale=Scale, marked=differences.marked, agreement=differences.agreement
+    url=url,
+    Scale=Scale,
+    GROUPS=GROUPS,
+    wording=wording,
+    record_title=record_title,
+    marked=differences.marked,
+    agreement=differences.agreement,
 )
 TEMPLATES.filters.update(
     counted=counted,
     form_value=_form_value,
-    readable=_readable,
     number="{:,}".format,
     signed=_signed,
     words=lambda name: name.replace("_", " "),

@@ -34,9 +34,22 @@ class _Given(BaseModel):
     confidence: float | None = Field(None, ge=0, le=1)
 
 
-class _Message(BaseModel):
-    content: str | None = None
+class _Part(BaseModel):
+    type: str = "text"
+    text: str = ""
     refusal: str | None = None
+
+
+class _Message(BaseModel):
+    content: str | list[OnErrorOmit[_Part]] | None = None
+    refusal: str | None = None
+
+    @property
+    def parts(self) -> list[_Part]:
+        """A list may also hold the model's thoughts, as parts of other types."""
+        if isinstance(self.content, list):
+            return [*self.content, _Part(refusal=self.refusal)]
+        return [_Part(text=self.content or "", refusal=self.refusal)]
 
 
 class _Choice(BaseModel):
@@ -77,10 +90,12 @@ def read_answer(response: str) -> Answer:
         choice = _Completion.model_validate_json(response).choices[0]
     except ValidationError:
         return Answer(None, "The response is not a chat completion with a message.")
-    if choice.message.refusal:
-        return Answer(None, f"The model refused: {choice.message.refusal}")
+    parts = choice.message.parts
+    if refusals := [part.refusal for part in parts if part.refusal]:
+        return Answer(None, f"The model refused: {refusals[0]}")
+    text = "".join(part.text for part in parts if part.type in ("text", "output_text"))
     # Models put their thoughts, a sentence or a code fence around the object.
-    content = (choice.message.content or "").rpartition("</think>")[2]
+    content = text.rpartition("</think>")[2]
     try:
         given = _Given.model_validate_json(
             content[content.find("{") : content.rfind("}") + 1]

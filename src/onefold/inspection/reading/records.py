@@ -137,6 +137,12 @@ def values_of(entity_type: EntityType, table: pa.Table) -> list[Values]:
     ]
 
 
+def cleaned_as(attribute: Attribute, text: str) -> str | None:
+    """What the matchers would make of a text, as a value of this attribute."""
+    cleaned: str | None = cleaning.clean(attribute, pa.array([text])).values[0].as_py()
+    return cleaned
+
+
 def _require_built(attribute: str, table: pa.Table) -> None:
     if attribute not in table.column_names:
         raise NotBuiltError(f"the attribute '{attribute}' is newer than the last build")

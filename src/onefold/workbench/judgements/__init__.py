@@ -1,1 +1,1 @@
-"""The judgements seed: its rows, its text, and safe changes to it."""
+"""Answers, and the judgements in which they are kept."""

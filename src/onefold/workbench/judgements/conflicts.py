@@ -1,4 +1,4 @@
-"""Which judgements cannot stand together. A build refuses them."""
+"""What an answer does to earlier ones. A build refuses judgements that contradict."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -6,18 +6,19 @@ from collections.abc import Iterable, Sequence
 from networkx.utils import UnionFind
 
 from onefold.inspection.reading.records import RecordName
-from onefold.workbench.judgements.judgement import Judgement
+from onefold.workbench.judgements.judgement import Answer, Judgement, judgements_of
 
 
 class _Consistent:
     """Judgements taken one by one, as long as they agree with those before."""
 
     def __init__(self) -> None:
-        self._bundles: UnionFind[RecordName] = UnionFind()
+        self._components: UnionFind[RecordName] = UnionFind()
         self._apart: defaultdict[RecordName, list[RecordName]] = defaultdict(list)
 
     def take(self, judgement: Judgement) -> bool:
-        left, right = self._bundles[judgement.left], self._bundles[judgement.right]
+        components = self._components
+        left, right = components[judgement.left], components[judgement.right]
         if left == right:
             return judgement.is_same
         if not judgement.is_same:
@@ -25,12 +26,12 @@ class _Consistent:
             self._apart[right].append(left)
             return True
         fewer, more = sorted((left, right), key=lambda root: len(self._apart[root]))
-        if any(self._bundles[other] == more for other in self._apart[fewer]):
+        if any(components[other] == more for other in self._apart[fewer]):
             return False
-        self._bundles.union(left, right)
+        components.union(left, right)
         apart = self._apart.pop(more)
         apart += self._apart.pop(fewer)
-        self._apart[self._bundles[left]] = apart
+        self._apart[components[left]] = apart
         return True
 
 
@@ -40,39 +41,43 @@ def contradicting(judgements: Iterable[Judgement]) -> list[Judgement]:
     return [judgement for judgement in judgements if not consistent.take(judgement)]
 
 
-def displaced(
-    earlier: Sequence[Judgement], answer: Sequence[Judgement]
-) -> list[Judgement]:
-    """The earlier judgements that must go for an answer to stand, the oldest first.
+def displaced(earlier: Sequence[Answer], answer: Answer) -> list[Answer]:
+    """The earlier answers that must go for this one to stand. The newer ones stay.
 
     A contradiction that was there without the answer is not the answer's to settle.
     """
-    # A regrouping keeps records apart without saying whether they are related.
-    relations = {each.pair: each for each in answer if len(answer) == 1}
-    reworded = {
-        each
-        for each in earlier
-        if each.verdict == "related"
-        and (new := relations.get(each.pair))
-        and (each.left, each.relation) != (new.left, new.relation)
-    }
-    newest_first = [each for each in reversed(earlier) if each not in reworded]
-    broken = set(contradicting([*answer, *newest_first]))
-    reached = _reach(earlier, answer)
-    return [
-        each
-        for each in earlier
-        if each in reworded or (each in broken and each.left in reached)
-    ]
+    tied = must_linked(judgements_of(earlier), answer.records)
+    near = [each for each in earlier if each.records & tied]
+    standing, gone = list(answer.judgements), []
+    has_conflict = contradicting([*standing, *judgements_of(near)])
+    for each in reversed(near):
+        if _has_other_relation(each, answer) or (
+            has_conflict and contradicting([*standing, *each.judgements])
+        ):
+            gone.append(each)
+        else:
+            standing += each.judgements
+    return gone[::-1]
 
 
-def _reach(
-    earlier: Sequence[Judgement], answer: Sequence[Judgement]
+def must_linked(
+    judgements: Sequence[Judgement], records: Iterable[RecordName]
 ) -> set[RecordName]:
-    """The answer's records, and those that chains of must-links tie to them."""
-    bundles: UnionFind[RecordName] = UnionFind()
-    for each in earlier:
+    """These records, and those that chains of `same` judgements tie to them."""
+    components: UnionFind[RecordName] = UnionFind()
+    for each in judgements:
         if each.is_same:
-            bundles.union(each.left, each.right)
-    roots = {bundles[name] for each in answer for name in each.pair}
-    return {name for each in earlier for name in each.pair if bundles[name] in roots}
+            components.union(each.left, each.right)
+    roots = {components[name] for name in records}
+    return {name for name in components if components[name] in roots}
+
+
+def _has_other_relation(earlier: Answer, answer: Answer) -> bool:
+    """A regrouping keeps records apart without saying whether they are related."""
+    old, new = earlier.first, answer.first
+    return (
+        earlier.verdict == "related"
+        and answer.verdict != "regrouped"
+        and old.pair == new.pair
+        and (old.left, old.relation) != (new.left, new.relation)
+    )

@@ -1,118 +1,112 @@
-"""Changing the seed without losing what someone else wrote."""
+"""Saving and withdrawing whole answers, with consent to what else that does."""
 
-import os
-import shutil
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-
-from filelock import FileLock
+from dataclasses import dataclass, replace
 
 from onefold.errors import OnefoldError
-from onefold.workbench.judgements.conflicts import displaced
-from onefold.workbench.judgements.judgement import Judgement
-from onefold.workbench.judgements.names import Names
-from onefold.workbench.judgements.sheet import Sheet, parse, render
+from onefold.inspection.reading.records import RecordName
+from onefold.workbench.judgements.conflicts import displaced, must_linked
+from onefold.workbench.judgements.judgement import (
+    Answer,
+    Judgement,
+    as_answers,
+    judgements_of,
+)
+from onefold.workbench.seeds.file import SeedFile
+from onefold.workbench.seeds.names import Names
+from onefold.workbench.seeds.table import Cells
 
 
 @dataclass(frozen=True)
 class Change:
-    added: Sequence[Judgement] = ()
-    removed: Sequence[Judgement] = ()
+    """`entities` has the records of each entity that the person saw."""
+
+    added: Sequence[Answer] = ()
+    removed: Sequence[Answer] = ()
+    entities: Sequence[Collection[RecordName]] = ()
 
     @property
     def inverse(self) -> "Change":
         return Change(self.removed, self.added)
 
 
-class ConflictError(OnefoldError):
-    """An answer contradicts earlier judgements. Nothing was written."""
+@dataclass
+class ConsentError(OnefoldError):
+    """Nothing was written, since the change does more than the person has seen.
 
-    def __init__(self, earlier: Sequence[Judgement]) -> None:
-        super().__init__("This contradicts earlier answers.")
-        self.earlier = earlier
+    It replaces earlier answers, or joins `outsiders` too, `through` earlier answers.
+    """
+
+    replaced: Sequence[Answer]
+    through: Sequence[Answer]
+    outsiders: Collection[RecordName]
+
+    @property
+    def consents(self) -> list[str]:
+        return [f"replace {each.answer_id}" for each in self.replaced] + [
+            f"join {each.answer_id}" for each in self.through
+        ]
 
 
 @dataclass(frozen=True)
 class JudgementsFile:
-    """`lock` is a file outside the seeds folder, shared by all writers."""
+    file: SeedFile
+    names: Names
 
-    path: Path
-    lock: Path
-    delimiter: str = ","
-    names: Names = field(default_factory=Names)
+    def read(self) -> list[Answer]:
+        return self._answers(self.file.read().rows)
 
-    def read(self) -> Sheet:
-        return self._parse(self._content())
+    def apply(self, change: Change, consents: Collection[str] = ()) -> Change:
+        """Make a change, and return the part of it that the file did not have."""
 
-    def apply(self, change: Change, replacing: Collection[str] = ()) -> Change:
-        """Make a change, and return the part of it that the file did not have.
+        def changed(rows: Sequence[Cells]) -> tuple[list[Cells], Change]:
+            answers, made = _changed(self._answers(rows), change, consents)
+            return [each.cells for each in judgements_of(answers)], made
 
-        `replacing` has the digests of the judgements that may make way for it.
-        """
-        try:
-            with FileLock(self.lock):
-                while True:
-                    content = self._content()
-                    sheet, made = _changed(self._parse(content), change, replacing)
-                    if self._swap(content, render(sheet, self.delimiter)):
-                        return made
-        except OSError as error:
-            raise OnefoldError(
-                f"{self.path} could not be written: {error.strerror}. Close it in "
-                "other programs, check its permissions and try again."
-            ) from None
+        return self.file.rewrite(changed)
 
-    def _content(self) -> bytes:
-        try:
-            return self.path.read_bytes()
-        except FileNotFoundError:
-            return b""
-        except OSError as error:
-            raise OnefoldError(
-                f"{self.path} is unreadable: {error.strerror}."
-            ) from None
-
-    def _parse(self, content: bytes) -> Sheet:
-        try:
-            sheet = parse(content, self.delimiter)
-        except OnefoldError as error:
-            raise OnefoldError(f"{self.path.name} cannot be read: {error}") from None
-        judgements = tuple(map(self.names.respell, sheet.judgements))
-        return replace(sheet, judgements=judgements)
-
-    def _swap(self, old: bytes, new: bytes) -> bool:
-        """Replace the file whole, unless an editor, which takes no lock, changed it."""
-        target = self.path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{target.name}.draft")
-        try:
-            with draft.open("wb") as stream:
-                stream.write(new)
-                stream.flush()
-                os.fsync(stream.fileno())
-            if self._content() != old:
-                return False
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-            return True
-        finally:
-            draft.unlink(missing_ok=True)
+    def _answers(self, rows: Sequence[Cells]) -> list[Answer]:
+        written = list(map(Judgement.from_cells, rows))
+        meant = self.names.meant(name for each in written for name in each.pair)
+        return as_answers(
+            replace(each, left=meant[each.left], right=meant[each.right])
+            for each in written
+        )
 
 
 def _changed(
-    sheet: Sheet, change: Change, replacing: Collection[str]
-) -> tuple[Sheet, Change]:
-    withdrawn = set(change.removed)
-    standing = [each for each in sheet.judgements if each not in withdrawn]
-    in_the_way = displaced(standing, change.added)
-    if any(each.digest not in replacing for each in in_the_way):
-        raise ConflictError(in_the_way)
+    answers: list[Answer], change: Change, consents: Collection[str]
+) -> tuple[list[Answer], Change]:
+    withdrawn = {each.answer_id for each in change.removed}
+    withdrawn -= {each.answer_id for each in change.added}
+    kept = {each.answer_id: each for each in answers if each.answer_id not in withdrawn}
+    added = [each for each in change.added if each.answer_id not in kept]
+    replaced = [
+        kept.pop(each.answer_id)
+        for answer in added
+        for each in displaced(list(kept.values()), answer)
+    ]
+    joined = must_linked(judgements_of([*kept.values(), *added]), _bridges(change))
+    outsiders = joined.difference(*change.entities) if added else set()
+    through = [
+        answer
+        for answer in kept.values()
+        if any(each.is_same and each.pair & outsiders for each in answer.judgements)
+    ]
+    needed = ConsentError(replaced, through, outsiders)
+    if not set(needed.consents) <= set(consents):
+        raise needed
+    removed = [each for each in answers if each.answer_id not in kept]
+    return [*kept.values(), *added], Change(added, removed)
 
-    gone = withdrawn.union(in_the_way)
-    kept = [each for each in sheet.judgements if each not in gone]
-    present = set(kept)
-    added = [each for each in change.added if each not in present]
-    removed = [each for each in sheet.judgements if each in gone]
-    return replace(sheet, judgements=(*kept, *added)), Change(added, removed)
+
+def _bridges(change: Change) -> list[RecordName]:
+    """A record of each must-link that the change makes between two entities."""
+    entity_of = {
+        name: number for number, names in enumerate(change.entities) for name in names
+    }
+    return [
+        each.left
+        for each in judgements_of(change.added)
+        if each.is_same and entity_of.get(each.left) != entity_of.get(each.right)
+    ]

@@ -1,10 +1,12 @@
-"""One row of the judgements seed."""
+"""A row of the judgements seed, and the answer that some rows make together."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
 from onefold.inspection.reading.records import RecordName
+from onefold.workbench.seeds.table import Cells, Schema
 
 COLUMNS = (
     "entity_type",
@@ -17,12 +19,13 @@ COLUMNS = (
     "reason",
     "author",
 )
-VERDICTS = ("same", "different", "related")
+ANSWER_ID = "answer_id"
+SCHEMA = Schema(COLUMNS, {"verdict": ("same", "different", "related")})
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """`others` holds the columns that the user has added, such as a ticket number."""
+    """`others` holds the columns that a build ignores, such as a ticket number."""
 
     left: RecordName
     right: RecordName
@@ -30,10 +33,10 @@ class Judgement:
     relation: str = ""
     reason: str = ""
     author: str = ""
-    others: Mapping[str, str] = field(default_factory=dict, compare=False)
+    others: Cells = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
-    def from_cells(cls, cells: Mapping[str, str]) -> "Judgement":
+    def from_cells(cls, cells: Cells) -> "Judgement":
         entity_type = cells["entity_type"]
         return cls(
             RecordName(entity_type, cells["left_source"], cells["left_key"]),
@@ -46,7 +49,7 @@ class Judgement:
         )
 
     @property
-    def cells(self) -> dict[str, str]:
+    def cells(self) -> Cells:
         own = (
             *self.left,
             self.right.source,
@@ -71,8 +74,50 @@ class Judgement:
         """What a build makes of it, whoever wrote it and why."""
         return self.left, self.right, self.verdict, self.relation
 
+
+@dataclass(frozen=True)
+class Answer:
+    """Judgements that are given, replaced and withdrawn together.
+
+    The first has the two records that the question was about.
+    """
+
+    answer_id: str
+    judgements: Sequence[Judgement]
+
+    @classmethod
+    def of(cls, judgements: Sequence[Judgement]) -> "Answer":
+        """The id follows from the content, so a form that is sent twice saves once."""
+        answer_id = _id_of(judgements)
+        marked = [replace(each, others={ANSWER_ID: answer_id}) for each in judgements]
+        return cls(answer_id, marked)
+
     @property
-    def digest(self) -> str:
-        """Names the row in a form, wherever in the file it has moved since."""
-        cells = self.cells
-        return sha256(repr([cells[name] for name in COLUMNS]).encode()).hexdigest()[:20]
+    def first(self) -> Judgement:
+        return self.judgements[0]
+
+    @property
+    def records(self) -> set[RecordName]:
+        return {name for each in self.judgements for name in each.pair}
+
+    @property
+    def verdict(self) -> str:
+        is_plain = len(self.judgements) == 1 or all(j.is_same for j in self.judgements)
+        return self.first.verdict if is_plain else "regrouped"
+
+
+def as_answers(judgements: Iterable[Judgement]) -> list[Answer]:
+    """A row with no id, as one written by hand, is an answer by itself."""
+    by_id = defaultdict(list)
+    for each in judgements:
+        by_id[each.others.get(ANSWER_ID, "").strip() or _id_of([each])].append(each)
+    return [Answer(*each) for each in by_id.items()]
+
+
+def judgements_of(answers: Iterable[Answer]) -> list[Judgement]:
+    return [each for answer in answers for each in answer.judgements]
+
+
+def _id_of(judgements: Sequence[Judgement]) -> str:
+    """The letter keeps a spreadsheet from reading it as a number."""
+    return "a" + sha256(repr(judgements).encode()).hexdigest()[:12]

@@ -1,108 +1,140 @@
-"""The list of answers, and every request that changes the judgements file.
+"""The list of answers, and the requests that give and withdraw them."""
 
-A form names records and not entities, so it can be saved while dbt holds the warehouse.
-"""
+from collections.abc import Collection
+from dataclasses import replace
 
 from starlette.routing import Route
 
+from onefold.errors import OnefoldError
+from onefold.inspection.assist.store import read_suggestions
 from onefold.inspection.phrases import counted
-from onefold.workbench.answering import Answer, accepting, require_one_group
-from onefold.workbench.desk import Desk, Receipt
-from onefold.workbench.endpoints import Form, Visit, action, page
+from onefold.inspection.reading.records import RecordName
+from onefold.workbench.endpoints import Form, Outcome, PageRequest, action, page, parsed
 from onefold.workbench.judgements.file import Change
+from onefold.workbench.judgements.obstacles import require_one_group
+from onefold.workbench.judgements.question import (
+    MOST_REASON_CHARACTERS,
+    Question,
+    Reply,
+)
 from onefold.workbench.rendering import Context
+from onefold.workbench.state import Workbench
 
 PAGE_SIZE = 100
+GROUP_FIELD = "group of "
 
 
 @page("answers.html")
-def answers(visit: Visit) -> Context:
-    query, number = visit.parameter("q"), visit.number("page") or 1
-    standings = [
-        each
-        for each in visit.progress.standings[::-1]
-        for text in [" ".join(each.judgement.cells.values()).casefold()]
-        if all(word in text for word in query.casefold().split())
+def answers(request: PageRequest) -> Context:
+    query, number = request.parameter("q"), request.number("page") or 1
+    words = query.casefold().split()
+    found = [
+        status
+        for status in request.progress.answers[::-1]
+        if any(
+            all(word in " ".join(each.cells.values()).casefold() for word in words)
+            for each in status.answer.judgements
+        )
     ]
-    standings.sort(key=lambda each: each.status == "built")
-    shown = standings[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
+    found.sort(key=lambda each: each.state == "built")
+    shown = found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
     return {
         "query": query,
-        "standings": shown,
-        "summaries": visit.summaries(
-            *(each.left_entity_id for each in shown),
-            *(each.right_entity_id for each in shown),
+        "statuses": shown,
+        "summaries": request.summaries(
+            *(id_ for s in shown for id_ in s.entity_ids[0])
         ),
         "number": number,
-        "has_more": len(standings) > number * PAGE_SIZE,
+        "has_more": len(found) > number * PAGE_SIZE,
     }
 
 
 @action
-def answer(desk: Desk, form: Form) -> str:
-    pair, records = form.records("pair"), form.records("record")
-    verdict = form.text("verdict")
-    given = Answer(
-        verdict,
-        pair[::-1] if verdict == "related" and form.text("reversed") else pair,
-        {name: form.text(f"group{number}") for number, name in enumerate(records)},
-        form.text("relation").strip(),
-        form.text("reason"),
-        form.text("author").strip(),
-    )
-    if verdict == "suggested":
-        given = accepting(
-            desk.project, given, form.text("review"), form.text("suggestion")
-        )
-    judgements = given.judgements()
-    require_one_group(desk.project, judgements)
-    made = _apply(desk, form, Change(judgements))
+def answer(workbench: Workbench, form: Form) -> Outcome:
+    question = parsed(Question, form.text("question"))
+    given = question.answer(_reply(workbench, form))
+    entity_types = workbench.project.settings.entity_types
+    entity_type = entity_types.get(given.first.left.entity_type)
+    if entity_type and entity_type.group_key:
+        with workbench.connect() as warehouse:
+            require_one_group(warehouse, entity_type, given)
 
-    outcome = "regrouped" if given.verdict == "regroup" else given.verdict
-    desk.notice = f"Saved as {outcome}."
+    superseded = [
+        each
+        for each in workbench.judgements.read()
+        if each.answer_id in form.texts("supersedes")
+    ]
+    description = f"the answer “{given.verdict}” on {given.first.left}"
+    change = Change([given], superseded, question.entities)
+    made = _apply(workbench, form, change, description)
+
+    notice = f"Saved as {given.verdict}."
     if made.removed:
-        desk.notice += (
-            f" It replaced {counted(len(made.removed), 'earlier judgement')}."
-        )
-    if properties := desk.require_seed().describe():
-        desk.notice += f" {properties} now tells dbt how to load the seed."
-    return form.page("next")
+        notice += f" It replaced {counted(len(made.removed), 'earlier answer')}."
+    if properties := workbench.require_seed("judgements").describe():
+        notice += f" {properties} now tells dbt how to load the seed."
+    return Outcome(form.page("next"), notice)
 
 
 @action
-def withdraw(desk: Desk, form: Form) -> str:
-    rows = desk.require_seed().file.read().judgements
-    chosen = [each for each in rows if each.digest in form.texts("judgement")]
-    made = _apply(desk, form, Change(removed=chosen))
-    desk.notice = f"Withdrew {counted(len(made.removed), 'judgement')}."
-    return form.page("back")
+def withdraw(workbench: Workbench, form: Form) -> Outcome:
+    ids = form.texts("answer")
+    chosen = [each for each in workbench.judgements.read() if each.answer_id in ids]
+    if not chosen:
+        return Outcome(form.page("back"), "That answer was already withdrawn.")
+    count = counted(len(chosen), "answer")
+    _apply(workbench, form, Change(removed=chosen), f"the withdrawal of {count}")
+    return Outcome(form.page("back"), f"Withdrew {count}.")
 
 
-@action
-def undo(desk: Desk, form: Form) -> str:
-    wanted = form.text("receipt")
-    receipt = next((each for each in desk.receipts if each.receipt_id == wanted), None)
-    if receipt is None:
-        desk.notice = "That cannot be undone any more. Withdraw it under Answers."
-        return form.page("back")
-    desk.require_seed().file.apply(receipt.change.inverse, form.texts("replacing"))
-    desk.receipts = [each for each in desk.receipts if each is not receipt]
-    desk.notice = "Undone."
-    return receipt.page
+def _reply(workbench: Workbench, form: Form) -> Reply:
+    reply = Reply(
+        form.text("verdict"),
+        form.author,
+        form.text("reason"),
+        form.text("relation").strip(),
+        bool(form.text("reversed")),
+        {
+            parsed(RecordName, name.removeprefix(GROUP_FIELD)): form.text(name)
+            for name in form.fields
+            if name.startswith(GROUP_FIELD)
+        },
+    )
+    return _accepting(workbench, form, reply) if reply.verdict == "suggested" else reply
 
 
-@action
-def tidy(desk: Desk, form: Form) -> str:
-    seed = desk.require_seed()
-    seed.file.apply(Change())
-    desk.notice = f"Rewrote {seed.shown_path} as dbt reads it."
-    return form.page("back")
+def _accepting(workbench: Workbench, form: Form, reply: Reply) -> Reply:
+    """The reply that a suggestion gives, credited to its model and to the person."""
+    review_id = form.text("review")
+    with workbench.connect() as warehouse:
+        suggestion = read_suggestions(warehouse, [review_id]).get(review_id)
+    if suggestion is None or suggestion.suggestion_id != form.text("suggestion"):
+        raise OnefoldError("The suggestion has changed. Open the review again.")
+    return replace(
+        reply,
+        verdict=str(suggestion.verdict),
+        relation=suggestion.relation or "",
+        is_reversed=False,
+        reason=reply.reason or suggestion.reason[:MOST_REASON_CHARACTERS],
+        author=reply.author and suggestion.credit(reply.author),
+    )
 
 
-def _apply(desk: Desk, form: Form, change: Change) -> Change:
-    made = desk.require_seed().file.apply(change, form.texts("replacing"))
+def _apply(
+    workbench: Workbench, form: Form, change: Change, description: str
+) -> Change:
+    file = workbench.judgements
+    made = file.apply(change, form.texts("consent"))
+
+    def revert(consents: Collection[str]) -> bool:
+        present = {each.answer_id for each in file.read()}
+        if any(each.answer_id not in present for each in made.added):
+            return False
+        undone = file.apply(made.inverse, consents)
+        return bool(undone.added or undone.removed)
+
     if made.added or made.removed:
-        desk.receipts.append(Receipt(made, form.page("back")))
+        form.allow_undo(description, revert)
     return made
 
 
@@ -110,6 +142,4 @@ ROUTES = [
     Route("/answers", answers),
     Route("/answers", answer, methods=["POST"]),
     Route("/answers/withdraw", withdraw, methods=["POST"]),
-    Route("/answers/undo", undo, methods=["POST"]),
-    Route("/answers/tidy", tidy, methods=["POST"]),
 ]

@@ -1,6 +1,6 @@
 """One entity, and the page on which it is split."""
 
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from onefold.inspection.reading.entity import Entity, read_entity
@@ -12,9 +12,10 @@ from onefold.inspection.reading.records import (
     read_records,
 )
 from onefold.settings import EntityType
-from onefold.workbench.drawing.graph import lay_out
-from onefold.workbench.endpoints import Visit, page
-from onefold.workbench.queries.evidence import read_waterfall
+from onefold.workbench.drawing.graph import MOST_IN_A_RING, ring, spanning_tree
+from onefold.workbench.endpoints import PageRequest, page
+from onefold.workbench.queries.evidence import read_bars
+from onefold.workbench.queries.questions import read_question
 from onefold.workbench.queries.search import search_records
 from onefold.workbench.rendering import Context
 
@@ -24,33 +25,36 @@ MOST_LISTED = 25
 
 
 @page("entity.html")
-def entity(visit: Visit, entity_id: str) -> Context:
-    settings = visit.project.settings
-    found = read_entity(visit.warehouse, settings, entity_id, MOST_MEMBERS)
-    entity_type = visit.entity_type(found.entity_type)
-    records, scored = _graph_of(visit, entity_type, found)
-    bonds = [
+def entity(request: PageRequest, entity_id: str) -> Context:
+    settings = request.project.settings
+    found = read_entity(request.warehouse, settings, entity_id, MOST_MEMBERS)
+    entity_type = request.entity_type(found.entity_type)
+    records, scored = _graph_of(request, entity_type, found)
+    must_links = [
         each
         for each in found.judgements
-        if each.left_id in records and each.right_id in records
+        if each.verdict == "same" and {each.left_id, each.right_id} <= set(records)
     ]
-    links = {_name_of(link): link for link in scored}
-    # The weakest link that holds is the likeliest to be wrong.
-    weakest = next((link for link in scored[::-1] if link.is_match), None)
-    link = links.get(visit.parameter("link"), weakest or next(iter(scored), None))
+    tree, is_ring = spanning_tree(scored), len(records) <= MOST_IN_A_RING
+    # The weakest link that holds is the likeliest to be wrong, so it comes first.
+    ordered = [each.link for each in tree] + (scored[::-1] if is_ring else [])
+    links = {link: _name_of(link) for link in ordered}
+    asked = [link for link in links if links[link] == request.parameter("link")]
+    link = next(iter([*asked, *links]), None)
     edges = [(each.left_id, each.right_id) for each in scored if each.is_match]
-    edges += [(each.left_id, each.right_id) for each in bonds]
+    edges += [(each.left_id, each.right_id) for each in must_links]
     relationships, reviews = found.relationships, found.reviews
     return {
         "entity": found,
         "entity_type": entity_type,
         "records": records,
         "links": links,
-        "bonds": bonds,
-        "layout": records and lay_out(list(records), edges),
-        "waterfall": link and read_waterfall(visit.warehouse, entity_type, link),
+        "must_links": must_links,
+        "ring": records and is_ring and ring(list(records), edges),
+        "tree": tree,
+        "evidence": link and read_bars(request.warehouse, entity_type, link),
         "most_listed": MOST_LISTED,
-        "summaries": visit.summaries(
+        "summaries": request.summaries(
             entity_id,
             found.current_entity_id,
             *(each.entity_id for each in relationships[:MOST_LISTED]),
@@ -62,25 +66,29 @@ def entity(visit: Visit, entity_id: str) -> Context:
 
 
 @page("split.html")
-def split(visit: Visit, entity_id: str) -> Context | Response:
-    summary = visit.summaries(entity_id).get(entity_id)
+def split(request: PageRequest, entity_id: str) -> Context | Response:
+    summary = request.summaries(entity_id).get(entity_id)
     if summary is None or summary.record_count < 2:
-        return RedirectResponse(visit.request.url_for("entity", entity_id=entity_id))
-    query, entity_type = visit.parameter("q"), visit.entity_type(summary.entity_type)
+        return request.redirect(f"/entities/{entity_id}")
+    query, entity_type = (
+        request.parameter("q"),
+        request.entity_type(summary.entity_type),
+    )
     hits = search_records(
-        visit.warehouse,
-        visit.project.settings,
+        request.warehouse,
+        request.project.settings,
         query,
         MOST_TO_SPLIT,
         entity_id=entity_id,
     )
     found = [hit.record_id for hit in hits]
-    first = read_member_ids(visit.warehouse, entity_type, entity_id, MOST_TO_SPLIT)
+    first = read_member_ids(request.warehouse, entity_type, entity_id, MOST_TO_SPLIT)
     ids = dict.fromkeys([*found, *first])
-    records = read_records(visit.warehouse, entity_type, ids)
+    records = read_records(request.warehouse, entity_type, ids)
     return {
         "summary": summary,
         "entity_type": entity_type,
+        "question": read_question(request.warehouse, entity_type, [entity_id]),
         "query": query,
         "found": found,
         "records": [records[each] for each in ids if each in records],
@@ -88,15 +96,15 @@ def split(visit: Visit, entity_id: str) -> Context | Response:
 
 
 def _graph_of(
-    visit: Visit, entity_type: EntityType, entity: Entity
+    request: PageRequest, entity_type: EntityType, entity: Entity
 ) -> tuple[dict[str, Record], list[Link]]:
     """The members shown, and those that their best links lead to."""
     records = {member.record.record_id: member.record for member in entity.members}
     if len(records) == entity.record_count:
         return records, entity.links
     names = {member.link for member in entity.members if member.link}
-    records |= read_named_records(visit.warehouse, entity_type, names)
-    return records, read_links(visit.warehouse, entity_type, records)
+    records |= read_named_records(request.warehouse, entity_type, names)
+    return records, read_links(request.warehouse, entity_type, records)
 
 
 def _name_of(link: Link) -> str:

@@ -6,9 +6,8 @@ from starlette.routing import Route
 
 from onefold.inspection.warehouse import Row
 from onefold.settings import EntityType
-from onefold.workbench.desk import Desk
 from onefold.workbench.drawing.histogram import Histogram, histogram
-from onefold.workbench.endpoints import Visit, page
+from onefold.workbench.endpoints import PageRequest, page
 from onefold.workbench.queries import overview as queries
 from onefold.workbench.queries.evidence import read_threshold
 from onefold.workbench.queries.search import largest_entities
@@ -20,17 +19,17 @@ MOST_LARGEST = 6
 
 
 @page("overview.html")
-def overview(visit: Visit) -> Context:
-    name = visit.parameter("type") or next(
-        iter(visit.project.settings.entity_types), ""
+def overview(request: PageRequest) -> Context:
+    name = request.parameter("type") or next(
+        iter(request.project.settings.entity_types), ""
     )
     if not name:
         return {"entity_type": None}
-    warehouse, entity_type = visit.warehouse, visit.entity_type(name)
+    warehouse, entity_type = request.warehouse, request.entity_type(name)
     weights = queries.read_weights(warehouse, name)
     bins = queries.read_score_bins(warehouse, name, LEAST_BITS, MOST_BITS)
     largest = largest_entities(warehouse, name, MOST_LARGEST)
-    summaries = visit.summaries(*largest)
+    summaries = request.summaries(*largest)
     return {
         "entity_type": entity_type,
         "sources": queries.read_sources(warehouse, name),
@@ -39,17 +38,17 @@ def overview(visit: Visit) -> Context:
         "weights": weights,
         "histograms": {
             matcher: _histogram(
-                visit, entity_type, matcher, bins[matcher], weights[matcher]
+                request, entity_type, matcher, bins[matcher], weights[matcher]
             )
             for matcher in entity_type.matchers
             if matcher in bins
         },
-        "identifiers": Desk.of(visit.request).identifiers.of(name),
+        "identifiers": request.workbench.identifiers.of(name),
     }
 
 
 def _histogram(
-    visit: Visit,
+    request: PageRequest,
     entity_type: EntityType,
     name: str,
     bins: list[Row],
@@ -59,7 +58,7 @@ def _histogram(
     per_bin = 1 if matcher.kind == "learned" else 100
     own = weights[0]["decision_bits"] if weights else matcher.least_score
     marks = {"match": own * per_bin}
-    taken = read_threshold(visit.warehouse, entity_type, name)
+    taken = read_threshold(request.warehouse, entity_type, name)
     if taken is not None and not math.isclose(taken, own, abs_tol=1e-6):
         marks["resolver"] = taken * per_bin
     if possible := [row for row in bins if row["decision"] == "POSSIBLE_MATCH"]:

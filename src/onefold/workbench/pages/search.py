@@ -3,7 +3,7 @@
 from starlette.routing import Route
 
 from onefold.inspection.errors import NotFoundError
-from onefold.workbench.endpoints import Visit, page
+from onefold.workbench.endpoints import PageRequest, page
 from onefold.workbench.queries.search import (
     Hit,
     find_entities_by_id,
@@ -17,12 +17,12 @@ MOST_RECORDS = 400
 
 
 @page("search.html")
-def search(visit: Visit) -> Context:
-    warehouse, settings = visit.warehouse, visit.project.settings
-    query, entity_type = visit.parameter("q"), visit.parameter("type") or None
+def search(request: PageRequest) -> Context:
+    warehouse, settings = request.warehouse, request.project.settings
+    query, entity_type = request.parameter("q"), request.parameter("type") or None
     merging = None
-    if entity_id := visit.parameter("merge"):
-        merging = visit.summaries(entity_id).get(entity_id)
+    if entity_id := request.parameter("merge"):
+        merging = request.summaries(entity_id).get(entity_id)
         if merging is None:
             raise NotFoundError(f"No entity has the id {entity_id}.")
         entity_type = merging.entity_type
@@ -36,12 +36,14 @@ def search(visit: Visit) -> Context:
     else:
         ids = largest_entities(warehouse, entity_type, MOST_ENTITIES)
     ids = [each for each in dict.fromkeys(ids) if each != entity_id]
-    summaries = visit.summaries(*ids[:MOST_ENTITIES])
+    summaries = request.summaries(*ids[:MOST_ENTITIES])
+    retired = [each for each in summaries.values() if each.state == "retired"]
     return {
         "query": query,
         "entity_type": entity_type,
         "merging": merging,
         "results": [summaries[each] for each in ids[:MOST_ENTITIES]],
+        "successors": request.summaries(*(each.current_entity_id for each in retired)),
         "hits": best,
         "has_more": len(ids) > MOST_ENTITIES or len(hits) == MOST_RECORDS,
     }

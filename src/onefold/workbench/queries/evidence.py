@@ -18,15 +18,13 @@ from onefold.inspection.scoring import Pair, score_alone
 from onefold.inspection.warehouse import Warehouse
 from onefold.primitives.odds import bits_of
 from onefold.settings import EntityType, Matcher
-from onefold.workbench.drawing.waterfall import Waterfall, waterfall
+from onefold.workbench.drawing.evidence import Evidence, evidence
 
 # A least score of 0 or 1 is infinitely many bits.
 MOST_BITS = 53
 
 
-def read_waterfall(
-    warehouse: Warehouse, entity_type: EntityType, link: Link
-) -> Waterfall:
+def read_bars(warehouse: Warehouse, entity_type: EntityType, link: Link) -> Evidence:
     """Only the learned matcher stores its evidence. Others compare the pair again."""
     matcher = entity_type.matchers.get(link.matcher)
     terms: Sequence[Term] = ()
@@ -38,7 +36,7 @@ def read_waterfall(
             pair = Pair(link.left_id, link.right_id, link.matcher)
             scored = score_alone(warehouse, entity_type, pair)
             terms = _without_frequencies(matcher, terms_of(entity_type, scored))
-    return waterfall(link, terms, read_threshold(warehouse, entity_type, link.matcher))
+    return evidence(link, terms, read_threshold(warehouse, entity_type, link.matcher))
 
 
 def read_threshold(

@@ -1,7 +1,9 @@
 """Counts and distributions over a whole entity type."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager
 from threading import Lock
 
 from onefold.inspection.project import Project
@@ -96,8 +98,10 @@ class PromiscuousIdentifiers:
 
     PATIENCE_SECONDS = 0.2
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(
+        self, project: Project, connect: Callable[[], AbstractContextManager[Warehouse]]
+    ) -> None:
+        self._project, self._connect = project, connect
         self._worker = ThreadPoolExecutor(1)
         self._lock = Lock()
         self._counts: dict[int, Future[list[Row]]] = {}
@@ -116,7 +120,7 @@ class PromiscuousIdentifiers:
         return [row for row in count.result() if row["entity_type_a"] == entity_type]
 
     def _count(self) -> list[Row]:
-        with self._project.connect() as warehouse:
+        with self._connect() as warehouse:
             return warehouse.rows(
                 """
                 select *, count(*) over (partition by entity_type_a) as total

@@ -1,4 +1,4 @@
-"""How the judgements file stands to the last build."""
+"""How the answers in the judgements file stand to the last build."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,42 +6,85 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from onefold.inspection.reading.history import read_latest_names
-from onefold.inspection.reading.records import locate
+from onefold.inspection.reading.records import RecordName, locate
 from onefold.inspection.warehouse import Warehouse
-from onefold.workbench.judgements.judgement import COLUMNS, Judgement
+from onefold.workbench.judgements.judgement import (
+    COLUMNS,
+    Answer,
+    Judgement,
+    as_answers,
+    judgements_of,
+)
+
+State = Literal["built", "waiting", "ignored", "withdrawn"]
+EntityPair = tuple[str | None, str | None]
 
 
 @dataclass(frozen=True)
-class Standing:
-    """A judgement, and the entities that its records were in at the last build."""
+class AnswerStatus:
+    """`entity_ids` has, for each judgement, its records' entities at the last build."""
 
-    judgement: Judgement
-    left_entity_id: str | None
-    right_entity_id: str | None
-    status: Literal["built", "waiting", "ignored", "withdrawn"]
+    answer: Answer
+    entity_ids: Sequence[EntityPair]
+    state: State
 
 
 @dataclass(frozen=True)
 class Progress:
-    """`answered` has the judgements that will close each review, by its id."""
+    """`answered` has the ids of the reviews that the next build will close."""
 
-    standings: list[Standing]
-    answered: Mapping[str, list[Standing]]
+    answers: list[AnswerStatus]
+    answered: set[str]
     open_reviews: Mapping[str, int]
 
     @property
-    def unbuilt(self) -> list[Standing]:
-        return [s for s in self.standings if s.status in ("waiting", "withdrawn")]
+    def unbuilt(self) -> list[AnswerStatus]:
+        return [each for each in self.answers if each.state in ("waiting", "withdrawn")]
 
-    def about(self, entity_id: str) -> list[Standing]:
+    def about(self, entity_id: str) -> list[AnswerStatus]:
         return [
             each
-            for each in self.standings
-            if entity_id in (each.left_entity_id, each.right_entity_id)
+            for each in self.answers
+            if any(entity_id in pair for pair in each.entity_ids)
         ]
 
 
-def _read_built(warehouse: Warehouse) -> list[Standing]:
+def read_progress(warehouse: Warehouse, in_file: Sequence[Answer] | None) -> Progress:
+    """With no file to read, the built judgements stand in for it."""
+    built = _read_built(warehouse)
+    answers = as_answers(built) if in_file is None else in_file
+    latest = read_latest_names(warehouse)
+    renamed = {
+        each: replace(each, left=latest(each.left), right=latest(each.right))
+        for each in judgements_of(answers)
+    }
+    places = locate(warehouse, {name for j in renamed.values() for name in j.pair})
+    built_effects = {each.effect: pair for each, pair in built.items()}
+
+    def entity_of(name: RecordName) -> str | None:
+        return places[name].entity_id if name in places else None
+
+    def status(answer: Answer) -> AnswerStatus:
+        pairs, states = [], set[State]()
+        for each in map(renamed.__getitem__, answer.judgements):
+            read = built_effects.get(each.effect)
+            left, right = read or (entity_of(each.left), entity_of(each.right))
+            pairs.append((left, right))
+            # A build that a gate stopped has read the judgement, and changed no entity.
+            is_built = read and (left == right) == each.is_same
+            if left and right:
+                states.add("built" if is_built else "waiting")
+        if "waiting" in states:
+            return AnswerStatus(answer, pairs, "waiting")
+        return AnswerStatus(answer, pairs, "built" if states else "ignored")
+
+    effects = {each.effect for each in renamed.values()}
+    withdrawn = {each: built[each] for each in built if each.effect not in effects}
+    statuses = [*_as_withdrawn(withdrawn), *map(status, answers)]
+    return Progress(statuses, *_reviews(warehouse, statuses))
+
+
+def _read_built(warehouse: Warehouse) -> dict[Judgement, EntityPair]:
     """Their records are found by id, since a judgement may have a former key."""
     rows = warehouse.rows(
         f"""
@@ -50,83 +93,57 @@ def _read_built(warehouse: Warehouse) -> list[Standing]:
         from $onefold__judgements as judged
         left join $onefold__crosswalk as lefts on left_id = lefts.record_id
         left join $onefold__crosswalk as rights on right_id = rights.record_id
-        order by all
+        order by verdict, judged.{", judged.".join(COLUMNS)}
         """
     )
-    return [
-        Standing(
-            Judgement.from_cells({name: row[name] or "" for name in COLUMNS}),
+    return {
+        Judgement.from_cells({name: row[name] or "" for name in COLUMNS}): (
             row["left_entity_id"],
             row["right_entity_id"],
-            "built",
         )
         for row in rows
-    ]
+    }
 
 
-def read_progress(
-    warehouse: Warehouse, in_file: Sequence[Judgement] | None
-) -> Progress:
-    """With no file to read, the built judgements stand in for it."""
-    built = {each.judgement.effect: each for each in _read_built(warehouse)}
-    written = (
-        [each.judgement for each in built.values()] if in_file is None else in_file
-    )
-    latest = read_latest_names(warehouse)
-    today = [
-        replace(each, left=latest(each.left), right=latest(each.right))
-        for each in written
+def _as_withdrawn(built: Mapping[Judgement, EntityPair]) -> list[AnswerStatus]:
+    """A build keeps no answer's id, so its rows are told by author, reason and entity."""
+    groups = defaultdict(list)
+    for each, (entity_id, _) in built.items():
+        groups[each.author, each.reason, entity_id].append(each)
+    return [
+        AnswerStatus(Answer.of(rows), [built[each] for each in rows], "withdrawn")
+        for rows in groups.values()
     ]
-    places = locate(warehouse, {name for each in today for name in each.pair})
-    entities = {name: place.entity_id for name, place in places.items()}
-
-    effects = {each.effect for each in today}
-    standings = [
-        replace(each, status="withdrawn")
-        for effect, each in built.items()
-        if effect not in effects
-    ]
-    for each, renamed in zip(written, today, strict=True):
-        left, right = entities.get(renamed.left), entities.get(renamed.right)
-        if read := built.get(renamed.effect):
-            left, right = read.left_entity_id, read.right_entity_id
-        # A build that a gate stopped has read the judgement, and changed no entity.
-        is_built = read and (left == right) == each.is_same
-        standings.append(
-            Standing(each, left, right, "built" if is_built else "waiting")
-            if left and right
-            else Standing(each, left, right, "ignored")
-        )
-    return Progress(standings, *_reviews(warehouse, standings))
 
 
 def _reviews(
-    warehouse: Warehouse, standings: list[Standing]
-) -> tuple[dict[str, list[Standing]], dict[str, int]]:
-    by_pair = defaultdict(list)
-    for each in standings:
-        if each.status == "waiting":
-            pair = sorted(map(str, (each.left_entity_id, each.right_entity_id)))
-            by_pair["".join(pair)].append(each)
+    warehouse: Warehouse, statuses: list[AnswerStatus]
+) -> tuple[set[str], dict[str, int]]:
+    pairs = {
+        "".join(sorted(map(str, pair)))
+        for each in statuses
+        if each.state == "waiting"
+        for pair in each.entity_ids
+    }
     rows = warehouse.rows(
         """
         with reviews as (
             select
                 *,
                 least(left_entity_id, right_entity_id)
-                    || greatest(left_entity_id, right_entity_id) as pair,
-                pair in (select unnest($pairs::text[])) as is_answered
+                    || greatest(left_entity_id, right_entity_id)
+                    in (select unnest($pairs::text[])) as is_answered
             from $onefold__reviews
         )
         select
             entity_type,
             count(*) filter (not is_answered) as open_count,
-            list([review_id, pair]) filter (is_answered) as answered
+            list(review_id) filter (is_answered) as answered
         from reviews group by entity_type
         """,
-        pairs=list(by_pair),
+        pairs=list(pairs),
     )
     return (
-        {id_: by_pair[pair] for row in rows for id_, pair in row["answered"] or []},
+        {review_id for row in rows for review_id in row["answered"] or []},
         {row["entity_type"]: row["open_count"] for row in rows},
     )

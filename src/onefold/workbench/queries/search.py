@@ -3,17 +3,24 @@
 import re
 from dataclasses import dataclass
 
+from anyascii import anyascii
 from duckdb import ColumnExpression
 
+from onefold.inspection.reading.records import cleaned_as
 from onefold.inspection.warehouse import Warehouse
-from onefold.settings import Settings
+from onefold.settings import Attribute, Settings
 
 MOST_WORDS = 8
 # The scan stops here, so that a common word costs less than a rare one.
 MOST_RANKED = 20_000
-PHONE_NUMBER = re.compile(r"\+?[ ().-]*(\d[ ().-]*){7,}", re.ASCII)
+PHONE_NUMBER = re.compile(r"\W*(\d\W*){7,}")
 # So that a number is found with or without its country's or trunk's prefix.
 PHONE_DIGITS = 9
+# The types of which one value has spellings that no word search can see through.
+CLEANED_TYPES = ("birth_date", "datetime", "domain", "phone", "postcode", "tax_id")
+# Latin letters, such as ø and ß, that are no plain letter with an accent.
+OWN_LETTERS = {letter: anyascii(letter) for letter in "ßæðøþđħıĳĸŀłŋœŧſə"}
+APOSTROPHES = "'`‘’ʻʼ´′"
 
 
 @dataclass(frozen=True)
@@ -32,18 +39,22 @@ def search_records(
     entity_type: str | None = None,
     entity_id: str | None = None,
 ) -> list[Hit]:
-    """Records that have every word, in any letter case and with any accents."""
-    words = query.replace(":", " ").split()[:MOST_WORDS]
+    """Records that have every word, or the value that the whole query is cleaned to."""
+    parts = (part.strip('."“”()') for part in re.split(r"[\s,;:]+", query))
+    words = [part for part in parts if part.strip(APOSTROPHES)][:MOST_WORDS]
     if not words:
         return []
     built = warehouse.table("from $onefold__observations limit 0").column_names
-    types = {
-        str(ColumnExpression(attribute.name)): attribute.type
+    attributes = [
+        attribute
         for each in settings.entity_types.values()
         for attribute in each.attributes.values()
         if attribute.name in built
+    ]
+    types = {str(ColumnExpression(each.name)): each.type for each in attributes}
+    parameters: dict[str, object] = {
+        f"word{number}": word for number, word in enumerate(words)
     }
-    parameters = {f"word{number}": word for number, word in enumerate(words)}
     conditions = [
         " and ".join(f"contains(_text, {_folded('$' + name)})" for name in parameters)
     ]
@@ -51,15 +62,19 @@ def search_records(
     if phones and PHONE_NUMBER.fullmatch(query):
         parameters["digits"] = re.sub(r"\D", "", query)[-PHONE_DIGITS:]
         conditions += [
-            f"contains(translate({column}::text, ' ().-/', ''), $digits)"
+            f"contains(regexp_replace({column}::text, '[^0-9]', '', 'g'), $digits)"
             for column in phones
         ]
+    if equal := _ids_with_value(warehouse, attributes, query):
+        parameters["equal"] = equal
+        conditions.append("record_id in (select unnest($equal))")
     text = f"concat_ws(' ', {', '.join(['source_name', 'record_key', *types])})"
     rows = warehouse.rows(
         f"""
-        with matching as not materialized (
+        with texts as not materialized (select *, {text} as _all from $onefold__observations),
+        matching as not materialized (
             select record_id, record_key, _text
-            from (select *, {_folded(text)} as _text from $onefold__observations)
+            from (select *, {_folded("_all")} as _text from texts)
             where
                 ({" or ".join(conditions)})
                 and ($type is null or entity_type = $type)
@@ -121,5 +136,34 @@ def largest_entities(
     return [row["entity_id"] for row in rows]
 
 
+def _ids_with_value(
+    warehouse: Warehouse, attributes: list[Attribute], query: str
+) -> list[str]:
+    values = {
+        (attribute.name, cleaned)
+        for attribute in attributes
+        if attribute.type in CLEANED_TYPES and (cleaned := cleaned_as(attribute, query))
+    }
+    return [
+        row["record_id"]
+        for name, cleaned in values
+        for row in warehouse.rows(
+            f"""
+            select record_id from $int_onefold__cleaned_records
+            where list_contains({ColumnExpression(f"cleaned__{name}")}, $cleaned)
+            limit {MOST_RANKED}
+            """,
+            cleaned=cleaned,
+        )
+    ]
+
+
 def _folded(text: str) -> str:
-    return f"strip_accents(lower({text}))"
+    """SQL for a text as the matchers compare it: no case, accents or apostrophes."""
+    plain = f"strip_accents(lower({text}))"
+    for written, meant in (
+        OWN_LETTERS | dict.fromkeys(APOSTROPHES[1:], "") | dict.fromkeys("‐‑–—", "-")
+    ).items():
+        plain = f"replace({plain}, '{written}', '{meant}')"
+    is_ascii = f"strlen({text}) = length({text})"
+    return f"replace(if({is_ascii}, lower({text}), {plain}), chr(39), '')"

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from onefold.inspection.reading.records import Record
 from onefold.inspection.warehouse import Row, Warehouse
 from onefold.settings import EntityType, Settings
 
@@ -14,6 +15,7 @@ class Summary:
     entity_type: str
     entity_id: str
     state: str
+    current_entity_id: str | None
     record_count: int
     title: str
     details: list[str]
@@ -34,6 +36,11 @@ def read_summaries(
     return {row["entities"]["entity_id"]: _summary(settings, **row) for row in rows}
 
 
+def record_title(entity_type: EntityType, record: Record) -> str:
+    values = {name: record.accepted(name) for name in entity_type.attributes}
+    return _phrases(entity_type, values)[0]
+
+
 def _summary(settings: Settings, entities: Row, golden: Row | None) -> Summary:
     entity_type = settings.entity_types.get(entities["entity_type"])
     title, *details = _phrases(entity_type, golden) if entity_type and golden else [""]
@@ -41,6 +48,7 @@ def _summary(settings: Settings, entities: Row, golden: Row | None) -> Summary:
         entities["entity_type"],
         entities["entity_id"],
         entities["state"],
+        entities["current_entity_id"],
         entities["record_count"],
         title or f"{entities['entity_type']} {entities['entity_id'][:8]}",
         details,

@@ -1,43 +1,40 @@
-"""The judgements seed's place in the dbt project, and what dbt must be told of it."""
+"""A seed's place in the dbt project, and what dbt must be told of it."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
 
+from onefold.errors import OnefoldError
 from onefold.inspection.project import Project
-from onefold.workbench.judgements.file import JudgementsFile
-from onefold.workbench.judgements.judgement import COLUMNS
-from onefold.workbench.judgements.names import Names
-
-DEFAULT_NAME = "onefold_judgements"
-CONFIG = """\
-config:
-  full_refresh: true
-  column_types: {left_key: string, right_key: string}"""
-TEXT_TYPES = ("varchar", "text", "string")
+from onefold.workbench.seeds.file import SeedFile
+from onefold.workbench.seeds.table import Schema
 
 
 @dataclass(frozen=True)
-class JudgementsSeed:
-    """The seed that the settings name, or else the one that a first answer creates."""
+class ProjectSeed:
+    """The seed that a setting names, or else the one that a first change creates."""
 
     project: Project
-    file: JudgementsFile
+    setting: str
+    file: SeedFile
 
     @classmethod
-    def of(cls, project: Project) -> "JudgementsSeed | None":
-        """None if the judgements come from a relation that is no file of the project."""
-        lock = project.folder / "target" / "onefold" / "judgements.lock"
-        names = Names.of(project.completed["entity_types"])
-        if seed := project.judgements_seed:
-            return cls(project, JudgementsFile(seed.path, lock, seed.delimiter, names))
-        if project.completed["judgements"]:
+    def of(cls, project: Project, setting: str, schema: Schema) -> "ProjectSeed | None":
+        """None if the setting names a relation that is no file of the project."""
+        lock = project.folder / "target" / "onefold" / f"{setting}.lock"
+        if seed := project.seeds.get(setting):
+            file = SeedFile(seed.path, lock, schema, seed.delimiter)
+        elif project.completed[setting]:
             return None
-        path = project.seed_folder / f"{DEFAULT_NAME}.csv"
-        return cls(project, JudgementsFile(path, lock, names=names))
+        else:
+            file = SeedFile(
+                project.seed_folder / f"onefold_{setting}.csv", lock, schema
+            )
+        return cls(project, setting, file)
 
     @property
     def name(self) -> str:
@@ -49,44 +46,56 @@ class JudgementsSeed:
         return path.relative_to(folder) if path.is_relative_to(folder) else path
 
     @property
+    def problems(self) -> tuple[str | None, Sequence[str]]:
+        """Why the file cannot be read, and what would keep dbt from loading it."""
+        try:
+            return None, self.file.read().load_problems
+        except OnefoldError as error:
+            return str(error), ()
+
+    @property
     def missing_setting(self) -> str | None:
         """The line that the user has yet to add to the `onefold` var."""
         given = (self.project.folder / "dbt_project.yml").read_text("utf-8")
-        if self.project.judgements_seed or re.search(
-            rf"^[^#\n]*judgements:.*ref\(.{self.name}.\)", given, re.MULTILINE
+        if self.setting in self.project.seeds or re.search(
+            rf"^[^#\n]*{self.setting}:.*ref\(.{self.name}.\)", given, re.MULTILINE
         ):
             return None
-        return f"judgements: \"ref('{self.name}')\""
+        return f"{self.setting}: \"ref('{self.name}')\""
 
     @property
     def missing_config(self) -> str | None:
         """What the user has yet to add to their own description of the seed."""
-        if self._is_typed or (described := self._description()) is None:
+        if self._is_fully_refreshed or (described := self._description()) is None:
             return None
         match described:
             case {"config": {"full_refresh": True}}:
                 return None
-        return CONFIG
+        return self._config
 
     def describe(self) -> Path | None:
         """Write a properties file, if the seed needs one. Returns its path.
 
-        Left alone, dbt guesses each column's type at the first build and keeps it:
+        Left alone, dbt keeps the columns and types that it found at the first build:
         an empty `relation` becomes a number, and the first real one fails to load.
         """
         path = self.file.path.with_name(f"_{self.name}.yml")
-        if self._is_typed or path.exists() or self._description() is not None:
+        if self._is_fully_refreshed or path.exists() or self._description() is not None:
             return None
-        indented = "".join(f"    {line}\n" for line in CONFIG.splitlines())
+        indented = "".join(f"    {line}\n" for line in self._config.splitlines())
         path.write_text(f"seeds:\n  - name: {self.name}\n{indented}", "utf-8")
         return self.shown_path.with_name(path.name)
 
     @property
-    def _is_typed(self) -> bool:
-        seed = self.project.judgements_seed
-        return seed is not None and all(
-            seed.column_types.get(name, "").lower() in TEXT_TYPES for name in COLUMNS
-        )
+    def _config(self) -> str:
+        exact = (n for n in self.file.schema.columns if n.endswith(("key", "value")))
+        types = ", ".join(f"{name}: string" for name in exact)
+        return f"config:\n  full_refresh: true\n  column_types: {{{types}}}"
+
+    @property
+    def _is_fully_refreshed(self) -> bool:
+        seed = self.project.seeds.get(self.setting)
+        return seed is not None and seed.is_fully_refreshed
 
     def _description(self) -> object:
         """The seed's entry in a properties file. dbt refuses a second one."""

@@ -8,7 +8,7 @@ the warehouse, as `unguard` does here.
 import re
 
 # A spreadsheet that expects another separator starts a new cell after these.
-_SEPARATORS = ";\t\n"
+_SEPARATORS = ";\t\n\r"
 
 _SAFE_START = re.compile(r"[^\W\d_]|[1-9][0-9]{0,8}\Z|\Z")
 _MISREAD_WORD = re.compile(
@@ -26,4 +26,4 @@ def guard(text: str) -> str:
 
 
 def unguard(cell: str) -> str:
-    return _GUARD.sub("", cell)
+    return _GUARD.sub("", cell.lstrip(" "))

@@ -1,0 +1,1 @@
+"""The CSV files of the dbt project that the workbench writes."""
