@@ -33,6 +33,8 @@ with tempfile.TemporaryDirectory() as folder:
         .invoke(
             [
                 *("parse", "--quiet", "--no-write-json", "--log-level-file", "none"),
+                # Its threads would be missing after a fork, and waited for.
+                "--no-static-parser",
                 *("--project-dir", REPOSITORY, "--profiles-dir", REPOSITORY),
                 *("--target-path", folder, "--log-path", folder),
             ]
