@@ -11,11 +11,12 @@ from onefold.cli.check import check
 from onefold.cli.dossier import dossier
 from onefold.cli.erase import erase
 from onefold.cli.explain import explain
+from onefold.cli.plan import plan
 from onefold.cli.workbench import workbench
 
 
 @click.group(
-    commands=[assist, check, dossier, erase, explain, workbench],
+    commands=[assist, check, dossier, erase, explain, plan, workbench],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="onefold")

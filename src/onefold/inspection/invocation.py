@@ -12,12 +12,13 @@ OPERATION_ERRORS = "RunningOperationCaughtError", "RunningOperationUncaughtError
 
 @dataclass(frozen=True)
 class Invocation:
-    """dbt's own options. dbt fills in those that are None."""
+    """dbt's own options. dbt fills in those that are None, and parses unless it has a manifest."""
 
     project_dir: Path | None = None
     profiles_dir: Path | None = None
     target: str | None = None
     vars: str | None = None
+    manifest: Any = None
 
     def run(self, *arguments: str) -> Any:
         """The result of a dbt command, which prints nothing and sends nothing."""
@@ -36,7 +37,7 @@ class Invocation:
             "--vars": self.vars,
         }
         events: list[Any] = []
-        outcome = dbtRunner(callbacks=[events.append]).invoke(
+        outcome = dbtRunner(self.manifest, callbacks=[events.append]).invoke(
             [
                 *arguments,
                 *(f"{name}={value}" for name, value in options.items() if value),
