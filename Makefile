@@ -2,10 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 SPARK_INSTALLED := .venv/.spark-installed
+WAREHOUSES_INSTALLED := .venv/.warehouses-installed
 
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
-.PHONY: demo workbench test test-spark lint lint-sql lint-python bench attribute-types lock
+.PHONY: demo workbench test test-spark test-warehouses lint lint-sql lint-python bench attribute-types lock
 
 demo: $(INSTALLED)
 	$(BIN)/dbt build
@@ -16,10 +17,13 @@ workbench: demo
 	$(BIN)/onefold workbench
 
 test: lint
-	$(BIN)/pytest --numprocesses auto --dist loadfile --ignore integration_tests/spark
+	$(BIN)/pytest --numprocesses auto --dist loadfile --ignore integration_tests/spark --ignore integration_tests/warehouses
 
 test-spark: $(SPARK_INSTALLED)
 	$(BIN)/pytest integration_tests/spark $(SPARK_TESTS)
+
+test-warehouses: $(WAREHOUSES_INSTALLED)
+	$(BIN)/pytest --numprocesses auto --dist loadfile integration_tests/warehouses $(WAREHOUSE_TESTS)
 
 lint: $(INSTALLED)
 	$(MAKE) --jobs 2 lint-sql lint-python
@@ -47,6 +51,8 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.workbench
 	$(MAKE) $(SPARK_INSTALLED)
 	$(BIN)/python -m benchmarks.spark
+	$(MAKE) $(WAREHOUSES_INSTALLED)
+	$(BIN)/python -m benchmarks.warehouses
 
 attribute-types: $(INSTALLED)
 	$(BIN)/python -m onefold.type_macro > macros/settings/attribute_types.sql
@@ -57,6 +63,9 @@ lock:
 	$(BIN)/pip freeze --exclude-editable > requirements.txt
 	$(BIN)/pip install --quiet psutil --editable ".[spark]"
 	$(BIN)/pip freeze --exclude-editable | grep -vxFf requirements.txt > requirements-spark.txt
+	$(BIN)/pip install --quiet adbc-driver-sqlite --editable ".[postgres]"
+	$(BIN)/pip install --quiet --no-deps dbt-sqlite
+	$(BIN)/pip freeze --exclude-editable | grep -vxFf requirements.txt -f requirements-spark.txt > requirements-warehouses.txt
 
 $(INSTALLED): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -66,4 +75,9 @@ $(INSTALLED): requirements.txt pyproject.toml
 
 $(SPARK_INSTALLED): requirements-spark.txt $(INSTALLED)
 	$(BIN)/pip install --quiet --requirement requirements-spark.txt
+	@touch $@
+
+# dbt-sqlite asks for an older dbt-adapters than dbt-postgres does, and works with this one.
+$(WAREHOUSES_INSTALLED): requirements-warehouses.txt $(INSTALLED)
+	$(BIN)/pip install --quiet --no-deps --requirement requirements-warehouses.txt
 	@touch $@

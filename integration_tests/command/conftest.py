@@ -26,9 +26,9 @@ def built(tmp_path_factory, worker_id):
     shared = (own if worker_id == "master" else own.parent) / "command.duckdb"
     with FileLock(f"{shared}.lock"):
         if not shared.exists():
-            project.build("--exclude", "test_type:generic")
+            project.build()
             world.judge(project, [*world.JUDGEMENTS, world.MERGE])
-            project.build("--select", "answers+", "--exclude", "test_type:generic")
+            project.build("--select", "answers+")
             shutil.copy(project.database, shared)
     world.judge(project, [*world.JUDGEMENTS, world.MERGE])
     shutil.copy(shared, project.database)

@@ -4,8 +4,8 @@
 {#- Every model's post-hook. -#}
 {% macro log_build() %}
     {#- All models follow the first, so that two threads never both create the log. -#}
-    {% set is_first = model.name == 'stg_onefold__source_shapes' %}
-    {% do ref('stg_onefold__source_shapes') if not is_first %}
+    {% set is_first = model.name == onefold.first_stage() %}
+    {% do ref(onefold.first_stage()) if not is_first %}
 
     {% if onefold.is_cloning() %}
         {% set original = load_relation(onefold.build_log_table(deferred=true)) if is_first %}

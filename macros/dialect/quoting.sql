@@ -22,6 +22,10 @@
     "{{ name | replace('"', '""') }}"
 {%- endmacro %}
 
+{% macro bigquery__quoted(name) -%}
+    {{ adapter.quote(name) }}
+{%- endmacro %}
+
 {% macro spark__quoted(name) -%}
     `{{ name | replace('`', '``') }}`
 {%- endmacro %}

@@ -1,6 +1,7 @@
 {#- Appends the model's rows as one commit. Nothing here drops or replaces the table,
     so no full refresh can. -#}
 {% materialization onefold_ledger, default %}
+    {% do return(onefold.report_published()) if onefold.is_other_warehouse() %}
     {% set ledger = this.incorporate(type='table') %}
     {% do onefold.require_ledger_in_place() %}
 

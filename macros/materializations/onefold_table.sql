@@ -4,6 +4,7 @@
     With "meta: {keep_if_unchanged: true}" so does any build with the same SQL as the last,
     and the model's SQL must then name the version of each of its inputs. -#}
 {% materialization onefold_table, default, supported_languages=['sql', 'python'] %}
+    {% do return(onefold.report_published()) if onefold.is_other_warehouse() %}
     {% set table, existing = this.incorporate(type='table'), load_relation(this) %}
     {% set is_published = 'onefold__ledger' in onefold.stages_before(model.name) %}
     {% set is_kept = is_published and onefold.is_partial_run() or onefold._is_unchanged() %}

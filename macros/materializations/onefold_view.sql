@@ -1,5 +1,6 @@
 {#- A view, replaced in one statement. dbt's own takes four, and twice the time. -#}
 {% materialization onefold_view, default %}
+    {% do return(onefold.report_published()) if onefold.is_other_warehouse() %}
     {% set view = this.incorporate(type='view') %}
     {% do onefold.begin_build() %}
     {% if config.get('contract').enforced %}

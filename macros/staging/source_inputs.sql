@@ -15,7 +15,7 @@
 
 {#- Whether models are being built, and so can rely on their parents being current. -#}
 {% macro is_building() %}
-    {{ return(execute and flags.WHICH in ('run', 'build', 'retry')) }}
+    {{ return(execute and flags.WHICH in ('run', 'build', 'retry') and not onefold.is_other_warehouse()) }}
 {% endmacro %}
 
 

@@ -7,16 +7,28 @@ import click
 
 from onefold import __version__
 from onefold.cli.assist import assist
+from onefold.cli.build import build
 from onefold.cli.check import check
 from onefold.cli.dossier import dossier
 from onefold.cli.erase import erase
 from onefold.cli.explain import explain
 from onefold.cli.plan import plan
+from onefold.cli.run_operation import run_operation
 from onefold.cli.workbench import workbench
 
 
 @click.group(
-    commands=[assist, check, dossier, erase, explain, plan, workbench],
+    commands=[
+        assist,
+        build,
+        check,
+        dossier,
+        erase,
+        explain,
+        plan,
+        run_operation,
+        workbench,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="onefold")

@@ -82,6 +82,10 @@ def project_command(
                 from onefold.inspection.project import find_project
 
                 project = find_project(project_dir, profiles_dir, target, variables)
+                if project.is_other_warehouse:
+                    from onefold.warehouses.project import mirrored
+
+                    project = mirrored(project)
                 raise SystemExit(run(project, as_json=as_json, **arguments))
 
         command.__doc__ = f"{inspect.getdoc(run)}\n\n{_exit_codes(MEANINGS | meanings)}"

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from onefold.erasure.database_file import rewrite
 from onefold.erasure.fits import forget_absent_values
+from onefold.inspection.invocation import PACKAGE
 from onefold.inspection.phrases import counted
-from onefold.inspection.project import PACKAGE, Project
+from onefold.inspection.project import Project
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from onefold.errors import OnefoldError
+from onefold.inspection.invocation import PACKAGE
 from onefold.inspection.phrases import counted
-from onefold.inspection.project import PACKAGE, Project
+from onefold.inspection.project import Project
 
 TEST = "test_ledger_rebuilds_state"
 MOST_EXAMPLES = 5

@@ -7,6 +7,9 @@ from typing import Any
 
 from onefold.errors import OnefoldError
 
+PACKAGE = "onefold"
+# Enabled only on a warehouse that cannot run the package.
+FIRST_MODEL_ID = f"model.{PACKAGE}.int_onefold__last_build"
 OPERATION_ERRORS = "RunningOperationCaughtError", "RunningOperationUncaughtError"
 
 
@@ -21,7 +24,7 @@ class Invocation:
     manifest: Any = None
 
     def run(self, *arguments: str) -> Any:
-        """The result of a dbt command, which prints nothing and sends nothing."""
+        """The result of a dbt command, which sends nothing, and logs only if asked."""
         try:
             from dbt.cli.main import dbtRunner
         except ModuleNotFoundError:
@@ -39,9 +42,10 @@ class Invocation:
         events: list[Any] = []
         outcome = dbtRunner(self.manifest, callbacks=[events.append]).invoke(
             [
-                *arguments,
-                *(f"{name}={value}" for name, value in options.items() if value),
+                arguments[0],
                 "--log-level=none",
+                *arguments[1:],
+                *(f"{name}={value}" for name, value in options.items() if value),
                 "--log-level-file=none",
                 "--no-send-anonymous-usage-stats",
                 "--no-write-json",

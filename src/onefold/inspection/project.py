@@ -11,11 +11,9 @@ from typing import Any, NoReturn
 
 from onefold import __version__
 from onefold.errors import OnefoldError
-from onefold.inspection.invocation import Invocation
+from onefold.inspection.invocation import FIRST_MODEL_ID, PACKAGE, Invocation
 from onefold.inspection.warehouse import Warehouse, open_warehouse
 from onefold.settings import Settings
-
-PACKAGE = "onefold"
 
 
 @dataclass(frozen=True)
@@ -32,10 +30,13 @@ class Project:
     `relations` maps each model's name to its quoted name in the warehouse.
     `completed` has every setting, and `settings` those that the library reads.
     `seeds` has the settings that name a seed which the workbench may write.
+    On another warehouse than DuckDB there is no `database` until the project is mirrored.
     """
 
     name: str
     target: str
+    warehouse: str
+    is_other_warehouse: bool
     folder: Path
     working_folder: Path
     seed_folder: Path
@@ -99,7 +100,9 @@ def find_project(
 ) -> Project:
     """Have dbt parse the project, which does not open the warehouse."""
     manifest = Invocation(project_dir, profiles_dir, target, variables).run("parse")
-    if (warehouse := manifest.metadata.adapter_type) != "duckdb":
+    warehouse = manifest.metadata.adapter_type
+    is_other_warehouse = FIRST_MODEL_ID in manifest.nodes
+    if warehouse != "duckdb" and not is_other_warehouse:
         _refuse(warehouse)
 
     from dbt.adapters.factory import get_adapter_by_type
@@ -112,10 +115,12 @@ def find_project(
         for node in manifest.nodes.values()
         if node.package_name == PACKAGE and node.resource_type == "model"
     ]
-    file, attached = _database_files(
-        config.credentials, {model.database for model in models}
+    file, attached = (
+        (Path(), {})
+        if is_other_warehouse
+        else _database_files(config.credentials, {model.database for model in models})
     )
-    package = _require_package(config)
+    package = require_package(config)
     # dbt reads a relative path from where it is run: here, or else in the project.
     working_folder = Path.cwd() if file.exists() else folder
     profiles_dir = Path(config.args.PROFILES_DIR).resolve()
@@ -127,6 +132,8 @@ def find_project(
     return Project(
         name=config.project_name,
         target=config.target_name,
+        warehouse=warehouse,
+        is_other_warehouse=is_other_warehouse,
         folder=folder,
         working_folder=working_folder,
         seed_folder=folder / next(iter(config.seed_paths), "seeds"),
@@ -147,7 +154,7 @@ def find_project(
     )
 
 
-def _require_package(config: Any) -> Any:
+def require_package(config: Any) -> Any:
     package = config.load_dependencies().get(PACKAGE)
     if package is None:
         raise OnefoldError(

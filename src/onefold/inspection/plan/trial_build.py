@@ -7,8 +7,9 @@ from typing import Any, Literal
 
 import yaml
 
+from onefold.inspection.invocation import PACKAGE
 from onefold.inspection.phrases import counted
-from onefold.inspection.project import PACKAGE, Project
+from onefold.inspection.project import Project
 from onefold.inspection.warehouse import Row
 from onefold.inspection.withholding import WITHHELD
 

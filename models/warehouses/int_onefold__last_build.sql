@@ -1,0 +1,2 @@
+select 1 as one
+{{ onefold.list_inputs() }}
