@@ -26,6 +26,8 @@ models:
     entities: {+tags: onefold_entities}
 
 vars:
+  # No setting: see macros/command_memory.sql.
+  onefold_parse_memory: {}
   # Read only in this repository. In your own project, the var is named onefold.
   onefold_demo:
     judgements: ref('onefold_demo_judgements')

@@ -21,6 +21,22 @@
 {% endmacro %}
 
 
+{#- The current model's query, with exactly the columns and types of its contract if it has one.
+    That they are the query's own is no matter of a user's data, so only the demo has dbt check it. -#}
+{% macro contracted(query) %}
+    {% if not config.get('contract').enforced %}
+        {{ return(query) }}
+    {% endif %}
+    {% do get_assert_columns_equivalent(query) if project_name == 'onefold' %}
+    select
+        {%- for column in model.columns.values() %}
+        cast({{ column.name }} as {{ column.data_type }}) as {{ column.name }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from ({{ query }}
+    )
+{% endmacro %}
+
+
 {#- "create or replace" cannot put a table in a view's place, nor a view in a table's. -#}
 {% macro drop_if_other_type(relation) %}
     {% set existing = load_cached_relation(relation) %}

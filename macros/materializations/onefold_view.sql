@@ -3,14 +3,11 @@
     {% do return(onefold.report_published()) if onefold.is_other_warehouse() %}
     {% set view = this.incorporate(type='view') %}
     {% do onefold.begin_build() %}
-    {% if config.get('contract').enforced %}
-        {% do get_assert_columns_equivalent(compiled_code) %}
-    {% endif %}
     {% do onefold.drop_if_other_type(view) %}
     {% call statement('main') %}
         {{ config.get('sql_header') or '' }}
         create or replace view {{ view }} as (
-            {{ compiled_code }}
+            {{ onefold.contracted(compiled_code) }}
         )
     {% endcall %}
     {{ return(onefold.finish_build(view)) }}

@@ -11,10 +11,7 @@
     {% if config.get('sql_header') %}
         {% do run_query(config.get('sql_header')) %}
     {% endif %}
-    {% if config.get('contract').enforced %}
-        {% do get_assert_columns_equivalent(query) %}
-    {% endif %}
-    {% do onefold.run_statements('main', onefold.filling_statements(onefold.draft_of(table), query)) %}
+    {% do onefold.run_statements('main', onefold.filling_statements(onefold.draft_of(table), onefold.contracted(query))) %}
     {% do onefold.swap_in(table) %}
     {% do create_indexes(table) if config.get('indexes') %}
 {% endmacro %}

@@ -15,7 +15,7 @@
         {#- A tenant id is on very many records by design, so it is no identifier. -#}
         {% set has_edges = types[attribute.type].has_edges and attribute.match and name != entity_type.group_key %}
         {% if not has_edges and (attribute.allow or attribute.edge_quality) %}
-            {% do onefold.refuse(own_path, 'allow and edge_quality apply only to email, phone, domain, identifier and tax_id attributes that are matched on. Remove them.') %}
+            {% do onefold.refuse(own_path, 'allow and edge_quality apply only to an attribute that is matched on, of type ' ~ onefold.identifier_types() ~ '. Remove them.') %}
         {% endif %}
 
         {% set own = attribute.edge_quality or {} %}
@@ -29,6 +29,13 @@
             'allow': attribute.allow + own.get('allow', []),
         }) %}
     {% endfor %}
+{% endmacro %}
+
+
+{#- The types that have edges, in words. -#}
+{% macro identifier_types() %}
+    {% set names = onefold.attribute_types().items() | selectattr('1.has_edges') | map('first') | list %}
+    {{ return(names[:-1] | join(', ') ~ ' or ' ~ names[-1]) }}
 {% endmacro %}
 
 

@@ -44,11 +44,11 @@
     {% set identifiers = entity_type.attributes.values() | selectattr('has_edges') | map(attribute='name') | list %}
     {% set attributes = matcher.attributes or identifiers | reject('eq', entity_type.distinction_field) | list %}
     {% if not attributes %}
-        {% do onefold.refuse(path, 'there is no email, phone, domain, identifier or tax_id attribute to join on. Add one, or use a matcher of another kind.') %}
+        {% do onefold.refuse(path, 'there is no attribute of type ' ~ onefold.identifier_types() ~ ' to join on. Add one, or use a matcher of another kind.') %}
     {% endif %}
     {% for name in attributes if name not in identifiers %}
         {% do onefold._require_matched(name, entity_type, path ~ '.attributes') %}
-        {% do onefold.refuse(path ~ '.attributes', "'" ~ name ~ "' is not an email, phone, domain, identifier or tax_id, or is the group_key. Change its type, or make it an exact field of a composite matcher.") %}
+        {% do onefold.refuse(path ~ '.attributes', "'" ~ name ~ "' is not of type " ~ onefold.identifier_types() ~ ", or is the group_key. Change its type, or make it an exact field of a composite matcher.") %}
     {% endfor %}
     {% do matcher.update({'attributes': attributes, 'least_score': 1}) %}
 {% endmacro %}

@@ -1,11 +1,12 @@
-{#- The user's settings: checked, with every default filled in. They are remembered as text,
-    so that each caller gets its own copy, and by package, since vars are scoped by it. -#}
+{#- The user's settings: checked, with every default filled in. dbt parses again whenever a var changes,
+    so they are checked then, and read from the manifest afterwards. Each caller gets its own copy. -#}
 {% macro settings() %}
-    {% set kept, key = onefold.command_memory('settings'), model.package_name %}
-    {% if key not in kept %}
-        {% do kept.update({key: tojson(onefold._completed_settings())}) %}
+    {% set first = graph.nodes.get('model.onefold.stg_onefold__source_shapes') if execute %}
+    {% set kept = first.config.column_types if first else onefold.command_memory('settings') %}
+    {% if 'onefold_settings' not in kept %}
+        {% do kept.update({'onefold_settings': tojson(onefold._completed_settings())}) %}
     {% endif %}
-    {{ return(fromjson(kept[key])) }}
+    {{ return(fromjson(kept.onefold_settings)) }}
 {% endmacro %}
 
 
@@ -73,9 +74,9 @@
 {% endmacro %}
 
 
-{#- state:modified compares a model's config and no vars, so the first model's config gets a digest of
+{#- state:modified compares a model's config and no vars, so the first model's config gets
     the settings. A project's own +meta or hooks would hide it there. Only seeds read column_types.
     The model must not call config() itself, or dbt may compare the text of that call instead. -#}
 {% macro expose_settings_to_state() %}
-    {% do config(column_types={'settings_digest': local_md5(tojson(onefold.settings(), sort_keys=true))}) %}
+    {% do config(column_types={'onefold_settings': tojson(onefold.settings())}) %}
 {% endmacro %}

@@ -63,7 +63,7 @@
     {% set names = source.get('key', []) + (source.get('former_key') or []) %}
     {% for name, text in source.columns.items() %}
         {% set is_code = name in ('edge_id', 'identifier_value') if source.layout == 'identifiers'
-            else settings.attribute_types[name] in ('identifier', 'phone', 'tax_id') %}
+            else onefold.attribute_types()[settings.attribute_types[name]].has_edges %}
         {% do names.append(text or name) if is_code %}
     {% endfor %}
     {{ return(names) }}

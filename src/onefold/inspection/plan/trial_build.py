@@ -142,7 +142,8 @@ def _shared_identifier(copy: Project, row: Row) -> str:
 
 def _accepting_any_change(copy: Project) -> Project:
     variables = (yaml.safe_load(copy.dbt.vars or "") or {}) | {"max_changed_share": 1}
-    return replace(copy, dbt=replace(copy.dbt, vars=yaml.safe_dump(variables)))
+    dbt = replace(copy.dbt, vars=yaml.safe_dump(variables), manifest=None)
+    return replace(copy, dbt=dbt)
 
 
 def _place(verdict: Verdict) -> tuple[int, str]:
