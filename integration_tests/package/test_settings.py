@@ -130,7 +130,7 @@ def test_without_settings_the_models_are_empty_and_the_demo_is_absent(project):
     assert not [name for name in run.statuses if "demo" in name]
 
 
-def test_docs_describe_and_test_every_public_model_with_its_lineage(project):
+def test_docs_describe_the_public_models_and_hide_the_others(project):
     project.write(
         "models/contacts.sql", "select 1 as id, 'Ann' as name, null as email, 3 as age"
     )
@@ -161,7 +161,11 @@ def test_docs_describe_and_test_every_public_model_with_its_lineage(project):
             "email",
             "age",
         }
-        assert any(child.startswith("test.") for child in manifest["child_map"][name])
+    for name in catalog["nodes"]:
+        if name.startswith("model.onefold."):
+            is_working = name.startswith(("model.onefold.int_", "model.onefold.stg_"))
+            assert (name in public) != is_working, name
+            assert manifest["nodes"][name]["docs"]["show"] != is_working, name
 
 
 def test_the_package_knows_the_types_as_the_library_has_them():
