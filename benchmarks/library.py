@@ -2,32 +2,35 @@
 
 from dataclasses import dataclass
 
-import numpy as np
+import duckdb
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from benchmarks.labelled import Labelled
 from onefold.attributes import TYPES
-from onefold.cleaning import CleanedColumn
-from onefold.matchers.learned.blocking import find_candidates
-from onefold.matchers.learned.fit import Fit
-from onefold.matchers.learned.fitting import WholeSurvey
-from onefold.matchers.learned.known import Known
-from onefold.matchers.learned.population import Population
-from onefold.matchers.learned.scoring import Scorer
-from onefold.matchers.learned.teaching import Labels
-from onefold.primitives.arrays import as_ints, as_mask
-from onefold.primitives.column import Column
-from onefold.primitives.sets import Sets
-from onefold.records import Records
-from onefold.resolvers.resolve import resolve
-from onefold.settings import Attribute, EntityType, LearnedMatcher, Resolver, Source
-from onefold.stages import tables
-from onefold.stages.learned.score_rows import LearnedRows
-from onefold.stages.load import load_judgements
-from onefold.stages.pipeline import as_ballot
+from onefold.engines import Table
+from onefold.matchers.learned.model.parameters import Fit
+from onefold.matchers.learned.model.storage import read_fit
+from onefold.settings import (
+    Attribute,
+    EntityType,
+    LearnedMatcher,
+    Resolver,
+    Settings,
+    Source,
+)
+from onefold.stages.clean import clean_records
+from onefold.stages.cluster import cluster_records
+from onefold.stages.earlier import Earlier
+from onefold.stages.inputs import Inputs
+from onefold.stages.match import match_records
 
 MATCHER = "auto"
+EMPTY_TABLES = """
+    create table filtered (entity_type text, identifier_type text, identifier_value text);
+    create table judgements (
+        entity_type text, left_id text, right_id text, verdict text, description text
+    )
+"""
 
 Verdicts = dict[tuple[str, str], bool]
 """For some pairs of record keys, whether they are the same."""
@@ -36,68 +39,77 @@ Verdicts = dict[tuple[str, str], bool]
 @dataclass(frozen=True)
 class Resolved:
     fit: Fit
+    fit_rows: pa.Table
     scores: pa.Table
     clusters: pa.Table
 
 
-def records_of(table: Labelled) -> Records:
-    """Cleaned, and without the labels."""
-    rows = table.records.sort_by("record_id").combine_chunks()
-    entity_type = _entity_type(table)
-
-    def cleaned(attribute: Attribute) -> Column:
-        column = CleanedColumn.of(attribute, rows[attribute.name].chunk(0))
-        is_valid = as_mask(column.cleaned.values.is_valid())[column.codes]
-        values = column.cleaned.values.take(column.codes[is_valid]).dictionary_encode()
-        return Column.from_entries(
-            values.dictionary, column.rows[is_valid], as_ints(values.indices), len(rows)
-        ).sorted()
-
-    return Records(
-        entity_type,
-        pa.array([f"{(2**128 // len(rows)) * row:032x}" for row in range(len(rows))]),
-        Sets(as_ints(pc.index_in(rows["source"], pa.array(table.sources)))),
-        {name: cleaned(each) for name, each in entity_type.attributes.items()},
-        {},
-    )
-
-
 def resolve_in_process(
-    table: Labelled, fit: Fit | None = None, verdicts: Verdicts | None = None
+    table: Labelled, earlier: Resolved | None = None, verdicts: Verdicts | None = None
 ) -> Resolved:
     """`verdicts` only teach the fit. They bind no records, as judgements would."""
-    records = records_of(table)
-    keys = table.records["record_id"].combine_chunks().sort()
-    matcher = records.entity_type.matchers[MATCHER]
-    population = Population.of(records, matcher, fit and fit.frequencies)
-    survey = WholeSurvey(population)
-    fit = fit or survey.make_fit(_labels(population, keys, verdicts or {}))
-    candidates, _ = find_candidates(population.roster, survey.keys, fit)
-    scorer = Scorer(population, fit.model, Known.nothing(len(population.features)))
-    rows = LearnedRows(scorer, scorer.score(candidates)[0], shard=0)
-    scores = tables.stack(tables.SCORES, rows)
-    clusters = resolve(
-        records,
-        records.entity_type.resolvers["final"],
-        {MATCHER: as_ballot(records, matcher, scores)},
-        load_judgements(records, tables.JUDGEMENTS.empty_table()),
-        [],
-    ).clusters
-    for name, side in zip(("left", "right"), records.ends_of(scores), strict=True):
-        scores = scores.append_column(f"{name}_key", keys.take(side))
-    return Resolved(fit, scores, pa.table({"record_id": keys, "cluster_id": clusters}))
+    session, settings = duckdb.connect(), Settings({"thing": _entity_type(table)})
+    session.execute(EMPTY_TABLES)
+    if earlier:
+        session.register("stored_fit", earlier.fit_rows)
 
+    def inputs() -> Inputs:
+        names = [
+            name
+            for (name,) in session.execute(
+                "select table_name from duckdb_tables()"
+            ).fetchall()
+        ]
+        relations = {name: session.table(name) for name in names}
+        return Inputs(
+            settings,
+            session,
+            relations,
+            Earlier(fits="stored_fit" if earlier else None),
+        )
 
-def _labels(
-    population: Population, keys: pa.Array, verdicts: Verdicts
-) -> Labels | None:
-    if not verdicts:
-        return None
-    left, right = (
-        population.profiles.numbers[as_ints(pc.index_in(pa.array(side), keys))]
-        for side in zip(*verdicts, strict=True)
+    def store(name: str, rows: Table) -> Table:
+        session.execute(f"create table {name} as from {rows.source}")
+        return Table(rows.engine, name)
+
+    session.register("given", table.records.drop_columns("true_entity"))
+    session.execute(
+        """
+        create table observations as select
+            * exclude (record_id), 'thing' as entity_type, source as source_name,
+            given.record_id as record_key, md5(given.record_id) as record_id,
+            '' as observation_id, null::text[] as reported_by
+        from given
+        """
     )
-    return Labels.of(population, left, right, np.array(list(verdicts.values())))
+    for (left, right), is_same in (verdicts or {}).items():
+        session.execute(
+            "insert into judgements values ('thing', md5(?), md5(?), ?, '')",
+            [left, right, "same" if is_same else "different"],
+        )
+    records = store("records", clean_records(inputs()))
+    matching = store("matching", match_records(inputs()))
+    fit_rows = matching.where("format_version is not null")
+    scores = store("scores", matching.where("score is not null"))
+    session.execute("delete from judgements")
+    return Resolved(
+        read_fit(fit_rows, MATCHER),
+        fit_rows.to_arrow(),
+        scores.query(
+            """
+            select this.*, lefts.record_key as left_key, rights.record_key as right_key from this
+            join records as lefts on left_id = lefts.record_id
+            join records as rights on right_id = rights.record_id
+            """,
+            records=records,
+        ).to_arrow(),
+        cluster_records(inputs())
+        .query(
+            "select record_key as record_id, cluster_id from this join records using (record_id)",
+            records=records,
+        )
+        .to_arrow(),
+    )
 
 
 def _entity_type(table: Labelled) -> EntityType:
@@ -112,7 +124,7 @@ def _entity_type(table: Labelled) -> EntityType:
         MATCHER, sources, sources, 0.5, "learned", tuple(attributes), ()
     )
     return EntityType(
-        table.name,
+        "thing",
         attributes,
         {name: Source(name, name in table.duplicate_free, False) for name in sources},
         {MATCHER: matcher},

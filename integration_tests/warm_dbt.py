@@ -23,7 +23,7 @@ processes.set_forkserver_preload(
         "dbt.adapters.duckdb",
         "onefold.stages.clean",
         "onefold.stages.cluster",
-        "onefold.stages.score",
+        "onefold.stages.match",
         "pyarrow.dataset",
         "pytest",
     ]

@@ -7,7 +7,7 @@ from onefold.primitives.arrays import NONE
 from onefold.primitives.column import Column
 from onefold.primitives.sets import Sets
 from onefold.records import Records
-from onefold.resolvers.claims import SOLE, Claims
+from onefold.resolvers.constraints import SOLE, Constraints
 from onefold.resolvers.votes import Votes
 from onefold.settings import Attribute, EntityType, Source
 
@@ -50,10 +50,12 @@ def votes_of(margins):
     return Votes(left, right, ones, np.full(len(ones), NONE), margin, ones, ones < 0)
 
 
-def claims_of(claims, limit=SOLE):
-    """Claims from {(record, slot): value}."""
-    rows = np.array([(*key, value, limit) for key, value in claims.items()], np.int64)
-    return Claims(*rows.reshape(-1, 4).T)
+def constraints_of(constraints, limit=SOLE):
+    """Constraints from {(record, slot): value}."""
+    rows = np.array(
+        [(*key, value, limit) for key, value in constraints.items()], np.int64
+    )
+    return Constraints(*rows.reshape(-1, 4).T)
 
 
 def as_groups(clusters):

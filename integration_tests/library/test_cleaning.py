@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from integration_tests.library.builders import attribute
 from onefold.attributes import TYPES
-from onefold.cleaning import clean
 from onefold.errors import OnefoldError
+from onefold.records.cleaning import clean
 
 
 def outcomes(type, values, **options):

@@ -11,7 +11,7 @@ from integration_tests.library.composite_oracle import normal, pair_score
 from onefold.errors import OnefoldError
 from onefold.matchers import composite
 from onefold.matchers.composite import formula, placement, search, sketch
-from onefold.records import Clusters
+from onefold.primitives.sets import Sets
 from onefold.settings import CompositeMatcher, TargetField
 
 WORDS = [
@@ -175,7 +175,14 @@ def clustered(records, cells, sources, rng):
         for name, column in cells.items()
     }
     sides = [{sources[row] for row in rows} for rows in groups]
-    return Clusters.of(records, np.array(firsts)), pooled, sides
+    entries = np.array([(row, side) for row, own in enumerate(sides) for side in own])
+    clusters = builders.records(pooled, [0] * len(groups))
+    held = Sets.of_entries(*entries.T, len(groups))
+    return (
+        replace(clusters, entity_type=records.entity_type, sources=held),
+        pooled,
+        sides,
+    )
 
 
 def components_of(pairs):

@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from integration_tests.library.builders import as_groups, claims_of, votes_of
+from integration_tests.library.builders import as_groups, constraints_of, votes_of
 from onefold.primitives.graph import closure
 from onefold.resolvers import consensus
 
@@ -16,8 +16,8 @@ margins = st.dictionaries(pairs, st.integers(-20, 20), max_size=30)
 claim_maps = st.dictionaries(st.tuples(nodes, st.integers(0, 1)), st.integers(0, 2))
 
 
-def resolve(margins, claims=None, size=SIZE):
-    return consensus.resolve(size, votes_of(margins), claims_of(claims or {}))
+def resolve(margins, constraints=None, size=SIZE):
+    return consensus.resolve(size, votes_of(margins), constraints_of(constraints or {}))
 
 
 @given(margins)
@@ -30,8 +30,10 @@ def test_without_dissent_consensus_is_closure(margins):
 
 
 @given(margins, claim_maps)
-def test_clusters_are_connected_by_matches_and_free_of_contradictions(margins, claims):
-    clusters = resolve(margins, claims)
+def test_clusters_are_connected_by_matches_and_free_of_contradictions(
+    margins, constraints
+):
+    clusters = resolve(margins, constraints)
     kept = votes_of(
         {
             pair: m
@@ -40,14 +42,17 @@ def test_clusters_are_connected_by_matches_and_free_of_contradictions(margins, c
         }
     )
     assert (closure(SIZE, kept.left, kept.right) == clusters).all()
-    held = {(clusters[record], slot, value) for (record, slot), value in claims.items()}
+    held = {
+        (clusters[record], slot, value) for (record, slot), value in constraints.items()
+    }
     assert len(held) == len({place[:2] for place in held})
 
 
 @given(margins, claim_maps)
-def test_the_order_of_votes_does_not_matter(margins, claims):
+def test_the_order_of_votes_does_not_matter(margins, constraints):
     assert (
-        resolve(margins, claims) == resolve(dict(reversed(margins.items())), claims)
+        resolve(margins, constraints)
+        == resolve(dict(reversed(margins.items())), constraints)
     ).all()
 
 
@@ -67,7 +72,7 @@ def test_a_stray_record_does_not_split_the_many_that_contradict_it():
     margins |= {(stray, 1): 70} | {(stray, other): -400 for other in (100, 120, 140)}
     votes = votes_of(margins)
     votes = replace(votes, is_veto=votes.margin < 0)
-    clusters = consensus.resolve(size, votes, claims_of({}))
+    clusters = consensus.resolve(size, votes, constraints_of({}))
     assert as_groups(clusters) == {frozenset({stray}), frozenset(range(1, size))}
 
 

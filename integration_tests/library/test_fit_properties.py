@@ -100,7 +100,7 @@ def test_a_fit_on_clean_people_finds_their_later_duplicates():
         row | {"true_entity": number}
         for number, row in enumerate(islice(generated.households(values), 1500))
     ]
-    fit = resolve_in_process(as_labelled("clean", people, attributes)).fit
+    clean = resolve_in_process(as_labelled("clean", people, attributes))
     later = []
     for row in values.sample([row for row in people if len(row["family"]) > 4], 150):
         other = values.choice(["born", "email", "street", "postcode", "town"])
@@ -108,7 +108,7 @@ def test_a_fit_on_clean_people_finds_their_later_duplicates():
         changed = values.choice([None, stranger[other]])
         later.append(row | {"family": values.mistyped(row["family"]), other: changed})
     table = as_labelled("grown", people + later, attributes)
-    accuracy = Accuracy.of(resolve_in_process(table, fit).clusters, table.records)
+    accuracy = Accuracy.of(resolve_in_process(table, clean).clusters, table.records)
     assert accuracy.recall >= 140 / 150
     assert accuracy.precision > 0.99
 

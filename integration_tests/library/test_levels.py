@@ -6,16 +6,22 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from integration_tests.library import builders
-from onefold.attributes import TYPES
-from onefold.cleaning import clean
+from onefold.attributes import TYPES, comparison_of
 from onefold.comparing.comparison import Comparison
-from onefold.matchers.learned.features import Feature
+from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.values.frequencies import Statistics
+from onefold.primitives.counts import Counts
+from onefold.records.cleaning import clean
 
 
 def feature_of(type, values):
     attribute = builders.attribute(type)
     cleaned = clean(attribute, pa.array(values, pa.string())).values.to_pylist()
-    return Feature.of(attribute, builders.column(cleaned))
+    column = builders.column(cleaned)
+    statistics = Statistics.of(
+        len(column.values), len(column), comparison_of(attribute)(column.values)
+    )
+    return Feature.of(attribute, column, statistics, Counts.none())
 
 
 @pytest.mark.parametrize(

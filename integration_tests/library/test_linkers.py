@@ -12,7 +12,7 @@ from onefold.settings import IdentifiersMatcher
 
 def by_identifier(records):
     matcher = IdentifiersMatcher("ids", ("a",), ("b",), 1, "identifiers", ("name",))
-    return identifiers.match(records, matcher)
+    return identifiers.sharing(records, matcher, "name")
 
 
 def by_composite(records):

@@ -2,7 +2,7 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from onefold import record_ids
+from onefold.records import ids as record_ids
 
 halves = st.sampled_from([0, 1, 2**63, 2**64 - 1]) | st.integers(0, 2**64 - 1)
 id_lists = st.lists(st.builds("{:016x}{:016x}".format, halves, halves), unique=True)

@@ -11,7 +11,7 @@ import pytest
 from integration_tests.library.builders import attribute
 from integration_tests.library.test_cleaning import outcomes
 from onefold.attributes import TYPES
-from onefold.cleaning import clean
+from onefold.records.cleaning import clean
 
 US, DAY_FIRST = {"region": "US"}, {"format": "%d/%m/%Y"}
 SAMPLES = {

@@ -11,11 +11,12 @@ from benchmarks import generated
 from benchmarks.generated import Values, as_labelled, generate
 from benchmarks.harness import Accuracy
 from benchmarks.library import resolve_in_process
-from onefold.matchers.learned import fitting, priors
-from onefold.matchers.learned.fit import MATCHES, UNRELATED, Context
-from onefold.matchers.learned.patterns import cells_of
-from onefold.matchers.learned.training import Trainer, shares_within
-from onefold.matchers.learned.weighing import ruled_out
+from onefold.matchers.learned import priors
+from onefold.matchers.learned.model import fitting
+from onefold.matchers.learned.model.parameters import MATCHES, UNRELATED, Context
+from onefold.matchers.learned.model.patterns import cells_of
+from onefold.matchers.learned.model.training import Trainer, shares_within
+from onefold.matchers.learned.model.weighing import ruled_out
 
 TYPES = {
     "born": "birth_date",

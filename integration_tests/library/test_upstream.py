@@ -10,7 +10,7 @@ from integration_tests.library import builders
 from onefold.primitives.graph import closure
 from onefold.resolvers.judgements import Judgements
 from onefold.resolvers.resolve import resolve
-from onefold.resolvers.votes import Ballot
+from onefold.resolvers.votes import MatcherScores
 from onefold.settings import Resolver
 
 SIZE = 10
@@ -32,8 +32,8 @@ def resolved(kind, margins, numbers, apart, *upstream):
     left, right = np.array(apart, np.int64).reshape(-1, 2).T
     judgements = Judgements(left, right, left < 0, left.astype(object))
     resolver = Resolver("any", kind, {"only": None}, {"only": None})
-    ballots = {"only": Ballot(builders.votes_of(margins), None)}
-    return resolve(records, resolver, ballots, judgements, upstream)
+    scores = {"only": MatcherScores(builders.votes_of(margins), None)}
+    return resolve(records, resolver, scores, judgements, upstream)
 
 
 @given(kinds, margins, margins, margins, numbers, st.lists(pairs, max_size=3))

@@ -6,7 +6,7 @@ import pytest
 
 from integration_tests.library.builders import attribute
 from onefold.attributes import type_of, vocabulary
-from onefold.cleaning import clean
+from onefold.records.cleaning import clean
 
 PAIRS = {
     ("address", "exact"): """

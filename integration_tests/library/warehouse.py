@@ -3,15 +3,15 @@
 import duckdb
 import pyarrow as pa
 
-from onefold.stages import tables
+from onefold.matchers.scores import SCORES
 from onefold.stages.clean import clean_records
 from onefold.stages.cluster import cluster_records
 from onefold.stages.earlier import Earlier
 from onefold.stages.inputs import Inputs
-from onefold.stages.score import match_records
+from onefold.stages.match import match_records
 
 HUB_THRESHOLD = 8
-SCORE_COLUMNS = ", ".join(tables.SCORES.names)
+SCORE_COLUMNS = ", ".join(["entity_type", "matcher", *SCORES.names])
 
 
 class Warehouse:
@@ -30,11 +30,10 @@ class Warehouse:
             """
         )
 
-    @property
-    def inputs(self):
+    def inputs(self, earlier=None):
         names = self.session.sql("select table_name from duckdb_tables()").fetchall()
         relations = {name: self.session.table(name) for (name,) in names}
-        return Inputs(self.settings, self.session, **relations)
+        return Inputs(self.settings, self.session, relations, earlier)
 
     def build(self, rows, reuse, fits):
         """The scores, the clusters, and the number of filtered identifiers."""
@@ -57,7 +56,7 @@ class Warehouse:
             from given
             """,
         )
-        self.store("records", clean_records(self.inputs, earlier("records")))
+        self.store("records", clean_records(self.inputs(earlier("records"))))
         self.store(
             "filtered",
             f"""
@@ -65,20 +64,17 @@ class Warehouse:
             from records where len(cleaned__email) > 0 group by all having count(*) > {HUB_THRESHOLD}
             """,
         )
-        self.store("matching", match_records(self.inputs, earlier("matching")))
+        self.store("matching", match_records(self.inputs(earlier("matching"))))
         self.store("fits", "from matching where format_version is not null")
         self.store(
             "scores", f"select {SCORE_COLUMNS} from matching where score is not null"
         )
-        self.store("clusters", cluster_records(self.inputs))
+        self.store("clusters", cluster_records(self.inputs()))
         return self.read("scores"), self.read("clusters"), len(self.read("filtered"))
 
     def store(self, name, rows):
-        self.session.register(
-            "made", self.session.sql(rows) if isinstance(rows, str) else rows
-        )
-        self.session.execute(f"create or replace table {name} as from made")
-        self.session.unregister("made")
+        query = rows if isinstance(rows, str) else f"from {rows.source}"
+        self.session.execute(f"create or replace table {name} as {query}")
 
     def read(self, rows):
         return self.session.sql(f"from {rows} order by all").to_arrow_table()

@@ -4,7 +4,7 @@ import pytest
 from integration_tests.library.builders import attribute
 from integration_tests.package.scenarios import assert_refused, entity_type
 from onefold.errors import OnefoldError
-from onefold.limits import MOST_CHARACTERS, MOST_ELEMENTS, require_within_limits
+from onefold.records.limits import MOST_CHARACTERS, MOST_ELEMENTS, require_within_limits
 
 LONGEST = "é" * MOST_CHARACTERS
 

@@ -5,23 +5,27 @@
 
 {#- dbt-duckdb calls this function with what the model returns. -#}
 {% macro default__python_table_writer(table) %}
-def materialize(rows, connection):
-    table, options = {{ tojson(table | string) }}, {{ tojson(onefold.column_options(table)) }}
-    connection.register("onefold_rows", rows)
-    columns = ", ".join(
-        '"{}" {} {}'.format(name.replace('"', '""'), type_name, options.get(name, ""))
-        for name, type_name, *_ in connection.execute("describe onefold_rows").fetchall()
-    )
-    connection.execute(f"create or replace table {table} ({columns})")
-    connection.execute(f"insert into {table} from onefold_rows")
-    connection.unregister("onefold_rows")
+def materialize(rows, _):
+    rows.engine.write(rows, {{ tojson(table | string) }}, {{ tojson(onefold.column_options(table)) }})
 {% endmacro %}
 
 {% macro spark__python_table_writer(table) %}
 from onefold.engines.spark import write_table
 
-write_table(lambda: model(dbtObj(lambda rows: spark.sql(f"select * from {rows}")), spark), {{ tojson(table | string) }}, {{ tojson(config.get('file_format')) if config.get('file_format') else none }})
+write_table(
+    spark,
+    lambda: model(dbtObj(lambda rows: spark.sql(f"select * from {rows}")), spark),
+    {{ tojson(table | string) }},
+    {{ onefold.scratch_name() }},
+    {{ tojson(config.get('file_format')) if config.get('file_format') else none }},
+)
 {% endmacro %}
+
+
+{#- Python for how the names of the current model's temporary tables begin. -#}
+{% macro scratch_name() -%}
+    {{ tojson(this.without_identifier() ~ '.' ~ this.identifier ~ '__scratch') }}
+{%- endmacro %}
 
 
 {#- Python for the function that takes the library's messages. -#}

@@ -1,4 +1,4 @@
-{#- The arguments of the library's Earlier, as Python: what the current model may reuse. -#}
+{#- The library's Earlier, as Python: what the current model may reuse. -#}
 {% macro earlier_tables() %}
     {% set tables = {
         'result': none if should_full_refresh() else load_relation(this),
@@ -9,5 +9,5 @@
     {% for name, table in tables.items() %}
         {% do arguments.append(name ~ '=' ~ (tojson(table | string) if table else none)) %}
     {% endfor %}
-    {{ return('dict(' ~ arguments | join(', ') ~ ')') }}
+    {{ return('Earlier(' ~ arguments | join(', ') ~ ')') }}
 {% endmacro %}

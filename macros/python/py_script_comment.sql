@@ -23,5 +23,12 @@ def onefold_settings():
 
 
 SETTINGS = onefold_settings()
-EARLIER = {{ onefold.earlier_tables() }}
+
+
+def inputs(session, **relations):
+    from onefold.stages.earlier import Earlier
+    from onefold.stages.inputs import Inputs
+
+    earlier = {{ onefold.earlier_tables() }}
+    return Inputs(SETTINGS, session, relations, earlier, {{ onefold.scratch_name() }})
 {% endmacro %}

@@ -1,6 +1,5 @@
 def model(dbt, session):
     from onefold.stages.drivers import compare_drivers
-    from onefold.stages.inputs import Inputs
 
     members = dbt.ref("int_onefold__numbered_members")
     records = dbt.ref("int_onefold__cleaned_records")
@@ -9,15 +8,15 @@ def model(dbt, session):
     fits = dbt.ref("int_onefold__fit")
     scores = dbt.ref("int_onefold__scores")
     clusters = dbt.ref("int_onefold__clusters")
-    inputs = Inputs(
-        SETTINGS,
-        session,
-        members=members,
-        records=records,
-        filtered=filtered,
-        external=external,
-        fits=fits,
-        scores=scores,
-        clusters=clusters,
+    return compare_drivers(
+        inputs(
+            session,
+            members=members,
+            records=records,
+            filtered=filtered,
+            external=external,
+            fits=fits,
+            scores=scores,
+            clusters=clusters,
+        )
     )
-    return compare_drivers(inputs)

@@ -9,11 +9,13 @@ select
     lookalike_odds,
     match_odds,
     attributes,
-    frequencies,
+    statistics,
     blocking_keys,
     largest_block,
-    witnesses,
-    counted_attribute,
-    holders
+    lowest_profiles,
+    judgement_count,
+    attribute_number,
+    form,
+    frequency
 from {{ ref('int_onefold__matching') }}
 where format_version is not null

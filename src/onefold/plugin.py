@@ -45,7 +45,7 @@ def _report(message: str) -> bool:
 def _resolve(checks: pa.ChunkedArray, inputs: pa.ChunkedArray) -> pa.ChunkedArray:
     """A refusal is returned, because DuckDB shows a traceback for what is raised."""
     # Every dbt command loads the plugin, and few need the matcher.
-    from onefold import standalone
+    from onefold.stages import standalone
 
     def outcome(check: pa.StringScalar, rows: pa.ListScalar) -> pa.Array:
         try:

@@ -4,6 +4,8 @@ import importlib
 import pkgutil
 
 from onefold.attributes.base import AttributeType
+from onefold.comparing.comparison import Comparison
+from onefold.comparing.keys import UniqueKeys
 from onefold.settings import Attribute
 
 TYPES: dict[str, type[AttributeType]] = {
@@ -18,3 +20,8 @@ TYPES: dict[str, type[AttributeType]] = {
 
 def type_of(attribute: Attribute) -> AttributeType:
     return TYPES[attribute.type](attribute)
+
+
+def comparison_of(attribute: Attribute) -> type[Comparison]:
+    comparison = UniqueKeys if attribute.unique else type_of(attribute).comparison
+    return comparison.strictly() if attribute.must_agree else comparison

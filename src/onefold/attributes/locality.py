@@ -16,7 +16,7 @@ from onefold.attributes.designators import common_designators
 from onefold.attributes.scripts import OTHER_SCRIPT, scripts_of
 from onefold.attributes.text import Texts
 from onefold.comparing.comparison import Level, Meaning, differs, exact
-from onefold.comparing.words import in_latin, or_else, rarest, substitute
+from onefold.comparing.words import in_latin, or_else, substitute
 from onefold.primitives.arrays import Floats, Ints
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import Strings
@@ -24,6 +24,7 @@ from onefold.settings import Synonyms
 
 
 class Localities(Extensible, Texts):
+    key_word_count = 2
     levels = (
         exact(0.75, 1e-2),
         Level("designator_differs", 0.002, 1e-4, Meaning.DISTINCT),
@@ -46,7 +47,7 @@ class Localities(Extensible, Texts):
         return scripts_of(self.cleaned)
 
     def keys(self) -> dict[str, Sets]:
-        return {"rare_word": rarest(self.words, self.word_holders, 2)}
+        return {}
 
     def compare(self, left: Ints, right: Ints) -> Floats:
         edits, counts = self.edits(left, right, 2), self.words.counts

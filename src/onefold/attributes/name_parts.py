@@ -1,6 +1,7 @@
 """Given and family names."""
 
 import dataclasses
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +20,7 @@ from onefold.attributes.short_names import full_names_of, stems_of
 from onefold.attributes.titles import Titles
 from onefold.attributes.transliteration import Likeness
 from onefold.comparing.comparison import (
+    Comparison,
     Level,
     Meaning,
     differs,
@@ -26,7 +28,7 @@ from onefold.comparing.comparison import (
     exact,
     unequal,
 )
-from onefold.comparing.words import codes_of, in_latin, key_of, sounds, words_of
+from onefold.comparing.words import codes_of, in_latin, key_of, sounds
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask
 from onefold.primitives.column import Column
@@ -70,10 +72,6 @@ class Names(Extensible):
     def numbers(self) -> Ints:
         """The digits of a name such as "Guest 12", which are no typo for others."""
         return codes_of(replace(self.text, r"\D+"))
-
-    @cached_property
-    def words(self) -> Column:
-        return words_of(self.text)
 
     def compare(self, left: Ints, right: Ints) -> Floats:
         levels = self.by_spelling(left, right)
@@ -264,3 +262,17 @@ class FamilyName(Name):
     placeholders = GivenName.placeholders - {"null", "missing"}
     comparison = FamilyNames
     shared_by_relatives = 0.8
+
+
+def name_parts(
+    comparisons: Mapping[str, Comparison], columns: Mapping[str, Column]
+) -> dict[str, Ints]:
+    """The given and the family name, if there are both, with a hash for each row."""
+    found = {}
+    for kind in (GivenNames, FamilyNames):
+        names = [name for name, each in comparisons.items() if isinstance(each, kind)]
+        if not names:
+            return {}
+        texts = hashes.of_strings(comparisons[names[0]].text)
+        found[names[0]] = columns[names[0]].mapped(texts).first
+    return found

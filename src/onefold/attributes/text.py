@@ -20,13 +20,11 @@ from onefold.comparing.words import (
     ends,
     in_latin,
     or_else,
-    rarest,
     words_of,
 )
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask
 from onefold.primitives.column import Column
-from onefold.primitives.counts import Counts
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     Strings,
@@ -36,7 +34,6 @@ from onefold.primitives.strings import (
     without,
 )
 
-KEY_WORDS = 6
 SIMILARITY_LEVELS = graded(
     similar_95=(0.08, 1e-5),
     similar_85=(0.08, 2e-5),
@@ -59,6 +56,8 @@ LEAST_ALIGNED_SIMILARITY = 0.25
 
 class Texts(Comparison):
     """What all comparisons of several words share."""
+
+    key_word_count = 6
 
     @cached_property
     def text(self) -> Strings:
@@ -88,15 +87,8 @@ class Texts(Comparison):
     def _without_digits(self) -> Ints:
         return hashes.of_strings(without(self.text, digits + " "))
 
-    @cached_property
-    def word_holders(self) -> Counts:
-        return self.words.count_holders()
-
     def keys(self) -> dict[str, Sets]:
-        return {
-            "rare_word": rarest(self.words, self.word_holders, KEY_WORDS),
-            "ends": ends(without(self.text, " "), 6),
-        }
+        return {"ends": ends(without(self.text, " "), 6)}
 
     def by_similarity(self, similarity: Floats) -> Floats:
         return self.on_scale(1 - similarity, DISSIMILARITY_MARKS)

@@ -14,7 +14,6 @@ from onefold.comparing.words import words_of
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask
 from onefold.primitives.column import Column
-from onefold.primitives.counts import Counts
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     PythonStrings,
@@ -78,6 +77,8 @@ class Comparison:
     """
 
     levels: ClassVar[tuple[Level, ...]]
+    key_word_count: ClassVar[int] = 0
+    """So many of a value's rarest `words` are blocking keys."""
 
     def __init__(self, cleaned: Strings, rarity: Rarity = NO_RARITY) -> None:
         self.cleaned, self.rarity = cleaned, rarity
@@ -108,6 +109,10 @@ class Comparison:
         """The texts, if any, that are compared by their wording."""
         return self.text[:0]
 
+    @cached_property
+    def words(self) -> Column:
+        return words_of(self.text)
+
     @property
     def free_words(self) -> Column:
         """Each value's words, if two entities can come to the same ones by chance."""
@@ -116,11 +121,6 @@ class Comparison:
     @cached_property
     def wording(self) -> Wording:
         return Wording(self.worded, self.rarity)
-
-    @cached_property
-    def word_holders(self) -> Counts:
-        """How many values have each word, if a key needs that. A shard is told of all."""
-        return Counts.total([])
 
     def keys(self) -> dict[str, Sets]:
         """Looser blocking keys than the form, with a row for each value."""

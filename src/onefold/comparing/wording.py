@@ -42,7 +42,7 @@ class Rarity:
     """How many of some texts have each trigram, or each word."""
 
     text_count: int
-    holders: Counts
+    counts: Counts
 
     @classmethod
     def among(cls, text: Strings) -> "Rarity":
@@ -50,11 +50,11 @@ class Rarity:
         return cls(len(text), Counts.of(_as_hashes(columns)).above(1))
 
     def of(self, columns: Ints) -> Floats:
-        holders = self.holders[_as_hashes(columns)].clip(min=1)
-        return np.log((self.text_count + IMAGINED_TEXTS) / (holders + 1))
+        counts = self.counts[_as_hashes(columns)].clip(min=1)
+        return np.log((self.text_count + IMAGINED_TEXTS) / (counts + 1))
 
 
-NO_RARITY = Rarity(0, Counts.total([]))
+NO_RARITY = Rarity(0, Counts.none())
 
 
 class Wording:

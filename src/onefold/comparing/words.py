@@ -173,10 +173,10 @@ def ends(text: Strings, size: int) -> Sets:
     )
 
 
-def rarest(words: Column, holders: Counts, count: int) -> Sets:
+def rarest(words: Column, word_counts: Counts, count: int) -> Sets:
     """A key of each value's rarest words among those that another value has too."""
     keys = hashes.of_strings(words.values)
-    counts = holders[keys]
+    counts = word_counts[keys]
     shared = words.keep(counts[words.codes] > 1)
     rarities = rank_rows(counts, hashes.ranks(keys))
     places = rank_rows(shared.owners, rarities[shared.codes])

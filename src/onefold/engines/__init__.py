@@ -1,16 +1,18 @@
-"""The one place that knows how a warehouse hands over tables and spreads work."""
+"""DuckDB and Spark behind one interface: SQL, and Python over Arrow tables."""
 
 from typing import Any
 
-from onefold.engines.seam import Engine
+from onefold.engines.table import PARTITION, Engine, Table, union
+
+__all__ = ["PARTITION", "Engine", "Table", "engine_of", "union"]
 
 
-def engine_of(session: Any, shard_size: int | None) -> Engine:
+def engine_of(session: Any, partition_size: int | None, scratch: str) -> Engine:
     """The engine behind a Python model's session. Only that one need be installed."""
     if hasattr(session, "createDataFrame"):
         from onefold.engines.spark import Spark
 
-        return Spark(session, shard_size)
+        return Spark(session, partition_size, scratch)
     from onefold.engines.duckdb import DuckDB
 
-    return DuckDB(session, shard_size)
+    return DuckDB(session, partition_size)

@@ -1,112 +1,156 @@
-"""DuckDB, where all shards are in this process."""
+"""DuckDB, where Python runs in the same process as the queries."""
 
-import math
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+import uuid
+import weakref
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
+import duckdb
 import pyarrow as pa
-from duckdb import DuckDBPyRelation
 
-from onefold.engines.parcels import Addressed, Parcels, Stream
-from onefold.engines.seam import Engine, Value, in_tables
-from onefold.engines.stores import InMemory, OnDisk, Store
+from onefold.engines.table import PARTITION, Engine, Table, Work
+from onefold.primitives.parallel import batches, in_parallel
 from onefold.progress import tracked
 
 # DuckDB gives each batch that it is handed to one thread.
-ROWS_PER_BATCH = 122_880
+ROWS_PER_SCAN = 122_880
 # So many of the longest values fit in an Arrow array.
 ROWS_PER_READ = 20_000
+LEAST_BATCH, MOST_BATCH = 50_000, 250_000
 
 
 class DuckDB(Engine):
-    """A stream's origin is a function that gives its items."""
+    """With a partition size, results are temporary tables, which DuckDB spills to disk.
 
-    def __init__(self, session: Any, shard_size: int | None) -> None:
-        """Shards are there to save memory, so with them the parcels wait on disk."""
-        super().__init__(session, shard_size)
-        self._store: Callable[[], Store] = OnDisk if shard_size else InMemory
+    Without, they stay Arrow tables, and pass between Python steps with no copy.
+    """
 
-    def parcels(self, *values: Value) -> Parcels[Value]:
-        return Parcels(self, (Stream(lambda: [(0, each) for each in values], iter),))
+    explode, array_size, inlined = "unnest", "len", "not materialized"
 
-    def name(self, text: str) -> str:
-        return '"' + text.replace('"', '""') + '"'
+    def __init__(self, session: Any, partition_size: int | None) -> None:
+        super().__init__(session, partition_size)
+        self._arrow = weakref.WeakKeyDictionary[Table, pa.Table]()
 
-    def text(self, text: str) -> str:
+    def quoted(self, name: str) -> str:
+        return '"' + name.replace('"', '""') + '"'
+
+    def literal(self, text: str) -> str:
         return "'" + text.replace("'", "''") + "'"
 
-    def digest(self, expressions: Iterable[str]) -> str:
+    def digest(self, *expressions: str) -> str:
         return f"cast(hash({', '.join(expressions)}) >> 1 as bigint)"
 
-    def select(self, relation: DuckDBPyRelation, expressions: Iterable[str]) -> Any:
-        return relation.project(", ".join(expressions))
+    def from_relation(self, relation: Any) -> Table:
+        table = self._temporary(self.session.unregister)
+        self.session.register(table.source, relation)
+        return table
 
-    def join(
-        self, relation: DuckDBPyRelation, other: DuckDBPyRelation, column: str, how: str
-    ) -> Any:
-        return relation.set_alias("ours").join(other.set_alias("theirs"), column, how)
+    def from_arrow(self, rows: pa.Table) -> Table:
+        table = self.from_relation(_Stream(rows))
+        self._arrow[table] = rows
+        return table
 
-    def count(self, relation: DuckDBPyRelation) -> int:
-        return len(relation)
+    def to_arrow(self, table: Table) -> pa.Table:
+        if table in self._arrow:
+            return self._arrow[table]
+        return self.session.sql(f"from {table.source}").to_arrow_table(ROWS_PER_READ)
 
-    def to_arrow(self, relation: DuckDBPyRelation) -> pa.Table:
-        return relation.to_arrow_table()
+    def union(self, tables: Sequence[Table]) -> Table:
+        parts = " union all by name ".join(f"from {each.source}" for each in tables)
+        return Table(self, f"({parts})", tuple(tables))
 
-    def materialize(self, relation: DuckDBPyRelation) -> Any:
-        return self.session.from_arrow(relation.to_arrow_table())
+    def cache(self, table: Table) -> Table:
+        if not table.inputs:
+            return table
+        if self.partition_size:
+            return self._stored(table)
+        return self.from_arrow(self.to_arrow(table))
 
-    def parts(self, relation: DuckDBPyRelation, size: int | None) -> Parcels[pa.Table]:
-        def read() -> Addressed[pa.Table]:
-            if size is None:
-                return [(0, relation.to_arrow_table(ROWS_PER_READ))]
-            total = math.ceil(len(relation) / size)
-            batches = relation.to_arrow_reader(min(size, ROWS_PER_READ))
-            return tracked(in_tables(size, batches), total, "Working through rows")
-
-        return Parcels(self, (Stream(read, iter),))
-
-    def result(self, schema: pa.Schema, tables: Parcels[pa.Table]) -> Any:
-        batches = (
-            batch
-            for _, table in _run(tables.streams)
-            for batch in table.to_batches(ROWS_PER_BATCH)
-        )
-        return pa.RecordBatchReader.from_batches(schema, batches)
-
-    def relation(self, schema: pa.Schema, tables: Parcels[pa.Table]) -> Any:
-        return self.session.from_arrow(self.result(schema, tables.kept()))
-
-    def keep(self, streams: Iterable[Stream]) -> Stream:
-        return self._holding(_run(streams))
-
-    def exchange(
-        self,
-        work: Callable[[int, list[Any]], Addressed[Any]],
-        streams: Iterable[Stream],
-    ) -> Stream:
-        return self._holding(
-            new
-            for shard, values in self._by_shard(_run(streams))
-            for new in work(shard, values)
+    def map(self, table: Table, work: Work, schema: pa.Schema) -> Table:
+        if self.partition_size:
+            number = f"(row_number() over () - 1) // {self.partition_size}"
+            numbered = table.query(f"select *, {number} as {PARTITION} from this")
+            return self.map_partitions(lambda rows: work(rows), schema, rows=numbered)
+        rows = self.to_arrow(table)
+        parts = batches(len(rows), LEAST_BATCH, MOST_BATCH) if len(rows) else []
+        made = in_parallel(lambda part: list(work(rows[part])), parts)
+        return self._collected(
+            tracked(made, len(parts), "Working through rows"), schema
         )
 
-    def collect(self, streams: Iterable[Stream]) -> list[Any]:
-        return [value for _, value in _run(streams)]
+    def map_partitions(self, work: Work, schema: pa.Schema, **tables: Table) -> Table:
+        if not any(PARTITION in each.columns for each in tables.values()):
+            whole = {name: each.to_arrow() for name, each in tables.items()}
+            made = [work(**whole)] if any(map(len, whole.values())) else []
+            del whole
+            return self._collected(made, schema)
 
-    def _holding(self, parcels: Addressed[Any]) -> Stream:
-        store = self._store()
-        held = [(shard, store.put(value)) for shard, value in parcels]
-        return Stream(lambda: ((shard, get()) for shard, get in held), iter)
+        ordered = {
+            name: self._stored(each.query(f"from this order by {PARTITION}"))
+            for name, each in tables.items()
+        }
+        listed = self.union([each.select(PARTITION) for each in ordered.values()])
+        numbers = listed.query("select distinct * from this").to_arrow()[0].to_pylist()
 
-    def _by_shard(self, parcels: Addressed[Any]) -> Addressed[list[Any]]:
-        waiting, store = defaultdict(list), self._store()
-        for shard, value in parcels:
-            waiting[shard].append(store.put(value))
-            del value
-        for shard in tracked(sorted(waiting), len(waiting), "Working through shards"):
-            yield shard, [each() for each in waiting.pop(shard)]
+        def run(number: int) -> Iterable[pa.Table]:
+            own = (
+                f"select * exclude ({PARTITION}) from this where {PARTITION} = {number}"
+            )
+            return work(
+                **{n: each.query(own).to_arrow() for n, each in ordered.items()}
+            )
+
+        steps = tracked(numbers, len(numbers), "Working through partitions")
+        return self._collected(map(run, steps), schema)
+
+    def write(self, table: Table, name: str, column_options: Mapping[str, str]) -> None:
+        described = self.session.execute(f"describe from {table.source}").fetchall()
+        columns = ", ".join(
+            f"{self.quoted(column)} {type} {column_options.get(column, '')}"
+            for column, type, *_ in described
+        )
+        self.session.execute(f"create or replace table {name} ({columns})")
+        self.session.execute(f"insert into {name} from {table.source}")
+
+    def _collected(
+        self, made: Iterable[Iterable[pa.Table]], schema: pa.Schema
+    ) -> Table:
+        parts = (part for each in made for part in each)
+        if not self.partition_size:
+            return self.from_arrow(
+                pa.concat_tables(list(parts) or [schema.empty_table()])
+            )
+        stored = self._stored(self.empty(schema))
+        for part in map(self.from_arrow, parts):
+            self.session.execute(f"insert into {stored.source} from {part.source}")
+        return stored
+
+    def _stored(self, table: Table) -> Table:
+        session = self.session
+        stored = self._temporary(lambda name: session.execute(f"drop table {name}"))
+        session.execute(
+            f"create temporary table {stored.source} as from {table.source}"
+        )
+        return stored
+
+    def _temporary(self, free: Callable[[str], object]) -> Table:
+        table = Table(self, f"onefold_{uuid.uuid4().hex}")
+        weakref.finalize(table, _quietly, free, table.source)
+        return table
 
 
-def _run(streams: Iterable[Stream]) -> Addressed[Any]:
-    return (parcel for stream in streams for parcel in stream.unpack(stream.origin()))
+class _Stream:
+    """Given a pyarrow table itself, DuckDB would filter it through pyarrow, more slowly."""
+
+    def __init__(self, rows: pa.Table) -> None:
+        self._rows = rows
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._rows.to_reader(ROWS_PER_SCAN).__arrow_c_stream__(requested_schema)
+
+
+def _quietly(free: Callable[[str], object], name: str) -> None:
+    """A closed connection has freed everything already."""
+    with suppress(duckdb.Error):
+        free(name)

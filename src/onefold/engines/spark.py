@@ -1,123 +1,95 @@
-"""Spark, where a parcel is a row of a DataFrame and all work runs on executors.
+"""Spark, through the DataFrame API alone, which Spark Connect has too."""
 
-It uses the DataFrame API alone, which is what dbt's Python models are given.
-"""
-
-import logging
-import pickle
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial, reduce
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 from typing import Any
 
 import pyarrow as pa
-from pyspark import StorageLevel, cloudpickle
 from pyspark.errors import PySparkException
-from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from onefold import progress
-from onefold.engines.parcels import Addressed, Parcels, Stream
-from onefold.engines.seam import Engine, Value, in_tables
+from onefold.engines.table import PARTITION, Engine, Table, Work
 from onefold.errors import OnefoldError
 
-SHARD_SIZE = 200_000
-PARCEL = pa.schema({"shard": pa.int64(), "value": pa.binary()})
-# The parcels of this shard are messages for the driver's log.
-MESSAGES = -1
+PARTITION_SIZE = 200_000
 REFUSAL_MARK = "\N{RECORD SEPARATOR}"
 
 Batches = Iterable[pa.RecordBatch]
 
 
 class Spark(Engine):
-    """A stream's origin is a DataFrame, and its items are the batches of a task."""
+    """A cached table is a table of the warehouse, so it outlasts any executor."""
 
-    def __init__(self, session: Any, shard_size: int | None) -> None:
-        super().__init__(session, shard_size or SHARD_SIZE)
+    explode, array_size, inlined = "explode", "size", ""
 
-    def parcels(self, *values: Value) -> Parcels[Value]:
-        def unpack(batches: Batches) -> Addressed[Value]:
-            return [(0, value) for _ in batches for value in values]
+    def __init__(self, session: Any, partition_size: int | None, scratch: str) -> None:
+        """The names of cached tables begin with `scratch`, which includes their schema."""
+        super().__init__(session, partition_size or PARTITION_SIZE)
+        self._scratch = scratch
 
-        one_row = self.session.range(1, numPartitions=1)
-        return Parcels(self, (Stream(one_row, unpack),) if values else ())
+    def quoted(self, name: str) -> str:
+        return "`" + name.replace("`", "``") + "`"
 
-    def name(self, text: str) -> str:
-        return "`" + text.replace("`", "``") + "`"
-
-    def text(self, text: str) -> str:
+    def literal(self, text: str) -> str:
         return literal(text)
 
-    def digest(self, expressions: Iterable[str]) -> str:
-        return f"xxhash64({', '.join(expressions)})"
+    def digest(self, *expressions: str) -> str:
+        return f"shiftrightunsigned(xxhash64({', '.join(expressions)}), 1)"
 
-    def select(self, relation: DataFrame, expressions: Iterable[str]) -> Any:
-        return relation.selectExpr(*expressions)
+    def from_relation(self, relation: Any) -> Table:
+        name = f"onefold_{uuid.uuid4().hex}"
+        relation.createTempView(name)
+        return Table(self, name)
 
-    def join(self, relation: DataFrame, other: DataFrame, column: str, how: str) -> Any:
-        return relation.join(other, column, how).select(
-            *map(self.name, relation.columns)
-        )
+    def from_arrow(self, rows: pa.Table) -> Table:
+        types = _spark_schema(rows.schema)
+        return self.from_relation(self.session.createDataFrame(rows, types))
 
-    def count(self, relation: DataFrame) -> int:
-        return int(relation.count())
+    def to_arrow(self, table: Table) -> pa.Table:
+        return self.frame(table).toArrow()
 
-    def to_arrow(self, relation: DataFrame) -> pa.Table:
-        return relation.toArrow()
+    def frame(self, table: Table) -> Any:
+        return self.session.sql(f"select * from {table.source}")
 
-    def materialize(self, relation: DataFrame) -> Any:
-        return relation.localCheckpoint(storageLevel=StorageLevel.DISK_ONLY)
+    def union(self, tables: Sequence[Table]) -> Table:
+        return self.from_relation(_by_name(map(self.frame, tables)))
 
-    def parts(self, relation: DataFrame, size: int | None) -> Parcels[pa.Table]:
-        unpack = partial(in_tables, size or SHARD_SIZE)
-        return Parcels(self, (Stream(relation, unpack),))
+    def cache(self, table: Table) -> Table:
+        name = f"{self._scratch}_{uuid.uuid4().hex[:8]}"
+        self.frame(table).write.saveAsTable(name, format="parquet")
+        return Table(self, name)
 
-    def result(self, schema: pa.Schema, tables: Parcels[pa.Table]) -> Any:
-        return self._frame(tables.streams, schema, _as_batches)
+    def map(self, table: Table, work: Work, schema: pa.Schema) -> Table:
+        size = self.partition_size or PARTITION_SIZE
 
-    def relation(self, schema: pa.Schema, tables: Parcels[pa.Table]) -> Any:
-        return self.result(schema, tables)
+        def on_task(batches: Batches) -> Iterator[pa.RecordBatch]:
+            for rows in _in_tables(size, batches):
+                yield from _run(work, schema, rows)
 
-    def keep(self, streams: Iterable[Stream]) -> Stream:
-        return self._held(self._frame(streams, PARCEL, _packed))
+        mapped = self.frame(table).mapInArrow(on_task, _spark_schema(schema))
+        return self.from_relation(mapped)
 
-    def exchange(
-        self,
-        work: Callable[[int, list[Any]], Addressed[Any]],
-        streams: Iterable[Stream],
-    ) -> Stream:
-        def on_shard(parcels: pa.Table) -> pa.Table:
-            values = [value for _, value in _unpacked(parcels.to_batches())]
-            made = _with_messages(lambda: work(parcels["shard"][0].as_py(), values))
-            return pa.Table.from_batches(_marking_refusals(_packed(made)), PARCEL)
+    def map_partitions(self, work: Work, schema: pa.Schema, **tables: Table) -> Table:
+        """Spark groups only two tables together, so each is a struct column of one."""
+        names = list(tables)
 
-        by_shard = self._frame(streams, PARCEL, _packed).groupBy("shard")
-        return self._held(by_shard.applyInArrow(on_shard, _spark_schema(PARCEL)))
-
-    def collect(self, streams: Iterable[Stream]) -> list[Any]:
-        return _values(self._frame(streams, PARCEL, _packed))
-
-    def _frame(
-        self,
-        streams: Iterable[Stream],
-        schema: pa.Schema,
-        pack: Callable[[Addressed[Any]], Batches],
-    ) -> DataFrame:
-        def of(stream: Stream) -> DataFrame:
-            unpack = stream.unpack
-            return stream.origin.mapInArrow(
-                lambda batches: _marking_refusals(pack(unpack(batches))), types
+        def as_structs(name: str) -> Any:
+            table = tables[name]
+            own = ", ".join(self.quoted(c) for c in table.columns if c != PARTITION)
+            number = PARTITION if PARTITION in table.columns else "0L"
+            return self.frame(table).selectExpr(
+                f"{number} as {PARTITION}", f"struct({own}) as {name}"
             )
 
-        types = _spark_schema(schema)
-        empty = self.session.createDataFrame([], types).limit(0)
-        return reduce(DataFrame.union, map(of, streams), empty)
+        def on_partition(rows: pa.Table) -> pa.Table:
+            own = {n: pa.Table.from_struct_array(_present(rows[n])) for n in names}
+            return pa.Table.from_batches(_run(work, schema, **own), schema)
 
-    def _held(self, parcels: DataFrame) -> Stream:
-        held = parcels.localCheckpoint(False, StorageLevel.DISK_ONLY)
-        for message in dict.fromkeys(_values(held.filter(f"shard = {MESSAGES}"))):
-            progress.log.info("%s", message)
-        return Stream(held.filter(f"shard != {MESSAGES}"), _unpacked)
+        grouped = _by_name(map(as_structs, names)).groupBy(PARTITION)
+        return self.from_relation(
+            grouped.applyInArrow(on_partition, _spark_schema(schema))
+        )
 
 
 def literal(text: str) -> str:
@@ -126,57 +98,59 @@ def literal(text: str) -> str:
 
 
 def write_table(
-    model: Callable[[], DataFrame], name: str, file_format: str | None
+    session: Any,
+    model: Callable[[], Table],
+    name: str,
+    scratch: str,
+    format: str | None,
 ) -> None:
     """Runs a model into a new table. A refusal on an executor loses its traceback here.
 
     The table is defined before it is filled, so that a killed build leaves no stray folder.
     """
     try:
-        rows = model()
-        rows.sparkSession.sql(f"drop table if exists {name}")
-        rows.limit(0).write.saveAsTable(name, format=file_format)
+        rows = session.sql(f"select * from {model().source}")
+        session.sql(f"drop table if exists {name}")
+        rows.limit(0).write.saveAsTable(name, format=format)
         rows.write.insertInto(name)
     except PySparkException as error:
         _, *marked = str(error).split(REFUSAL_MARK)
         if not marked:
             raise
         raise OnefoldError(marked[0]) from None
+    finally:
+        schema, prefix = scratch.rsplit(".", 1)
+        for row in session.sql(f"show tables in {schema} like '{prefix}_*'").collect():
+            session.sql(f"drop table {schema}.{row.tableName}")
 
 
-def _marking_refusals(batches: Batches) -> Iterator[pa.RecordBatch]:
+def _run(
+    work: Work, schema: pa.Schema, *rows: pa.Table, **named: pa.Table
+) -> Iterator[pa.RecordBatch]:
     try:
-        yield from batches
+        for made in work(*rows, **named):
+            yield from made.cast(schema).to_batches()
     except OnefoldError as error:
         raise RuntimeError(f"{REFUSAL_MARK}{error}{REFUSAL_MARK}") from None
 
 
-def _with_messages(work: Callable[[], Addressed[Any]]) -> Addressed[Any]:
-    """The work's parcels, and what it logs. Its shares done would come too late."""
-    messages: list[str] = []
-    progress.forward_to(messages.append)
-    progress.shares.setLevel(logging.WARNING)
-    yield from work()
-    yield from ((MESSAGES, message) for message in messages)
+def _present(structs: pa.ChunkedArray) -> pa.Array:
+    return structs.drop_null().combine_chunks()
 
 
-def _packed(parcels: Addressed[Any]) -> Batches:
-    for shard, value in parcels:
-        yield pa.record_batch([[shard], [cloudpickle.dumps(value)]], schema=PARCEL)
-
-
-def _unpacked(batches: Batches) -> Addressed[Any]:
+def _in_tables(size: int, batches: Batches) -> Iterator[pa.Table]:
+    held: list[pa.RecordBatch] = []
     for batch in batches:
-        for shard, value in zip(*batch.columns, strict=True):
-            yield shard.as_py(), pickle.loads(value.as_buffer())
+        held.append(batch)
+        if sum(map(len, held)) >= size:
+            yield pa.Table.from_batches(held)
+            held = []
+    if held:
+        yield pa.Table.from_batches(held)
 
 
-def _values(parcels: DataFrame) -> list[Any]:
-    return [value for _, value in _unpacked(parcels.toArrow().to_batches())]
-
-
-def _as_batches(tables: Addressed[pa.Table]) -> Batches:
-    return (batch for _, table in tables for batch in table.to_batches())
+def _by_name(frames: Iterable[Any]) -> Any:
+    return reduce(lambda one, other: one.unionByName(other, True), frames)
 
 
 def _spark_schema(schema: pa.Schema) -> Any:

@@ -3,87 +3,81 @@
 No score reads them, so none changes. A new fit would be as clean, but could regroup records.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
-from onefold.engines.seam import Rows
-from onefold.inspection.scoring import workload_of
+from onefold.attributes import comparison_of
+from onefold.inspection.scoring import inputs_of
 from onefold.inspection.warehouse import Warehouse
-from onefold.matchers.learned.features import Feature
-from onefold.matchers.learned.frequencies import Frequencies, count_forms
-from onefold.matchers.learned.population import Population
-from onefold.records import Records
+from onefold.matchers.learned.model import storage
+from onefold.matchers.learned.model.parameters import Fit
+from onefold.matchers.learned.scores.scoring import Scorer
+from onefold.matchers.learned.values.frequencies import Statistics, forms_of
+from onefold.matchers.learned.values.profiles import Profiles
+from onefold.records.tables import CLEANED, distinct_values, pooled
 from onefold.settings import LearnedMatcher, Settings
-from onefold.shards import tallies
-from onefold.stages.inputs import Workload
-from onefold.stages.learned import fit_rows
-from onefold.stages.pipeline import in_pipelines, stored_scores
+from onefold.stages.inputs import TypeInputs
 
 TABLES = "int_onefold__stored_fit", "int_onefold__matching"
 
 
 def forget_absent_values(warehouse: Warehouse, settings: Settings) -> None:
     for entity_type in settings.entity_types.values():
-        workload = workload_of(warehouse, entity_type)
+        inputs = inputs_of(warehouse, entity_type)
         for matcher in entity_type.matchers.values():
             if matcher.kind == "learned":
-                rows = list(_rows_for_today(workload, matcher, workload.rows("fits")))
+                rows = _rows_for_today(inputs, matcher)
                 _replace_rows(warehouse, entity_type.name, matcher.name, rows)
 
 
-def _rows_for_today(
-    workload: Workload, matcher: LearnedMatcher, fits: Rows
-) -> Iterator[pa.Table]:
-    stored = fit_rows.read_fit(fits, workload.entity_type, matcher)
-    if not isinstance(stored, fit_rows.StoredFit):
-        return
-    holders = tallies.added(fit_rows.read_holders(fits, matcher).collect())
-    fitted = fit_rows.with_holders(stored.fit, holders)
-    population = Population.of(_records_seen_by(workload, matcher), matcher, fitted)
-
-    # The number of witnesses has a meaning, so a present one stands in for an absent one.
-    witnesses = stored.fit.witnesses
-    present = witnesses[np.isin(witnesses, population.hashes)]
-    if len(present):
-        present = present[
-            np.searchsorted(present, witnesses).clip(max=len(present) - 1)
-        ]
-    frequencies = {each.name: _with_present_words(each) for each in population.features}
-    fit = replace(stored.fit, witnesses=present, frequencies=frequencies)
-    yield fit_rows.as_row(population, replace(stored, fit=fit))
-    held = {
-        each.name: each.frequencies.holders.among(
-            count_forms(each.comparison, each.column).hashes
+def _rows_for_today(inputs: TypeInputs, matcher: LearnedMatcher) -> pa.Table | None:
+    entity_type, rows = (
+        inputs.entity_type,
+        inputs.table("fits").where(matcher=matcher.name),
+    )
+    fit = storage.read_fit(rows, entity_type.title_of(matcher))
+    if not isinstance(fit, Fit):
+        return None
+    records = inputs.records(matcher.attributes)
+    if matcher.through:
+        records = pooled(
+            records, inputs.table("clusters").where(resolver=matcher.through)
         )
-        for each in population.features
+    profiles = Profiles.of(records, entity_type, matcher)
+
+    # The length of the sample has a meaning, so a present profile stands in for an absent one.
+    seen = fit.lowest_profiles
+    present = seen[np.isin(seen, profiles.lowest(profiles.total))]
+    if len(present):
+        present = present[np.searchsorted(present, seen).clip(max=len(present) - 1)]
+    statistics = {
+        name: _with_present_words(profiles, name, each)
+        for name, each in fit.statistics.items()
     }
-    yield from fit_rows.holder_rows(workload.entity_type, matcher, held)
+    fit = replace(fit, lowest_profiles=present, statistics=statistics)
+    frequencies = storage.read_frequencies(rows).query(
+        "select * from this semi join forms using (attribute_number, form)",
+        forms=forms_of(profiles),
+    )
+    stored = storage.as_rows(fit, Scorer(entity_type, fit).features, frequencies)
+    return inputs.named(stored, matcher=matcher.name).to_arrow()
 
 
-def _with_present_words(feature: Feature) -> Frequencies:
-    vocabulary = feature.frequencies.vocabulary
-    present = feature.comparison.free_words.count_holders().hashes
-    words = replace(vocabulary.words, holders=vocabulary.words.holders.among(present))
-    return replace(feature.frequencies, vocabulary=replace(vocabulary, words=words))
-
-
-def _records_seen_by(workload: Workload, matcher: LearnedMatcher) -> Records:
-    reader = workload.reader(matcher.attributes)
-    parts = in_pipelines(
-        lambda shard, pipeline, _: [(shard, pipeline.seen_by(matcher))],
-        workload,
-        stored_scores(workload) if matcher.through else {},
-        matcher.attributes,
-    ).collect()
-    whole = Records.merge(parts or [reader.load(reader.schema.empty_table())])
-    return whole.with_only(matcher.attributes)
+def _with_present_words(
+    profiles: Profiles, name: str, statistics: Statistics
+) -> Statistics:
+    values = distinct_values(profiles.records, CLEANED + name).to_arrow()["value"]
+    comparison = comparison_of(profiles.entity_type.attributes[name])(
+        values.combine_chunks()
+    )
+    counts = statistics.words.counts.among(comparison.free_words.count_rows().hashes)
+    return replace(statistics, words=replace(statistics.words, counts=counts))
 
 
 def _replace_rows(
-    warehouse: Warehouse, entity_type: str, matcher: str, rows: list[pa.Table]
+    warehouse: Warehouse, entity_type: str, matcher: str, rows: pa.Table | None
 ) -> None:
     connection = warehouse.connection
     connection.begin()
@@ -93,7 +87,7 @@ def _replace_rows(
             "where entity_type = ? and matcher = ? and format_version is not null",
             [entity_type, matcher],
         )
-        for part in rows:
-            connection.register("onefold_rows", part)
+        if rows is not None:
+            connection.register("onefold_rows", rows)
             connection.execute(f"insert into {table} by name from onefold_rows")
     connection.commit()

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from onefold.inspection.warehouse import Row, Warehouse
+from onefold.matchers.scores import PAIRS
 from onefold.settings import EntityType, Settings
 from onefold.stages.compare import compare_pairs
-from onefold.stages.inputs import Inputs, Workload
-from onefold.stages.tables import PAIRS
+from onefold.stages.inputs import Inputs, TypeInputs
 
 MODELS = {
     "records": "int_onefold__cleaned_records",
@@ -31,15 +31,15 @@ class Pair:
     matcher: str | None
 
 
-def workload_of(warehouse: Warehouse, entity_type: EntityType) -> Workload:
+def inputs_of(warehouse: Warehouse, entity_type: EntityType) -> TypeInputs:
     """An entity type's part of the last build's working tables."""
     connection = warehouse.connection
     relations = {
         name: connection.sql(f"from {warehouse.relations[model]}")
         for name, model in MODELS.items()
     }
-    inputs = Inputs(Settings({entity_type.name: entity_type}), connection, **relations)
-    return Workload(inputs, entity_type)
+    inputs = Inputs(Settings({entity_type.name: entity_type}), connection, relations)
+    return TypeInputs(inputs, entity_type)
 
 
 def score_pairs(
@@ -49,21 +49,16 @@ def score_pairs(
     counts_all_words: bool = True,
 ) -> list[Row]:
     """A row of `compare_pairs` for each pair."""
-    connection = warehouse.connection
-    workload = workload_of(warehouse, entity_type)
+    inputs = inputs_of(warehouse, entity_type)
     found: dict[Pair, Row] = {}
     for name in {str(pair.matcher) for pair in pairs}:
-        asked = pa.Table.from_pylist(
-            [vars(p) for p in pairs if p.matcher == name], PAIRS
+        own = [vars(pair) for pair in pairs if pair.matcher == name]
+        asked = inputs.engine.from_arrow(pa.Table.from_pylist(own, PAIRS))
+        rows = compare_pairs(
+            inputs, entity_type.matchers[name], asked, counts_all_words
         )
-        rows = workload.engine.rows(connection.from_arrow(asked))
-        for table in compare_pairs(
-            workload, entity_type.matchers[name], rows, counts_all_words
-        ).collect():
-            found |= {
-                Pair(row["left_id"], row["right_id"], name): row
-                for row in table.to_pylist()
-            }
+        for row in inputs.named(rows, matcher=name).to_arrow().to_pylist():
+            found[Pair(row["left_id"], row["right_id"], name)] = row
     return [found[pair] for pair in pairs]
 
 

@@ -1,52 +1,57 @@
 """The matcher that passes on the scores of another tool."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from onefold.links import TOLERANCE, Links
+from onefold.engines import Table
+from onefold.matchers import scores
 from onefold.matchers.findings import Findings
+from onefold.matchers.links import TOLERANCE, Links
 from onefold.matchers.scope import Scope
-from onefold.primitives.arrays import NONE, Floats, Ints, Mask, run_starts
+from onefold.primitives.arrays import NONE, Floats
 from onefold.records import Records
-from onefold.settings import ExternalMatcher
+from onefold.settings import EntityType, ExternalMatcher
 
 
-def match(records: Records, matcher: ExternalMatcher, given: Links) -> Links:
-    links, scope = _best_of_each(given, len(records)), Scope.of(records, matcher)
-    ours, theirs = scope.groups[links.left], scope.groups[links.right]
-    return links[
-        (links.left != links.right)
-        & (ours == theirs)
-        & (ours != NONE)
-        & scope.spans_sides(links.left, links.right)
-        & is_match(links.score, matcher)
-    ]
+def best_of_each(given: Table) -> Table:
+    """Each pair once and lower id first, however often and whichever way it came."""
+    return given.query(
+        """
+        select
+            least(left_id, right_id) as left_id,
+            greatest(left_id, right_id) as right_id,
+            max(score) as score
+        from this group by 1, 2
+        """
+    )
 
 
-def compare(
-    records: Records, matcher: ExternalMatcher, given: Links, left: Ints, right: Ints
-) -> Findings:
-    size = len(records)
-    links = _best_of_each(given, size)
-    known = pa.array(_packed(links.left, links.right, size))
-    places = pc.index_in(_packed(left, right, size), known)
-    score = np.asarray(pa.array(links.score).take(places))
-    return Findings(score, is_match(score, matcher), terms=[])
+def score(
+    records: Table, entity_type: EntityType, matcher: ExternalMatcher, given: Table
+) -> Table:
+    def in_scope(pairs: pa.Table, records: pa.Table) -> Iterator[pa.Table]:
+        own = Records.in_order(entity_type, records)
+        links = Links.between(*own.ends_of(pairs), pairs["score"].to_numpy())
+        links = links[findings(links.score, matcher).is_match]
+        links, scope = (
+            links[np.minimum(links.left, links.right) != NONE],
+            Scope.of(own, matcher),
+        )
+        ours, theirs = scope.groups[links.left], scope.groups[links.right]
+        may_match = (ours == theirs) & (ours != NONE) & (links.left != links.right)
+        may_match &= scope.spans_sides(links.left, links.right)
+        yield scores.as_table(scores.LINKS, own.ids, links[may_match])
+
+    pairs = best_of_each(given).partitioned(given.partition_count(), "left_id")
+    return records.engine.map_partitions(
+        in_scope,
+        scores.LINKS,
+        pairs=pairs,
+        records=records.needed_by(pairs, record_id=("left_id", "right_id")),
+    )
 
 
-def _best_of_each(given: Links, size: int) -> Links:
-    """Each pair once and lower end first, however often and whichever way it came."""
-    packed = _packed(given.left, given.right, size)
-    order = np.lexsort((-given.score, packed))
-    best = order[run_starts(packed[order])]
-    left, right = np.divmod(packed[best], max(size, 1))
-    return Links.between(left, right, given.score[best])
-
-
-def _packed(left: Ints, right: Ints, size: int) -> Ints:
-    return np.asarray(np.minimum(left, right) * size + np.maximum(left, right))
-
-
-def is_match(score: Floats, matcher: ExternalMatcher) -> Mask:
-    return score >= matcher.least_score - TOLERANCE
+def findings(score: Floats, matcher: ExternalMatcher) -> Findings:
+    return Findings(score, score >= matcher.least_score - TOLERANCE, terms=[])

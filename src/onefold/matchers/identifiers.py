@@ -1,37 +1,77 @@
 """The matcher that joins records which share an identifier."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
+import pyarrow as pa
 
-from onefold.links import Links
+from onefold.engines import Table, union
+from onefold.matchers import scores
 from onefold.matchers.findings import Findings, overlap
+from onefold.matchers.links import Links
 from onefold.matchers.scope import Scope
-from onefold.primitives.arrays import NONE, Floats, Ints, encode_rows
-from onefold.primitives.column import Column
+from onefold.primitives.arrays import NONE, Ints, encode_rows
 from onefold.records import Records
-from onefold.settings import IdentifiersMatcher
+from onefold.records.tables import CLEANED
+from onefold.settings import EntityType, IdentifiersMatcher
+
+SCHEMA = scores.scores_with("score", "star", "margin_bits")
+"""The margin is the number of the matcher's attributes that are listed after the link's."""
+# A row here is one value, so a partition takes more of them than of whole records.
+VALUES_PER_RECORD = 5
 
 
-@dataclass(frozen=True)
-class IdentifierLinks(Links):
-    precedence: Floats
-    """How many of the matcher's attributes are listed after that of the link."""
+def score(
+    records: Table, entity_type: EntityType, matcher: IdentifiersMatcher
+) -> Table:
+    engine, count = records.engine, records.partition_count(VALUES_PER_RECORD)
 
-    @classmethod
-    def of(cls, columns: Sequence[Column], scope: Scope) -> "IdentifierLinks":
-        parts = [_sharing(column, scope) for column in columns]
-        precedences = np.arange(len(parts), dtype=np.float64)[::-1]
-        return cls(
-            **vars(Links.join(parts)),
-            precedence=np.repeat(precedences, list(map(len, parts))),
+    def link(name: str, precedence: int, values: pa.Table) -> Iterator[pa.Table]:
+        column = name if name != entity_type.group_key else f"{name} value"
+        holders = Records.in_order(
+            entity_type, values.rename_columns({"value": CLEANED + column})
+        )
+        links = sharing(holders, matcher, column)
+        yield scores.as_table(
+            SCHEMA,
+            holders.ids,
+            scores.with_named_stars(holders.ids, links, salt=precedence),
+            margin_bits=precedence,
         )
 
+    def links_by(name: str, precedence: int) -> Table:
+        group = [
+            engine.quoted(CLEANED + n) for n in filter(None, [entity_type.group_key])
+        ]
+        values = records.query(
+            f"""
+            select {", ".join(["record_id", "source_name", *group])},
+                {engine.explode}(array_distinct({engine.quoted(CLEANED + name)})) as value
+            from this
+            """
+        )
+        shared = values.query(
+            "select value from this group by value having count(*) > 1"
+        )
+        return engine.map_partitions(
+            partial(link, name, precedence),
+            SCHEMA,
+            values=values.among("value", shared).partitioned(count, "value"),
+        )
 
-def match(records: Records, matcher: IdentifiersMatcher) -> IdentifierLinks:
-    columns = [records.cleaned[name] for name in matcher.attributes]
-    return IdentifierLinks.of(columns, Scope.of(records, matcher))
+    last_first = enumerate(reversed(matcher.attributes))
+    return union(links_by(name, precedence) for precedence, name in last_first)
+
+
+def sharing(records: Records, matcher: IdentifiersMatcher, name: str) -> Links:
+    """A star for each value of the attribute that several records hold."""
+    column, scope = records.cleaned[name], Scope.of(records, matcher)
+    is_wanted = scope.groups[column.owners] != NONE
+    members = column.owners[is_wanted]
+    sets = encode_rows(column.codes[is_wanted], scope.groups[members])
+    links, _ = scope.stars(members, sets)
+    return links
 
 
 def compare(
@@ -42,14 +82,3 @@ def compare(
     ]
     is_match = np.any([is_shared for is_shared, _ in found], axis=0)
     return Findings(is_match.astype(np.float64), is_match, [term for _, term in found])
-
-
-def _sharing(column: Column, scope: Scope) -> Links:
-    """A star for each value that several records hold."""
-    owners = column.owners
-    is_shared = np.bincount(column.codes)[column.codes] > 1
-    is_wanted = is_shared & (scope.groups[owners] != NONE)
-    members = owners[is_wanted]
-    sets = encode_rows(column.codes[is_wanted], scope.groups[members])
-    links, _ = scope.stars(members, sets)
-    return links

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from onefold.links import Links
+from onefold.matchers.links import Links
 from onefold.matchers.scope import BOTH, Scope, crossings
 from onefold.primitives.arrays import (
     NONE,
@@ -51,11 +51,13 @@ class Profiles:
         is_pairable = self.scope.sides[self.examples] == BOTH
         return np.flatnonzero((self.sizes > 1) & is_pairable)
 
-    def record_links(self, links: Links, is_match: Mask) -> tuple[Links, Ints]:
+    def record_links(
+        self, links: Links, is_match: Mask, united: Ints
+    ) -> tuple[Links, Ints]:
         """Links between records, and the link between profiles that each comes from.
 
-        A profile linked to itself becomes a star. If that is a match, the centre
-        stands for the profile. Otherwise its other records repeat the matches.
+        A profile linked to itself becomes a star. The `united` profiles match themselves,
+        so a centre stands for each. Any other's records all repeat its matches.
         """
         loops = np.flatnonzero(links.left == links.right)
         pairs = np.flatnonzero(links.left != links.right)
@@ -67,7 +69,7 @@ class Profiles:
         )
 
         loose_counts = self.sizes.copy()
-        loose_counts[links.left[loops[is_match[loops]]]] = 1
+        loose_counts[united] = 1
         sides = links.left[pairs], links.right[pairs]
         places, *ranks = crossings(
             *(np.where(is_match[pairs], loose_counts[side], 1) for side in sides)

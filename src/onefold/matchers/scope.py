@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pyarrow as pa
 
-from onefold.links import Links
+from onefold.matchers.links import Links
 from onefold.primitives.arrays import (
     NONE,
     Ints,

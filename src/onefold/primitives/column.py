@@ -1,6 +1,6 @@
 """A column in which each row holds a set of dictionary-encoded strings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Self
 
@@ -16,9 +16,7 @@ from onefold.primitives.arrays import (
     Floats,
     Ints,
     as_ints,
-    distinct,
     inverse,
-    join_ints,
     join_pairs,
     offsets_of,
     rank_rows,
@@ -47,6 +45,14 @@ class Column(Sets):
         return type(self)(self.values, codes, offsets)
 
     @classmethod
+    def of(cls, cells: pa.ChunkedArray) -> "Column":
+        """From texts, or lists of them."""
+        if pa.types.is_list(cells.type):
+            return cls.from_lists(cells)
+        encoded = cells.combine_chunks().dictionary_encode()
+        return cls(encoded.dictionary, as_ints(encoded.indices))
+
+    @classmethod
     def from_lists(cls, lists: pa.Array | pa.ChunkedArray) -> "Column":
         values = pc.list_flatten(lists)
         if isinstance(values, pa.ChunkedArray):
@@ -63,27 +69,6 @@ class Column(Sets):
     ) -> "Column":
         return cls(values, *arranged(rows, codes, row_count))
 
-    @classmethod
-    def concatenate(cls, parts: Sequence["Column"]) -> "Column":
-        """The rows of all the parts, with their values sorted."""
-        encoded = pa.concat_arrays([part.values for part in parts]).dictionary_encode()
-        rows, codes, row_count, value_count = [], [], 0, 0
-        for part in parts:
-            rows.append(part.owners + row_count)
-            codes.append(part.codes + value_count)
-            row_count += len(part)
-            value_count += len(part.values)
-        recoded = as_ints(encoded.indices)[join_ints(codes)]
-        return cls.from_entries(
-            encoded.dictionary, join_ints(rows), recoded, row_count
-        ).sorted()
-
-    def trimmed(self) -> "Column":
-        """Without the values that no row holds."""
-        used, places = distinct(self.codes), np.empty(len(self.values), np.int64)
-        places[used] = np.arange(len(used))
-        return Column(self.values.take(used), places[self.codes], self.offsets)
-
     def sorted(self) -> "Column":
         """The same column, with codes that rise with their values."""
         order = sort_order(self.values)
@@ -99,7 +84,7 @@ class Column(Sets):
         hashed = self.hashed()
         return hashes.summed(hashed.codes, hashed.offsets)
 
-    def count_holders(self) -> Counts:
+    def count_rows(self) -> Counts:
         """How many rows hold each value, by its hash."""
         return Counts.of(self.hashed().codes)
 

@@ -1,6 +1,5 @@
 """How often things occur, by their hashes."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,14 +22,8 @@ class Counts:
         return cls(ordered[starts], np.diff(starts, append=len(ordered)))
 
     @classmethod
-    def total(cls, parts: Sequence["Counts"], combine: np.ufunc = np.add) -> "Counts":
-        if len(parts) == 1:
-            return parts[0]
-        hashes = join_ints(part.hashes for part in parts)
-        order = np.argsort(hashes, kind="stable")
-        starts = np.flatnonzero(run_starts(hashes[order]))
-        counts = join_ints(part.counts for part in parts)[order]
-        return cls(hashes[order[starts]], combine.reduceat(counts, starts))
+    def none(cls) -> "Counts":
+        return cls.of(join_ints([]))
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -53,8 +46,3 @@ class Counts:
         """The counts of some hashes alone."""
         wanted = distinct(wanted)
         return Counts(wanted, self[wanted]).above(0)
-
-    def at_least(self, floors: "Counts") -> "Counts":
-        if (self[floors.hashes] >= floors.counts).all():
-            return self
-        return Counts.total([self, floors], np.maximum)

@@ -8,38 +8,40 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from onefold.primitives.arrays import NONE, Ints
 from onefold.primitives.graph import closure
-from onefold.resolvers.claims import Claims, absorb, clash
+from onefold.resolvers.constraints import Constraints, absorb, clash
 from onefold.resolvers.votes import Votes
 
 # A record that cannot join its star's centre tries this many others that could not.
 ALTERNATIVE_CENTRES = 32
 
 
-def resolve(size: int, links: Votes, claims: Claims) -> Ints:
+def resolve(size: int, links: Votes, constraints: Constraints) -> Ints:
     clusters = closure(size, links.left, links.right)
-    is_contested = claims.in_contradiction(clusters)
+    is_contested = constraints.in_contradiction(clusters)
     if not is_contested.any():
         return clusters
     settled = links[~is_contested[links.left]]
     contested = links[is_contested[links.left]]
-    taken = list(_take_strongest_first(contested, claims.among(is_contested), size))
+    taken = list(
+        _take_strongest_first(contested, constraints.among(is_contested), size)
+    )
     left, right = np.array(taken, np.int64).reshape(-1, 2).T
     return closure(size, np.append(settled.left, left), np.append(settled.right, right))
 
 
 def _take_strongest_first(
-    links: Votes, claims: Claims, size: int
+    links: Votes, constraints: Constraints, size: int
 ) -> Iterator[tuple[int, int]]:
     """Each link depends on those before it, so only contested components come here."""
-    # Sorting by claim puts a star's records that agree next to each other.
-    claimed = np.full(size, NONE)
-    np.maximum.at(claimed, claims.records, claims.values)
+    # Sorting by slot value puts a star's records that agree next to each other.
+    held = np.full(size, NONE)
+    np.maximum.at(held, constraints.records, constraints.values)
     links = links[
         np.lexsort(
-            (links.star, links.right, claimed[links.right], links.left, -links.margin)
+            (links.star, links.right, held[links.right], links.left, -links.margin)
         )
     ]
-    clusters = _ClaimedSets(claims)
+    clusters = _ConstrainedSets(constraints)
     refused: dict[int, deque[int]] = defaultdict(
         lambda: deque(maxlen=ALTERNATIVE_CENTRES)
     )
@@ -55,13 +57,13 @@ def _take_strongest_first(
                 refused[star].appendleft(right)
 
 
-class _ClaimedSets:
-    def __init__(self, claims: Claims) -> None:
+class _ConstrainedSets:
+    def __init__(self, constraints: Constraints) -> None:
         self._sets = DisjointSet()
-        self._slots = claims.by_record()
+        self._slots = constraints.by_record()
 
     def join(self, left: int, right: int) -> bool:
-        """Join two records' sets, unless their claims contradict."""
+        """Join two records' sets, unless their constraints contradict."""
         self._sets.add(left)
         self._sets.add(right)
         ours, theirs = self._slots[self._sets[left]], self._slots[self._sets[right]]

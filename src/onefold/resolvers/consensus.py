@@ -14,7 +14,7 @@ from onefold.primitives.arrays import (
 )
 from onefold.primitives.graph import closure
 from onefold.resolvers import contest
-from onefold.resolvers.claims import Claims
+from onefold.resolvers.constraints import Constraints
 from onefold.resolvers.votes import CERTAIN_MARGIN, Votes
 
 # A contested chain often has cores of strong links that hold together on their own.
@@ -22,14 +22,14 @@ CORE_MARGINS = (4, 8, 16, 64)
 STAR_NEIGHBOURS = 8
 
 
-def resolve(size: int, votes: Votes, claims: Claims) -> Ints:
-    chains, is_contested = _chains(size, votes, claims, least_margin=0)
+def resolve(size: int, votes: Votes, constraints: Constraints) -> Ints:
+    chains, is_contested = _chains(size, votes, constraints, least_margin=0)
     if not is_contested.any():
         return chains
     votes = votes[
         is_contested[votes.left] & (chains[votes.left] == chains[votes.right])
     ]
-    claims = claims.among(is_contested)
+    constraints = constraints.among(is_contested)
     # The links of an identifier that is listed earlier are settled before the next's.
     precedences = np.unique(votes.margin[votes.margin > CERTAIN_MARGIN]).tolist()
     is_stray = _strays(chains, votes)
@@ -38,15 +38,15 @@ def resolve(size: int, votes: Votes, claims: Claims) -> Ints:
     is_loose = is_contested & ~is_stray
     for least_margin in (*CORE_MARGINS, *precedences):
         loose = votes[is_loose[votes.left] & is_loose[votes.right]]
-        cores, is_divided = _chains(size, loose, claims, least_margin)
+        cores, is_divided = _chains(size, loose, constraints, least_margin)
         groups = np.where(is_loose & ~is_divided, cores, groups)
         is_loose = is_loose & is_divided
-    votes = _open_stars(votes, claims.held_by(groups).signatures(size)[groups])
+    votes = _open_stars(votes, constraints.held_by(groups).signatures(size)[groups])
     is_of_stray = is_stray[votes.left] | is_stray[votes.right]
     has_stray = np.isin(chains, chains[is_stray])
     for turn in votes[~is_of_stray], votes[has_stray[votes.left]]:
         if len(turn):
-            groups = closure(size, *contest.merges(chains, groups, turn, claims))[
+            groups = closure(size, *contest.merges(chains, groups, turn, constraints))[
                 groups
             ]
     return groups
@@ -70,7 +70,7 @@ def _strays(chains: Ints, votes: Votes) -> Mask:
 
 
 def _chains(
-    size: int, votes: Votes, claims: Claims, least_margin: float
+    size: int, votes: Votes, constraints: Constraints, least_margin: float
 ) -> tuple[Ints, Mask]:
     """The components of strong links, and whether each record's has dissent inside."""
     strong = votes[votes.margin >= least_margin]
@@ -80,20 +80,20 @@ def _chains(
     is_opposed[chains[dissent.left][chains[dissent.left] == chains[dissent.right]]] = (
         True
     )
-    return chains, is_opposed[chains] | claims.in_contradiction(chains)
+    return chains, is_opposed[chains] | constraints.in_contradiction(chains)
 
 
-def _open_stars(votes: Votes, claimed: Ints) -> Votes:
+def _open_stars(votes: Votes, held: Ints) -> Votes:
     """Relink each star so that no record depends on which one was its centre.
 
-    Its records whose groups claim the same are linked to the first of them, and those
+    Its records whose groups hold the same slot values are linked to the first of them, and those
     firsts to each other.
     """
     spokes = votes[votes.star != NONE]
     spokes = spokes[order_by(spokes.right)]
     hubs = spokes[np.unique(spokes.star, return_index=True)[1]]
     stars = Votes.concatenate([replace(hubs, right=hubs.left), spokes])
-    factions = encode_rows(stars.star, claimed[stars.right])
+    factions = encode_rows(stars.star, held[stars.right])
     firsts = first_of_each(factions)
     parts = [
         votes[votes.star == NONE],

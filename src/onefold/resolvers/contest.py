@@ -16,7 +16,7 @@ from onefold.primitives.arrays import (
     slices_by_cost,
 )
 from onefold.progress import tracked
-from onefold.resolvers.claims import Claims, Slots, absorb, clash
+from onefold.resolvers.constraints import Constraints, Slots, absorb, clash
 from onefold.resolvers.tallies import Graph, Tallies, Tally
 from onefold.resolvers.votes import Votes
 
@@ -39,9 +39,9 @@ POP_COST = 16
 Entry = tuple[float, float, bool, int, int]
 
 
-def merges(chains: Ints, groups: Ints, votes: Votes, claims: Claims) -> Pairs:
+def merges(chains: Ints, groups: Ints, votes: Votes, constraints: Constraints) -> Pairs:
     """The pairs of groups that become one, each within its chain."""
-    slots = claims.held_by(groups).by_record()
+    slots = constraints.held_by(groups).by_record()
     # Copies of one record are no variants, so a star counts once.
     compared = votes[votes.star == NONE]
     voters = distinct(np.append(compared.left, compared.right))
@@ -105,7 +105,7 @@ class Contest:
     def _entry(self, left: int, right: int, tally: Tally) -> Entry | None:
         """The queue's entry for two groups, if they may merge.
 
-        Among equals, groups that claim the same go first.
+        Among equals, groups that hold the same slot values go first.
         """
         if tally.best_margin < 0 or tally.is_veto or tally.is_conflict:
             return None
@@ -114,11 +114,11 @@ class Contest:
         if agreement < NEEDED_AGREEMENTS[min(size, LARGE_GROUP)]:
             return None
         ours, theirs = self._slots[left], self._slots[right]
-        claims_differ = ours != theirs
-        if claims_differ and clash(ours, theirs):
+        slots_differ = ours != theirs
+        if slots_differ and clash(ours, theirs):
             return None
         low, high = (left, right) if left < right else (right, left)
-        return -int(100 * agreement + 0.5), -tally.best_margin, claims_differ, low, high
+        return -int(100 * agreement + 0.5), -tally.best_margin, slots_differ, low, high
 
     def _contract(self, left: int, right: int) -> Iterator[Entry]:
         graph = self._graph

@@ -17,7 +17,7 @@ from onefold.primitives.graph import closure
 from onefold.primitives.rows import PairRows
 from onefold.primitives.strings import PythonStrings
 from onefold.records import Records
-from onefold.resolvers.claims import SOLE, Claims
+from onefold.resolvers.constraints import SOLE, Constraints
 
 MOST_NAMED = 10
 
@@ -29,10 +29,10 @@ class Judgements(PairRows):
     is_same: Mask
     descriptions: PythonStrings
 
-    def bundles(self, records: Records) -> Ints:
+    def must_linked(self, records: Records) -> Ints:
         """For each record, the first of those that must-links tie it to."""
         same = self[self.is_same]
-        bundles = closure(len(records), same.left, same.right)
+        must_linked = closure(len(records), same.left, same.right)
         groups = records.groups
         crossing = same[
             (groups[same.left] != groups[same.right]) | (groups[same.left] == NONE)
@@ -43,22 +43,24 @@ class Judgements(PairRows):
                 f"they have one {records.entity_type.group_key}. Remove these "
                 f"judgements, or correct the records:{crossing.listing}"
             )
-        broken = self[~self.is_same & (bundles[self.left] == bundles[self.right])]
+        broken = self[
+            ~self.is_same & (must_linked[self.left] == must_linked[self.right])
+        ]
         if len(broken):
-            chain = same[bundles[same.left] == bundles[broken.left[0]]]
+            chain = same[must_linked[same.left] == must_linked[broken.left[0]]]
             raise OnefoldError(
                 f"Judgements of '{records.entity_type.name}' contradict each other. "
                 f"Remove one of these:{broken[np.array([0])].listing}{chain.listing}"
             )
-        return bundles
+        return must_linked
 
-    def claims(self, bundles: Ints, from_data: Claims) -> Claims:
-        """The claims of whole bundles, with a slot for each cannot-link.
+    def constraints(self, must_linked: Ints, from_data: Constraints) -> Constraints:
+        """The constraints of whole must-linked groups, with a slot for each cannot-link.
 
         Two values of a `unique` attribute that a must-link brings together count as one
         from then on.
         """
-        held = from_data.held_by(bundles)
+        held = from_data.held_by(must_linked)
         values, places = (
             rank_rows(held.slots, each) for each in (held.values, held.records)
         )
@@ -67,13 +69,15 @@ class Judgements(PairRows):
             code_count(values), values, np.where(held.limits == SOLE, firsts, values)
         )
         apart = self[~self.is_same]
-        cannot_links = Claims(
-            bundles[np.append(apart.left, apart.right)],
+        cannot_links = Constraints(
+            must_linked[np.append(apart.left, apart.right)],
             slots=np.tile(np.arange(len(apart)), 2),
             values=np.repeat([0, 1], len(apart)),
             limits=np.full(2 * len(apart), SOLE),
         )
-        return Claims.join([replace(held, values=reconciled[values] + 2), cannot_links])
+        return Constraints.join(
+            [replace(held, values=reconciled[values] + 2), cannot_links]
+        )
 
     @property
     def listing(self) -> str:

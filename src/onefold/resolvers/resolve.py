@@ -9,9 +9,9 @@ from onefold.primitives.arrays import Ints, Mask, packed
 from onefold.primitives.graph import closure
 from onefold.records import Records
 from onefold.resolvers import components, consensus
-from onefold.resolvers.claims import Claims
+from onefold.resolvers.constraints import Constraints
 from onefold.resolvers.judgements import Judgements
-from onefold.resolvers.votes import Ballot, Votes
+from onefold.resolvers.votes import MatcherScores, Votes
 from onefold.settings import Resolver
 
 # A cluster that falls apart without its links below this margin is provisional.
@@ -27,7 +27,7 @@ class Resolution:
 def resolve(
     records: Records,
     resolver: Resolver,
-    ballots: dict[str, Ballot],
+    scores: dict[str, MatcherScores],
     judgements: Judgements,
     upstream: Sequence[Resolution],
 ) -> Resolution:
@@ -35,27 +35,29 @@ def resolve(
 
     Only where two of them overlap in a contradiction, the later one gives way.
     """
-    size, bundles = len(records), judgements.bundles(records)
-    claims = judgements.claims(bundles, Claims.of(records))
+    size, must_linked = len(records), judgements.must_linked(records)
+    constraints = judgements.constraints(must_linked, Constraints.of(records))
     ties = [Votes.binding(each.clusters, rank) for rank, each in enumerate(upstream)]
     if ties:
-        wholes = components.resolve(size, Votes.join(ties).across(bundles), claims)
-        bundles = wholes[bundles]
-        claims = claims.held_by(wholes)
+        wholes = components.resolve(
+            size, Votes.join(ties).across(must_linked), constraints
+        )
+        must_linked = wholes[must_linked]
+        constraints = constraints.held_by(wholes)
 
     own = sorted(resolver.own_matchers.items())
-    votes = Votes.join([*(ballots[name].votes(least) for name, least in own), *ties])
-    votes = votes.across(bundles)
+    votes = Votes.join([*(scores[name].votes(least) for name, least in own), *ties])
+    votes = votes.across(must_linked)
     match resolver.kind:
         case "components":
-            clusters = components.resolve(size, votes[votes.is_match], claims)
+            clusters = components.resolve(size, votes[votes.is_match], constraints)
         case "consensus":
-            clusters = consensus.resolve(size, votes, claims)
+            clusters = consensus.resolve(size, votes, constraints)
     apart = judgements[~judgements.is_same]
     is_unsettled = _is_unsettled(
-        clusters, votes, bundles[apart.left], bundles[apart.right]
+        clusters, votes, must_linked[apart.left], must_linked[apart.right]
     )
-    clusters = clusters[bundles]
+    clusters = clusters[must_linked]
     for each in upstream:
         is_unsettled[clusters[each.is_provisional]] = True
     return Resolution(clusters, is_unsettled[clusters])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from onefold.links import TOLERANCE, Links
+from onefold.matchers.links import TOLERANCE, Links
 from onefold.primitives.arrays import Floats, Ints, Mask
 from onefold.primitives.odds import bits_of, probability
 
@@ -35,9 +35,11 @@ class Votes(Links):
         margin = ones * (2 * BINDING_MARGIN - rank)
         return cls(firsts, members, ones, firsts, margin, ones, is_veto=ones == 0)
 
-    def across(self, bundles: Ints) -> "Votes":
-        """The votes between different bundles, each known by its first record."""
-        votes = replace(self, left=bundles[self.left], right=bundles[self.right])
+    def across(self, must_linked: Ints) -> "Votes":
+        """The votes between different must-linked groups, each known by its first record."""
+        votes = replace(
+            self, left=must_linked[self.left], right=must_linked[self.right]
+        )
         return votes[votes.left != votes.right]
 
     @property
@@ -60,7 +62,7 @@ class Votes(Links):
 
 
 @dataclass(frozen=True)
-class Ballot:
+class MatcherScores:
     """One matcher's pairs, before a resolver has applied its least score.
 
     `bits` are the learned matcher's weights, and None for any other.

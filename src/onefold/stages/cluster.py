@@ -1,39 +1,54 @@
 """Scored pairs to clusters."""
 
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
 
 import pyarrow as pa
 
-from onefold.engines.parcels import Addressed, Parcels
-from onefold.limits import require_bounded_entities
-from onefold.shards.together import Tables
-from onefold.stages import tables
-from onefold.stages.inputs import Inputs
-from onefold.stages.pipeline import Pipeline, in_pipelines, stored_scores
+from onefold.engines import Table, union
+from onefold.primitives.tables import table_of
+from onefold.records.limits import require_bounded_entities
+from onefold.stages.inputs import Inputs, TypeInputs
+from onefold.stages.resolving import Pipeline, map_pipelines, stored_scores
+
+CLUSTERS = pa.schema(
+    {
+        "entity_type": pa.string(),
+        "resolver": pa.string(),
+        "is_final": pa.bool_(),
+        "record_id": pa.string(),
+        "cluster_id": pa.string(),
+        "is_provisional": pa.bool_(),
+    }
+)
 
 
-def cluster_records(inputs: Inputs) -> Any:
-    clusters: Parcels[pa.Table] = inputs.engine.parcels()
-    for workload in inputs.workloads():
-        clusters += in_pipelines(_clusterings, workload, stored_scores(workload))
-    return inputs.engine.result(tables.CLUSTERS, clusters)
+def cluster_records(inputs: Inputs) -> Table:
+    by_type = (
+        clusters_by(own, list(own.entity_type.resolvers), stored_scores(own))
+        for own in inputs.by_entity_type()
+    )
+    return union([inputs.engine.empty(CLUSTERS), *by_type])
 
 
-def _clusterings(shard: int, pipeline: Pipeline, _: Tables) -> Addressed[pa.Table]:
-    records, entity_type = pipeline.records, pipeline.records.entity_type
-    for name in entity_type.resolvers:
-        resolution = pipeline.resolution(name)
-        require_bounded_entities(records, name, resolution.clusters)
-        yield (
-            shard,
-            tables.table_of(
-                tables.CLUSTERS,
-                len(records),
+def clusters_by(
+    inputs: TypeInputs, resolvers: Iterable[str], scores: Mapping[str, Table]
+) -> Table:
+    entity_type = inputs.entity_type
+
+    def cluster(pipeline: Pipeline) -> Iterator[pa.Table]:
+        ids = pipeline.records.ids
+        for name in resolvers:
+            resolution = pipeline.resolution(name)
+            require_bounded_entities(entity_type, name, ids, resolution.clusters)
+            yield table_of(
+                CLUSTERS,
+                len(ids),
                 entity_type=entity_type.name,
                 resolver=name,
                 is_final=name == entity_type.final_resolver,
-                record_id=records.ids,
-                cluster_id=records.ids.take(resolution.clusters),
+                record_id=ids,
+                cluster_id=ids.take(resolution.clusters),
                 is_provisional=resolution.is_provisional,
-            ),
-        )
+            )
+
+    return map_pipelines(cluster, CLUSTERS, inputs, scores)

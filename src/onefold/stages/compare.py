@@ -1,50 +1,51 @@
 """Any pair's score by a matcher, whether or not the matcher would emit the pair."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold.engines.parcels import Parcels, gather
-from onefold.engines.seam import Rows
+from onefold.engines import Table, union
+from onefold.engines.components import by_component
 from onefold.errors import StaleStageError
 from onefold.matchers import composite, external, identifiers
 from onefold.matchers.findings import Findings, Term
+from onefold.matchers.learned.model import storage
+from onefold.matchers.learned.model.parameters import Fit
+from onefold.matchers.learned.scores import evidence
+from onefold.matchers.learned.values.frequencies import frequencies_for
 from onefold.matchers.scope import Scope
-from onefold.primitives.arrays import NONE, Ints, order_by
-from onefold.records import Clusters, Records
-from onefold.settings import Matcher
-from onefold.shards.together import Tables, ties_between, together
-from onefold.shards.words import look_up_rarities, rarities_of
-from onefold.stages import tables
-from onefold.stages.inputs import Workload
-from onefold.stages.learned.compare import (
-    EMITTED,
-    look_up_holders,
-    read_current_fit,
-    weigh,
+from onefold.matchers.scores import PAIRS
+from onefold.primitives.arrays import NONE, Ints
+from onefold.primitives.tables import stack, table_of
+from onefold.records import Records
+from onefold.records.tables import between_clusters, pooled
+from onefold.settings import LearnedMatcher, Matcher
+from onefold.stages.inputs import TypeInputs
+
+TERM = pa.struct(
+    dict.fromkeys(("attribute", "level"), pa.string())
+    | dict.fromkeys(("score", "weight", "bits"), pa.float64())
 )
-from onefold.stages.load import load_external_scores
-
-SIDES = tables.PAIRS.names
-
-
-@dataclass(frozen=True)
-class Site:
-    """Some pairs, and the records and rows that their scores depend on."""
-
-    records: Records
-    rows: Tables
+COMPARISONS = pa.schema(
+    {
+        "left_id": pa.string(),
+        "right_id": pa.string(),
+        "score": pa.float64(),
+        "is_match": pa.bool_(),
+        "obstacle": pa.string(),
+        "weight_bits": pa.float64(),
+        "decision": pa.string(),
+        "evidence": pa.list_(TERM),
+    }
+)
 
 
 def compare_pairs(
-    workload: Workload, matcher: Matcher, pairs: Rows, counts_all_words: bool = True
-) -> Parcels[pa.Table]:
-    """A row of `tables.COMPARISONS` for each row of `tables.PAIRS`.
+    inputs: TypeInputs, matcher: Matcher, pairs: Table, counts_all_words: bool = True
+) -> Table:
+    """A row of COMPARISONS for each `left_id` and `right_id`.
 
     `score` is null where the matcher has none. `is_match` says whether it reaches the
     matcher's own threshold. `obstacle` names what keeps the matcher from pairing the
@@ -58,115 +59,114 @@ def compare_pairs(
 
     Without `counts_all_words`, a word is as rare as it is among the pairs' records.
     """
-    sites = _sites(workload, matcher, pairs)
-    records = sites.map(lambda site: site.records)
+    entity_type = inputs.entity_type
+    tables = _needed_tables(inputs, matcher, pairs)
     if matcher.kind == "learned":
-        counts: Parcels[Any] = look_up_holders(workload, matcher, records)
-        fit = read_current_fit(workload, matcher)
-    else:
-        names = (
-            matcher.worded_names
-            if matcher.kind == "composite" and counts_all_words
-            else []
+        fit, frequencies = current_fit(inputs, matcher)
+        tables["frequencies"] = frequencies_for(
+            frequencies, tables["records"], entity_type, matcher
         )
-        counts = look_up_rarities(
-            workload.records(names), records, names, workload.shards
+    rarities = {}
+    if matcher.kind == "composite" and counts_all_words:
+        rarities = composite.word_rarities(
+            inputs.records(matcher.worded_names), matcher
         )
 
-    def find(site: Site, counted: list[Any], left: Ints, right: Ints) -> Findings:
-        match matcher.kind:
-            case "identifiers":
-                return identifiers.compare(site.records, matcher, left, right)
-            case "composite":
-                return composite.compare(
-                    site.records, matcher, left, right, rarities_of(counted)
-                )
-            case "external":
-                given = load_external_scores(site.records, site.rows["given"])
-                return external.compare(site.records, matcher, given, left, right)
-            case "learned":
-                return weigh(
-                    site.records,
-                    matcher,
-                    fit,
-                    counted,
-                    site.rows.get("emitted"),
-                    left,
-                    right,
-                )
+    def compare(
+        records: pa.Table, pairs: pa.Table, **more: pa.Table
+    ) -> Iterator[pa.Table]:
+        own = Records.in_order(entity_type, records)
 
-    def compare(own: list[Site], counted: list[Any]) -> pa.Table:
-        found = (_compare(site, matcher, partial(find, site, counted)) for site in own)
-        return tables.stack(tables.COMPARISONS, found)
+        def find(left: Ints, right: Ints, rows: pa.Table) -> Findings:
+            match matcher.kind:
+                case "identifiers":
+                    return identifiers.compare(own, matcher, left, right)
+                case "composite":
+                    return composite.compare(own, matcher, left, right, rarities)
+                case "external":
+                    return external.findings(np.asarray(rows["score"]), matcher)
+                case "learned":
+                    counts, emitted = more["frequencies"], more.get("emitted")
+                    return evidence.compare(
+                        own, matcher, fit, counts, emitted, left, right
+                    )
 
-    return gather(compare, sites, counts)
+        yield _as_comparisons(own, matcher, pairs, find)
+
+    return inputs.engine.map_partitions(compare, COMPARISONS, **tables)
 
 
-def _sites(workload: Workload, matcher: Matcher, pairs: Rows) -> Parcels[Site]:
-    """Only the records that the pairs depend on are read."""
-    ids, cargo = _ids_in(pairs), {"pairs": workload.cargo(pairs, tables.PAIRS)}
-    if matcher.through:
-        memberships = workload.rows("clusters").where(resolver=matcher.through)
-        ids = (
-            ids + memberships.where_among("record_id", ids).select("cluster_id")
-        ).kept()
-    if matcher.kind == "learned" and workload.entity_type.duplicate_free_sources:
-        # Those that compete with the ids, or with the centres of their stars.
-        scores = workload.rows("scores").where(matcher=matcher.name)
-        for _ in range(2):
-            near = scores.where_among("left_id", ids) + scores.where_among(
-                "right_id", ids
-            )
-            ids = (ids + _ids_in(near)).kept()
-        emitted = scores.where_among("left_id", ids).where_among("right_id", ids)
-        cargo["emitted"] = workload.cargo(emitted, EMITTED)
-    if matcher.through:
-        members = memberships.where_among("cluster_id", ids)
-        ids, cargo["members"] = (
-            members.select("record_id"),
-            workload.cargo(members, tables.MEMBERSHIPS),
-        )
-
-    ties = sum(
-        (each.tables.map(ties_between) for each in cargo.values()),
-        workload.engine.parcels(),
+def current_fit(inputs: TypeInputs, matcher: LearnedMatcher) -> tuple[Fit, Table]:
+    """The last run's fit, with its frequencies."""
+    entity_type, rows = (
+        inputs.entity_type,
+        inputs.table("fits").where(matcher=matcher.name),
     )
+    title = entity_type.title_of(matcher)
+    fit = storage.read_fit(rows, title)
+    if not isinstance(fit, Fit) or fit.settings_digest != storage.settings_digest(
+        entity_type, matcher
+    ):
+        raise StaleStageError(f"{title} was fitted with other settings")
+    return fit, storage.read_frequencies(rows)
+
+
+def _needed_tables(
+    inputs: TypeInputs, matcher: Matcher, asked: Table
+) -> dict[str, Table]:
+    """The pairs, each in one partition with the records and rivals that it depends on."""
+    pairs = asked.select(*PAIRS.names, asked_left="left_id", asked_right="right_id")
+    if matcher.through:
+        memberships = inputs.table("clusters").where(resolver=matcher.through)
+        pairs = between_clusters(pairs, memberships).cached()
+    ids, tables = _ids_in(pairs), {}
     if matcher.kind == "external":
-        cargo["given"] = workload.given_pairs(matcher)
-    reader = workload.reader(matcher.attributes)
-    cargo["records"] = workload.cargo(
-        workload.rows("records").where_among("record_id", ids), reader.schema
+        given = inputs.given_pairs(matcher)
+        given = between_clusters(given, memberships) if matcher.through else given
+        pairs = pairs.query(
+            """
+            select this.*, given.score from this left join given
+            on least(this.left_id, this.right_id) = given.left_id
+            and greatest(this.left_id, this.right_id) = given.right_id
+            """,
+            given=external.best_of_each(given),
+        )
+    if matcher.kind == "learned" and inputs.entity_type.duplicate_free_sources:
+        # Those that compete with the ids, or with the centres of their stars.
+        scores = (
+            inputs.table("scores")
+            .where(matcher=matcher.name)
+            .select(*evidence.EMITTED.names)
+        )
+        for _ in range(2):
+            near = union(scores.among(end, ids) for end in PAIRS.names)
+            ids = union([ids, _ids_in(near)]).cached()
+        tables["emitted"] = scores.among("left_id", ids).among("right_id", ids)
+    if matcher.through:
+        members = memberships.among("cluster_id", ids).select("record_id", "cluster_id")
+        records = pooled(inputs.records(matcher.attributes, members), members)
+    else:
+        records = inputs.records(matcher.attributes, ids)
+    edges = union(each.select(*PAIRS.names) for each in (pairs, *tables.values()))
+    return by_component(
+        ids.partition_count(), edges, pairs=pairs, records=records, **tables
     )
 
-    def site(shard: int, own: Tables) -> list[tuple[int, Site]]:
-        records = reader.load(own.pop("records"))
-        seen = _as_clusters(records, own.pop("members")) if matcher.through else records
-        return [(shard, Site(seen, own))]
 
-    return together(site, workload.shards, ties, cargo)
+def _ids_in(pairs: Table) -> Table:
+    return union(pairs.select(record_id=end) for end in PAIRS.names)
 
 
-def _ids_in(pairs: Rows) -> Rows:
-    return pairs.select("left_id") + pairs.select("right_id")
-
-
-def _as_clusters(records: Records, memberships: pa.Table) -> Clusters:
-    members, firsts = (
-        records.rows_of(each.combine_chunks()) for each in memberships.columns
-    )
-    if not np.array_equal(np.sort(members), np.arange(len(records))):
-        raise StaleStageError("The clusters were built from other records or settings")
-    return Clusters.of(records, firsts[order_by(members)])
-
-
-def _compare(
-    site: Site, matcher: Matcher, find: Callable[[Ints, Ints], Findings]
+def _as_comparisons(
+    records: Records,
+    matcher: Matcher,
+    pairs: pa.Table,
+    find: Callable[[Ints, Ints, pa.Table], Findings],
 ) -> pa.Table:
-    records, pairs = site.records, site.rows["pairs"]
     left, right = records.ends_of(pairs)
     is_known = (left != NONE) & (right != NONE)
     left, right = left[is_known], right[is_known]
-    found = find(left, right)
+    found = find(left, right, pairs.filter(is_known))
 
     scope, groups = Scope.of(records, matcher), records.groups
     obstacles = {
@@ -185,28 +185,23 @@ def _compare(
         "is_match": found.is_match,
         "evidence": _evidence(found.terms, len(left)),
     }
-    table = tables.table_of(tables.COMPARISONS, len(left), **known).take(
+    table = table_of(COMPARISONS, len(left), **known).take(
         pa.array(is_known.cumsum() - 1, mask=~is_known)
     )
     columns = {name: table[name] for name in known}
     columns["obstacle"] = pc.if_else(is_known, table["obstacle"], "no_record")
     columns["is_match"] = table["is_match"].fill_null(False)
-    asked = {name: pairs[name] for name in SIDES} | {
-        "entity_type": records.entity_type.name,
-        "matcher": matcher.name,
-    }
-    return tables.table_of(tables.COMPARISONS, len(pairs), **asked, **columns)
+    asked = {"left_id": pairs["asked_left"], "right_id": pairs["asked_right"]}
+    return table_of(COMPARISONS, len(pairs), **asked, **columns)
 
 
 def _evidence(terms: list[Term], size: int) -> pa.Array:
-    schema = pa.schema(tables.TERM)
-    by_term = tables.stack(
-        schema, (tables.table_of(schema, size, **vars(term)) for term in terms)
-    )
+    schema = pa.schema(TERM)
+    by_term = stack(schema, (table_of(schema, size, **vars(term)) for term in terms))
     by_pair = by_term.take(np.arange(len(by_term)).reshape(len(terms), size).T.ravel())
     return pa.ListArray.from_arrays(
         np.arange(size + 1, dtype=np.int32) * len(terms),
         pa.StructArray.from_arrays(
-            [column.combine_chunks() for column in by_pair.columns], type=tables.TERM
+            [column.combine_chunks() for column in by_pair.columns], type=TERM
         ),
     )

@@ -1,16 +1,8 @@
 """What earlier builds left in the warehouse for a model to reuse."""
 
-import hashlib
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib import metadata
 
-import pyarrow as pa
-
-from onefold import __version__
-from onefold.engines.seam import Engine, Rows
 from onefold.settings import EntityType, LearnedMatcher
 
 
@@ -18,10 +10,10 @@ from onefold.settings import EntityType, LearnedMatcher
 class Earlier:
     """Tables by their full names, or None where there is none to use."""
 
-    result: str | None
+    result: str | None = None
     """The model's own last table."""
-    fits: str | None
-    is_refit_wanted: bool
+    fits: str | None = None
+    is_refit_wanted: bool = False
     renamed: Sequence[Sequence[Sequence[str]]] = ()
     """For each renamed source, its (entity type, source) in the last build and today."""
 
@@ -55,20 +47,3 @@ class Earlier:
             replace(entity_type, name=type_name, sources=sources),
             replace(matcher, left=left, right=right),
         )
-
-    def result_with(self, engine: Engine, schema: pa.Schema) -> Rows | None:
-        """The model's last table, if it has these columns."""
-        table = engine.table(self.result) if self.result else None
-        return table if table and table.names == schema.names else None
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
-
-
-@cache
-def code_digest() -> str:
-    """Changes with this library and those that it uses, since their results may too."""
-    required = (each for each in metadata.requires("onefold") or () if ";" not in each)
-    names = (re.split(r"[^\w.-]", each)[0] for each in required)
-    return digest(__version__, *map(metadata.version, names))

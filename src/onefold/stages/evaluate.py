@@ -1,119 +1,111 @@
-"""Each resolver's accuracy, at its own thresholds and at stricter ones."""
+"""Each resolver's accuracy against labels, at its own thresholds and at stricter ones."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any
+from dataclasses import replace
 
-import numpy as np
 import pyarrow as pa
 
-from onefold import evaluation
-from onefold.engines.parcels import Addressed, gather
-from onefold.evaluation import Accuracy, group_sizes
-from onefold.primitives import hashes
-from onefold.primitives.arrays import NONE, Floats, Ints, encode, join_ints
+from onefold.engines import Table, union
+from onefold.primitives.arrays import NONE
+from onefold.primitives.tables import table_of
 from onefold.settings import EntityType, Resolver
-from onefold.shards import Shards
-from onefold.shards.together import Tables
-from onefold.stages import tables
-from onefold.stages.inputs import Inputs, Workload
-from onefold.stages.pipeline import Pipeline, in_pipelines, stored_scores
+from onefold.stages.inputs import Inputs, TypeInputs
+from onefold.stages.resolving import Pipeline, map_pipelines, stored_scores
 
 SWEEP = (0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999)
-
-Setting = tuple[str, str, float | None]
-"""A resolver, what it is measured against, and a threshold."""
-
-
-@dataclass(frozen=True)
-class Measured:
-    """Sums against judgements, or labelled records that still need their true entities' sizes."""
-
-    sums: dict[Setting, Floats] = field(default_factory=dict)
-    truth: Ints = field(default_factory=lambda: join_ints([]))
-    sizes: dict[Setting, tuple[Ints, Ints]] = field(default_factory=dict)
-
-
-def evaluate_resolvers(inputs: Inputs) -> Any:
-    rows = [row for workload in inputs.workloads() for row in _evaluate(workload)]
-    table = pa.Table.from_pylist(rows, tables.EVALUATION)
-    return inputs.engine.result(tables.EVALUATION, inputs.engine.parcels(table))
-
-
-def _evaluate(workload: Workload) -> Iterator[dict[str, Any]]:
-    labels = workload.rows("labels")
-    if not labels.count() and not workload.rows("judgements").count():
-        return
-    measured = in_pipelines(
-        partial(_measure, workload.shards),
-        workload,
-        stored_scores(workload),
-        labels=workload.cargo(labels, tables.LABELS),
-    )
-    by_setting = defaultdict(list)
-    for setting, sums in gather(_add_up, measured).flat_map(iter).collect():
-        by_setting[setting].append(sums)
-    for (resolver, truth, threshold), parts in by_setting.items():
-        sums = np.sum(parts, axis=0)
-        yield {
-            "entity_type": workload.entity_type.name,
-            "resolver": resolver,
-            "truth": truth,
-            "threshold": threshold,
-            "example_count": int(sums[-1]),
-            **_figures("pairwise", evaluation.pairwise(sums)),
-            **(
-                _figures("b_cubed", evaluation.b_cubed(sums))
-                if truth == "labels"
-                else {}
-            ),
-        }
-
-
-def _measure(
-    shards: Shards, shard: int, pipeline: Pipeline, own: Tables
-) -> Addressed[Measured]:
-    """A true entity may be spread over clusters, so its records go on to one shard."""
-    entity_type, judgements = pipeline.records.entity_type, pipeline.judgements
-    # Judgements force their own pairs, so those are measured without them.
-    unjudged = pipeline.with_judgements(judgements[np.zeros(len(judgements), np.bool_)])
-    for name in entity_type.resolvers if len(judgements) else ():
-        clusters = unjudged.resolution(name).clusters
-        is_joined = clusters[judgements.left] == clusters[judgements.right]
-        sums = evaluation.sums_of_pairs(is_joined, judgements.is_same)
-        yield shard, Measured(sums={(name, "judgements", None): sums})
-
-    ids, names = (column.combine_chunks() for column in own["labels"].columns)
-    rows = pipeline.records.rows_of(ids)
-    rows, truth = rows[rows != NONE], hashes.of_strings(names)[rows != NONE]
-    sizes = {
-        (resolver.name, "labels", threshold): (
-            group_sizes(clusters, encode(truth)),
-            group_sizes(clusters),
-        )
-        for resolver in (entity_type.resolvers.values() if len(rows) else ())
-        for threshold, swept in _sweep(entity_type, resolver)
-        for clusters in [pipeline.resolve(swept).clusters[rows]]
+MEASURES = "pairwise", "b_cubed"
+LABELLED = pa.schema(
+    {
+        "resolver": pa.string(),
+        "threshold": pa.float64(),
+        "cluster_id": pa.string(),
+        "true_entity": pa.string(),
     }
-    for other, some in shards.split(truth):
-        taken = {
-            setting: (right[some], found[some])
-            for setting, (right, found) in sizes.items()
-        }
-        yield other, Measured(truth=truth[some], sizes=taken)
+)
+EVALUATION = pa.schema(
+    {
+        "entity_type": pa.string(),
+        "resolver": pa.string(),
+        "truth": pa.string(),
+        "threshold": pa.float64(),
+        "example_count": pa.int64(),
+    }
+    | {
+        f"{measure}_{figure}": pa.float64()
+        for measure in MEASURES
+        for figure in ("precision", "recall", "f1")
+    }
+)
 
 
-def _add_up(parts: list[Measured]) -> list[tuple[Setting, Floats]]:
-    labelled = [part for part in parts if part.sizes]
-    true = group_sizes(encode(join_ints(part.truth for part in labelled)))
-    found = [each for part in parts for each in part.sums.items()]
-    for setting in labelled[0].sizes if labelled else ():
-        sizes = zip(*(part.sizes[setting] for part in labelled), strict=True)
-        right, clustered = map(join_ints, sizes)
-        found.append((setting, evaluation.sums_of(right, clustered, true)))
-    return found
+def evaluate_resolvers(inputs: Inputs) -> Table:
+    by_type = (
+        own.named(_accuracy(_labelled(own)), truth="labels")
+        for own in inputs.by_entity_type()
+        if own.table("labels").count()
+    )
+    return union([inputs.engine.empty(EVALUATION), *by_type])
+
+
+def _labelled(inputs: TypeInputs) -> Table:
+    """Each labelled record's cluster, under each resolver and threshold."""
+    entity_type = inputs.entity_type
+
+    def cluster(pipeline: Pipeline, labels: pa.Table) -> Iterator[pa.Table]:
+        rows = pipeline.records.rows_of(labels["record_id"])
+        rows, truth = rows[rows != NONE], labels["true_entity"].filter(rows != NONE)
+        for resolver in entity_type.resolvers.values() if len(rows) else ():
+            for threshold, swept in _sweep(entity_type, resolver):
+                yield table_of(
+                    LABELLED,
+                    len(rows),
+                    resolver=resolver.name,
+                    threshold=threshold,
+                    cluster_id=pipeline.records.ids.take(
+                        pipeline.resolve(swept).clusters[rows]
+                    ),
+                    true_entity=truth,
+                )
+
+    labels = inputs.table("labels").select("record_id", "true_entity")
+    return map_pipelines(
+        cluster, LABELLED, inputs, stored_scores(inputs), labels=labels
+    )
+
+
+def _accuracy(labelled: Table) -> Table:
+    """B-cubed is a mean over records, so that large entities do not dominate."""
+    sizes = labelled.query(
+        """
+        select
+            *,
+            sum(shared) over (partition by resolver, threshold, cluster_id) as clustered,
+            sum(shared) over (partition by resolver, threshold, true_entity) as alike
+        from (
+            select resolver, threshold, cluster_id, true_entity, cast(count(*) as double) as shared
+            from this group by 1, 2, 3, 4
+        )
+        """
+    )
+    shares = sizes.query(
+        """
+        select
+            resolver,
+            threshold,
+            cast(sum(shared) as bigint) as example_count,
+            sum(shared * (shared - 1)) / nullif(sum(shared * (clustered - 1)), 0) as pairwise_precision,
+            sum(shared * (shared - 1)) / nullif(sum(shared * (alike - 1)), 0) as pairwise_recall,
+            sum(shared * shared / clustered) / sum(shared) as b_cubed_precision,
+            sum(shared * shared / alike) / sum(shared) as b_cubed_recall
+        from this group by 1, 2
+        """
+    )
+    f1 = (
+        f"coalesce(2 * {m}_precision * {m}_recall / nullif({m}_precision + {m}_recall, 0), "
+        f"{m}_precision, {m}_recall) as {m}_f1"
+        for m in MEASURES
+    )
+    return shares.query(f"select *, {', '.join(f1)} from this")
 
 
 def _sweep(
@@ -132,10 +124,3 @@ def _sweep(
                 threshold,
                 replace(resolver, own_matchers=dict.fromkeys(names, threshold)),
             )
-
-
-def _figures(measure: str, accuracy: Accuracy) -> dict[str, float | None]:
-    return {
-        f"{measure}_{name}": getattr(accuracy, name)
-        for name in ("precision", "recall", "f1")
-    }

@@ -1,71 +1,91 @@
 """What a model hands to its stage."""
 
 from collections.abc import Collection, Iterator
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
 
-from onefold.engines import engine_of
-from onefold.engines.parcels import Parcels
-from onefold.engines.seam import Rows
-from onefold.records import Records
+from onefold.engines import Table, engine_of
+from onefold.matchers.scores import scores_with
+from onefold.records.tables import matchable
 from onefold.settings import EntityType, Matcher, Settings
-from onefold.shards import ONE_SHARD, Shards
-from onefold.shards.together import Cargo
-from onefold.stages.load import RecordReader
-from onefold.stages.tables import scores_with
+from onefold.stages.earlier import Earlier
 
 
 class Inputs:
-    """The settings, the session, and by name the models that the stage reads."""
+    """The settings, the engine, and by name the models that the stage reads."""
 
-    def __init__(self, settings: Settings, session: Any, **relations: Any) -> None:
-        self.settings, self.engine = settings, engine_of(session, settings.shard_size)
+    def __init__(
+        self,
+        settings: Settings,
+        session: Any,
+        relations: dict[str, Any],
+        earlier: Earlier | None = None,
+        scratch: str = "",
+    ) -> None:
+        self.settings, self.earlier = settings, earlier or Earlier()
+        self.engine = engine_of(session, settings.shard_size, scratch)
         self._relations = relations
 
-    def rows(self, name: str) -> Rows:
-        return self.engine.rows(self._relations[name])
+    def table(self, name: str) -> Table:
+        return self.engine.from_relation(self._relations[name])
 
-    def workloads(self) -> Iterator["Workload"]:
-        return (Workload(self, each) for each in self.settings.entity_types.values())
+    def last_result(self, schema: pa.Schema) -> Table | None:
+        """The model's own last table, if it has these columns."""
+        table = Table(self.engine, self.earlier.result) if self.earlier.result else None
+        return table if table and table.columns == schema.names else None
+
+    def by_entity_type(self) -> Iterator["TypeInputs"]:
+        return (TypeInputs(self, each) for each in self.settings.entity_types.values())
 
 
-class Workload:
+class TypeInputs:
     """One entity type's part of the inputs."""
 
     def __init__(self, inputs: Inputs, entity_type: EntityType) -> None:
-        self.entity_type, self.engine, self._inputs = entity_type, inputs.engine, inputs
+        self.entity_type, self.engine, self.all = entity_type, inputs.engine, inputs
 
     @cached_property
-    def shards(self) -> Shards:
-        size = self.engine.shard_size
-        return Shards.holding(self.rows("records").count(), size) if size else ONE_SHARD
+    def partition_count(self) -> int:
+        return self.table("records").partition_count()
 
-    def rows(self, name: str) -> Rows:
-        return self._inputs.rows(name).where(entity_type=self.entity_type.name)
+    def table(self, name: str) -> Table:
+        return self.all.table(name).where(entity_type=self.entity_type.name)
 
-    def parts(self, rows: Rows) -> Parcels[pa.Table]:
-        return rows.parts(self.engine.shard_size)
+    def records(self, attributes: Collection[str], ids: Table | None = None) -> Table:
+        """All that may be matched, or those with the ids."""
+        records = self.table("records")
+        records = records.among("record_id", ids) if ids else records
+        return matchable(records, self.entity_type, attributes, self._filtered)
 
-    def cargo(self, rows: Rows, schema: pa.Schema) -> Cargo:
-        return Cargo(schema, self.parts(rows.select(*schema.names)))
-
-    def reader(self, attributes: Collection[str]) -> RecordReader:
-        return RecordReader(self.entity_type, attributes, self._filtered)
-
-    def records(self, attributes: Collection[str]) -> Parcels[Records]:
-        reader = self.reader(attributes)
-        return self.cargo(self.rows("records"), reader.schema).tables.map(reader.load)
-
-    def given_pairs(self, matcher: Matcher) -> Cargo:
+    def given_pairs(self, matcher: Matcher) -> Table:
         """An external matcher's scores, for the pairs whose records exist."""
-        schema, pairs = (
-            scores_with("score"),
-            self.rows("external").where(matcher=matcher.name),
+        names = scores_with("score").names
+        present = (f"{name} is not null" for name in names)
+        return (
+            self.table("external").where(*present, matcher=matcher.name).select(*names)
         )
-        return self.cargo(reduce(Rows.where_present, schema.names, pairs), schema)
+
+    def judgements(self) -> Table:
+        """Those whose two records exist. The others do no harm."""
+        present = self.table("judgements").where(
+            "left_id is not null", "right_id is not null"
+        )
+        return present.select("left_id", "right_id", "verdict", "description")
+
+    def named(self, rows: Table, **names: str) -> Table:
+        """With the entity type, and any other names, in columns of their own."""
+        names = {"entity_type": self.entity_type.name} | names
+        columns = (
+            f"{self.engine.literal(text)} as {name}" for name, text in names.items()
+        )
+        return rows.query(f"select {', '.join(columns)}, * from this")
 
     @cached_property
     def _filtered(self) -> pa.Table:
-        return self.rows("filtered").read(["identifier_type", "identifier_value"])
+        return (
+            self.table("filtered")
+            .select("identifier_type", "identifier_value")
+            .to_arrow()
+        )

@@ -13,7 +13,7 @@ from onefold.inspection.reading.links import read_least_scores
 from onefold.inspection.reading.records import Record
 from onefold.inspection.scoring import Pair
 from onefold.inspection.warehouse import Warehouse
-from onefold.links import TOLERANCE
+from onefold.matchers.links import TOLERANCE
 from onefold.settings import EntityType
 
 MOST_RIVALS = 3

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from onefold.inspection.warehouse import Row, Warehouse
-from onefold.links import TOLERANCE
+from onefold.matchers.links import TOLERANCE
 from onefold.primitives.odds import probability
 from onefold.settings import EntityType
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from onefold.comparing.wording import Rarity
-from onefold.links import TOLERANCE, Links
 from onefold.matchers.composite.fuzzy import fuzzy_measure
 from onefold.matchers.composite.measure import Measure, Tile, reduce_runs
 from onefold.matchers.composite.tolerance import NumberOffset, TimeBucket, TimeOffset
+from onefold.matchers.links import TOLERANCE, Links
 from onefold.primitives.arrays import Floats, Ints, Pairs
 from onefold.primitives.column import Column
 from onefold.primitives.strings import Strings

@@ -30,7 +30,7 @@ def spellings(written: Strings) -> Strings:
 
 
 def word_rarity(distinct_spellings: Strings) -> Rarity:
-    return Rarity(len(distinct_spellings), words_of(distinct_spellings).count_holders())
+    return Rarity(len(distinct_spellings), words_of(distinct_spellings).count_rows())
 
 
 def fuzzy_measure(
@@ -136,8 +136,8 @@ class WeightedWords(Measure):
     def __init__(self, spelling: Spelling, rarity: Rarity) -> None:
         self._words = words_of(spelling.text)
         self._vocabulary = Spelling(self._words.values)
-        holders = rarity.holders[hashes.of_strings(self._words.values)]
-        self._weights = np.log((rarity.text_count + 1) / holders)[self._words.codes]
+        counts = rarity.counts[hashes.of_strings(self._words.values)].clip(min=1)
+        self._weights = np.log((rarity.text_count + 1) / counts)[self._words.codes]
         self._totals = np.bincount(self._words.owners, self._weights)
 
     def score(self, left: Ints, right: Ints) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NoReturn
 
 from onefold.errors import OnefoldError
-from onefold.links import TOLERANCE
+from onefold.matchers.links import TOLERANCE
 from onefold.matchers.scope import BOTH, LEFT, RIGHT
 from onefold.primitives.arrays import Ints, pair_count
 from onefold.settings import CompositeMatcher, EntityType

@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 
 from onefold.comparing.wording import Rarity
-from onefold.links import TOLERANCE, Links
 from onefold.matchers.composite.formula import Field, Formula
 from onefold.matchers.composite.limits import (
     SIDES,
@@ -19,6 +18,7 @@ from onefold.matchers.composite.limits import (
 from onefold.matchers.composite.placement import Placement
 from onefold.matchers.composite.search import search
 from onefold.matchers.findings import Findings, Term, overlap
+from onefold.matchers.links import TOLERANCE, Links
 from onefold.matchers.profiles import Profiles
 from onefold.matchers.scope import Scope
 from onefold.primitives.arrays import Ints, encode
@@ -64,7 +64,9 @@ def match_placed(
     blocks = Blocks(records, matcher, placement, profiles, numbers)
     loops = formula.matches(profiles.repeated, profiles.repeated)
     matches = Links.concatenate([loops, *blocks.matches(formula)])
-    links, _ = profiles.record_links(matches, np.ones(len(matches), np.bool_))
+    links, _ = profiles.record_links(
+        matches, np.ones(len(matches), np.bool_), loops.left
+    )
     return placement.record_links(links)
 
 

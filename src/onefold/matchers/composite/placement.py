@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from onefold.errors import OnefoldError
-from onefold.links import Links
+from onefold.matchers.links import Links
 from onefold.matchers.scope import Scope
 from onefold.primitives import hashes
 from onefold.primitives.arrays import NONE, Ints, encode_rows, first_of_each

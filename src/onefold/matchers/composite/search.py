@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from onefold.links import Links
 from onefold.matchers.composite.formula import Formula
+from onefold.matchers.links import Links
 from onefold.matchers.scope import BOTH, Scope
 from onefold.primitives.arrays import (
     Ints,

@@ -1,1 +1,1 @@
-"""The matcher that needs no labels, no blocking rules and no threshold."""
+"""The matcher that needs no labels, blocking rules or threshold. `matcher.py` has its steps."""

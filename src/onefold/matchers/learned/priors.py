@@ -105,6 +105,8 @@ PAIRS_PER_PROFILE = 10
 PAIRS_AT_ANY_SIZE = 600_000
 # A larger block would cost its square.
 LARGEST_BLOCK = 40
+# In a larger one, each profile meets only so many of its next neighbours.
+NEIGHBOURS = 2
 # Keys are combined two at a time, from the attributes with the most distinct values.
 COMBINED_ATTRIBUTES = 8
 # Sorting this many profiles by a key costs as much as comparing one pair.
@@ -118,7 +120,13 @@ IMAGINED_SHARE = 0.1
 RELATIVES_PER_MATCH = 50
 # In a chain too large to compare whole, each match meets this many of its partner's others.
 DETOURS = 4
-# The rarity of words and trigrams is learned from so many values.
-MOST_WORDED_VALUES = 50_000
+# So many records give the random pairs, and the rarity of words and trigrams.
+SAMPLED_PROFILES = 50_000
+# A fit is made again once this share of the profiles is new to it, as estimated from so many.
+MOST_UNSEEN_SHARE, REMEMBERED_PROFILES = 0.2, 2048
+# So it is for this many more or fewer judgements, or this share of those that it was taught.
+LEAST_NEW_JUDGEMENTS, NEW_JUDGEMENT_SHARE = 5, 0.1
+# Rival pairs settle in so many rounds. A fit has fewer, but goes on from its last.
+RIVAL_ROUNDS, RIVAL_ROUNDS_IN_FIT = 30, 3
 # Arrays with no element in common are compared on this many elements each.
 ELEMENTS_COMPARED = 4

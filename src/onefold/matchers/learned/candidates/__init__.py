@@ -1,0 +1,1 @@
+"""Step 2: the pairs of profiles that are worth comparing."""

@@ -1,0 +1,1 @@
+"""Step 3: how the two values of each attribute compare in a pair."""

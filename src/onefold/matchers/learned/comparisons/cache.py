@@ -1,0 +1,83 @@
+"""The last build's comparisons, which hold while the profiles and their frequencies do."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from onefold.engines import Table, union
+from onefold.matchers.learned.comparisons.pairs import (
+    ENDS,
+    Comparer,
+    comparisons_schema,
+)
+from onefold.matchers.learned.values.frequencies import forms_of
+from onefold.primitives.tables import table_of
+
+CACHE = pa.schema({"cache_basis": pa.string(), "cached_comparisons": pa.binary()})
+"""As rows of a wide table, so many narrow ones would take several times as long to write."""
+
+
+@dataclass
+class CachingComparer:
+    comparer: Comparer
+    known: Table | None
+    new_count: int = 0
+
+    def compare(self, pairs: Table) -> Table:
+        found = []
+        if self.known:
+            same = f"using ({', '.join(ENDS)})"
+            found.append(
+                self.known.query(
+                    f"select * from this semi join pairs {same}", pairs=pairs
+                ).cached()
+            )
+            pairs = pairs.query(
+                f"select * from this anti join found {same}", found=found[0]
+            )
+        new = self.comparer.compare(pairs)
+        self.new_count += new.count()
+        return union([*found, new])
+
+
+def pack(comparisons: Table, basis: str) -> Table:
+    def as_row(batch: pa.Table) -> Iterator[pa.Table]:
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, batch.schema) as writer:
+            writer.write_table(batch)
+        packed = pa.array([sink.getvalue().to_pybytes()], pa.binary())
+        yield table_of(CACHE, 1, cache_basis=basis, cached_comparisons=packed)
+
+    return comparisons.map(as_row, CACHE)
+
+
+def unpack(
+    last: Table, basis: str, comparer: Comparer, last_frequencies: Table
+) -> Table:
+    """Without the pairs that have a value whose frequency has changed."""
+    schema = comparisons_schema(len(comparer.statistics))
+
+    def as_comparisons(rows: pa.Table) -> Iterator[pa.Table]:
+        for packed in rows["cached_comparisons"]:
+            yield pa.ipc.open_stream(packed.as_buffer()).read_all().cast(schema)
+
+    changed = union([last_frequencies, comparer.frequencies]).query(
+        "select form from this group by attribute_number, form, frequency having count(*) = 1"
+    )
+    stale = (
+        forms_of(comparer.profiles).among("form", changed).select("profile").cached()
+    )
+    known = (
+        last.where(cache_basis=basis)
+        .select("cached_comparisons")
+        .map(as_comparisons, schema)
+    )
+    return known.query(
+        """
+        select * from this
+        anti join stale as lefts on this.left_profile = lefts.profile
+        anti join stale as rights on this.right_profile = rights.profile
+        """,
+        stale=stale,
+    ).cached()

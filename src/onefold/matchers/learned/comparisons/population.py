@@ -1,0 +1,141 @@
+"""Some of a matcher's profiles, in memory and ready to be compared."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from onefold.attributes.name_parts import name_parts
+from onefold.comparing.comparison import Meaning
+from onefold.matchers.learned.comparisons.cases import STEPS, CaseRows
+from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.values.frequencies import Statistics, counts_of
+from onefold.matchers.learned.values.pools import MIXED_POOL, PooledScope, pool_pairs
+from onefold.primitives.arrays import NONE, Ints
+from onefold.primitives.parallel import batches, in_parallel
+from onefold.progress import tracked
+from onefold.records import Records
+from onefold.settings import LearnedMatcher
+
+# A batch prepares the values that it meets, so a larger one repeats less work.
+LEAST_BATCH, MOST_BATCH = 20_000, 400_000
+
+
+@dataclass(frozen=True)
+class Population:
+    title: str
+    features: list[Feature]
+    """In the order of their names."""
+    scope: PooledScope
+    pool_sizes: Ints
+    """Of all the matcher's profiles, of which these may be a part."""
+
+    @classmethod
+    def of(
+        cls,
+        records: Records,
+        matcher: LearnedMatcher,
+        statistics: Mapping[str, Statistics],
+        frequencies: pa.Table,
+        pool_sizes: Ints,
+    ) -> "Population":
+        entity_type, names = records.entity_type, sorted(matcher.attributes)
+
+        def feature(name: str) -> Feature:
+            attribute, counts = (
+                entity_type.attributes[name],
+                counts_of(frequencies, names.index(name)),
+            )
+            return Feature.of(
+                attribute, records.cleaned[name], statistics[name], counts
+            )
+
+        features, scope = (
+            list(in_parallel(feature, names)),
+            PooledScope.of(records, matcher),
+        )
+        return cls(entity_type.title_of(matcher), features, scope, pool_sizes)
+
+    def __len__(self) -> int:
+        return len(self.scope.pools)
+
+    @property
+    def total(self) -> int:
+        """The number of all the matcher's profiles."""
+        return int(self.pool_sizes.sum())
+
+    @property
+    def pool_count(self) -> int:
+        return len(self.pool_sizes)
+
+    @property
+    def has_rivals(self) -> bool:
+        """Whether most pairs have a record of a duplicate-free source."""
+        mixed = int(self.pool_sizes[MIXED_POOL])
+        within_free = int((self.pool_sizes.astype(object) ** 2).sum()) - mixed**2
+        return 2 * mixed**2 < self.total**2 - within_free
+
+    def pool_pairs(self, left: Ints, right: Ints) -> Ints:
+        return pool_pairs(
+            self.scope.pools[left], self.scope.pools[right], self.pool_count
+        )
+
+    def compare(self, left: Ints, right: Ints) -> CaseRows:
+        def compare(part: slice) -> CaseRows:
+            found = {
+                each.name: each.compare(left[part], right[part])
+                for each in self.features
+            }
+            self._find_swapped_names(found, left[part], right[part])
+            return np.stack(
+                list(found.values()), axis=1, dtype=np.int16, casting="unsafe"
+            )
+
+        parts = batches(len(left), LEAST_BATCH, MOST_BATCH)
+        return np.concatenate(
+            list(tracked(in_parallel(compare, parts), len(parts), self.title))
+        )
+
+    @cached_property
+    def _name_parts(self) -> dict[str, Ints]:
+        comparisons = {each.name: each.comparison for each in self.features}
+        return name_parts(
+            comparisons, {each.name: each.column for each in self.features}
+        )
+
+    def _find_swapped_names(
+        self, found: dict[str, Ints], left: Ints, right: Ints
+    ) -> None:
+        """Names found in each other's field are swapped.
+
+        Where only one is found, it counts once, and the other field says nothing.
+        """
+        if not self._name_parts:
+            return
+        by_name = {each.name: each for each in self.features}
+        parts = [by_name[name] for name in self._name_parts]
+        given, family = self._name_parts.values()
+        is_settled = np.zeros(len(left), np.bool_)
+        for part in parts:
+            settles = part.cases.agrees | part.cases.means(
+                Meaning.CONTRADICTS, Meaning.SEPARATES
+            )
+            is_settled |= settles[found[part.name]]
+        pairs = np.flatnonzero(~is_settled)
+        left, right = left[pairs], right[pairs]
+        crossings = np.zeros(len(pairs), np.int64)
+        for ours, theirs in (
+            (given[left], family[right]),
+            (given[right], family[left]),
+        ):
+            crossings += (ours == theirs) & (ours != NONE)
+        for needed, part in zip((2, 1), parts, strict=True):
+            swapped = part.comparison.number_of("swapped") * STEPS
+            found[part.name][pairs[crossings > 0]] = NONE
+            chosen = crossings >= needed
+            bands = part.column.mapped(part.bands).first
+            found[part.name][pairs[chosen]] = swapped + np.maximum(
+                bands[left[chosen]], bands[right[chosen]]
+            ).clip(min=0)

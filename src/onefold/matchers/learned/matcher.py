@@ -1,0 +1,118 @@
+"""The learned matcher's steps: values, model, candidates, comparisons and scores."""
+
+from dataclasses import dataclass, replace
+
+import pyarrow as pa
+
+from onefold.engines import Table, union
+from onefold.matchers.learned.candidates.blocking import find_candidates
+from onefold.matchers.learned.comparisons import cache
+from onefold.matchers.learned.comparisons.pairs import Comparer
+from onefold.matchers.learned.model import storage
+from onefold.matchers.learned.model.fitting import make_fit
+from onefold.matchers.learned.model.parameters import Fit
+from onefold.matchers.learned.model.refitting import reason_to_refit
+from onefold.matchers.learned.scores.implied import (
+    components_of,
+    implied_pairs,
+    mattering,
+)
+from onefold.matchers.learned.scores.rows import as_scores
+from onefold.matchers.learned.scores.scoring import Scorer
+from onefold.matchers.learned.values.frequencies import count_forms, with_surges
+from onefold.matchers.learned.values.profiles import Profiles
+from onefold.primitives.digests import code_digest, digest
+from onefold.progress import log
+from onefold.settings import EntityType, LearnedMatcher
+
+
+@dataclass(frozen=True)
+class Stored:
+    """What earlier builds left for this matcher."""
+
+    fit: Fit | int | None = None
+    fit_rows: Table | None = None
+    last_rows: Table | None = None
+    """All that the last run of this matcher gave, even if no commit followed."""
+    is_refit_wanted: bool = False
+
+
+@dataclass(frozen=True)
+class Matched:
+    scores: Table
+    fit_rows: Table
+    cache_rows: Table
+
+
+def match(
+    records: Table,
+    entity_type: EntityType,
+    matcher: LearnedMatcher,
+    judgements: Table,
+    stored: Stored,
+) -> Matched:
+    profiles = Profiles.of(records, entity_type, matcher)
+    fit, frequencies = _choose_fit(profiles, judgements, stored)
+    candidates, keys = find_candidates(
+        profiles, fit.keys, fit.largest_block, fit.by_variety
+    )
+
+    basis, known = digest(fit.fitted_at, code_digest()), None
+    plain = Comparer(profiles, fit.statistics, frequencies)
+    if fit is stored.fit and (last := stored.last_rows):
+        known = cache.unpack(last, basis, plain, storage.read_frequencies(last))
+    comparer, scorer = cache.CachingComparer(plain, known), Scorer(entity_type, fit)
+
+    compared = comparer.compare(candidates)
+    first = scorer.score(compared)
+    rivalled = scorer.against_rivals(first)
+    found = components_of(rivalled)
+    implied = comparer.compare(
+        implied_pairs(rivalled, candidates, found, profiles.total).cached()
+    )
+    scored = scorer.against_rivals(
+        union([first, scorer.score(implied, keeps_all=True)])
+    )
+    if scorer.pool_count > 1:
+        found = components_of(scored)
+    log.info("%s compared %d new pairs.", profiles.title, comparer.new_count)
+
+    more = implied.query(
+        "select * from this anti join candidates using (left_profile, right_profile)",
+        candidates=candidates,
+    )
+    return Matched(
+        as_scores(scorer, mattering(scored, found).cached(), profiles.members),
+        storage.as_rows(replace(fit, keys=keys), scorer.features, frequencies),
+        cache.pack(union([compared, more]), basis),
+    )
+
+
+def _choose_fit(
+    profiles: Profiles, judgements: Table, stored: Stored
+) -> tuple[Fit, Table]:
+    judged, fit = _between_profiles(judgements, profiles), stored.fit
+    reason = (
+        "onefold_refit is set"
+        if stored.is_refit_wanted
+        else reason_to_refit(fit, profiles, len(judged))
+    )
+    if isinstance(fit, Fit) and stored.fit_rows and not reason:
+        log.info("%s keeps its fit of %s.", profiles.title, f"{fit.fitted_at:%Y-%m-%d}")
+        fitted = storage.read_frequencies(stored.fit_rows)
+        return fit, with_surges(fitted, count_forms(profiles)).cached()
+    log.info("%s is being fitted, because %s.", profiles.title, reason)
+    return make_fit(profiles, judged)
+
+
+def _between_profiles(judgements: Table, profiles: Profiles) -> pa.Table:
+    judged = profiles.members.query(
+        """
+        select this.profile as left_profile, other.profile as right_profile, verdict = 'same' as is_same
+        from this
+        join judgements on this.record_id = judgements.left_id
+        join this as other on other.record_id = judgements.right_id
+        """,
+        judgements=judgements,
+    ).to_arrow()
+    return judged.sort_by([(name, "ascending") for name in judged.column_names])

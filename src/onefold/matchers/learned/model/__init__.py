@@ -1,0 +1,1 @@
+"""Step 4: what comparisons are worth, fitted on a sample and then stored."""

@@ -1,0 +1,195 @@
+"""The classes of pairs: where each starts, and the limits that keep it what it is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from onefold.attributes.base import PLACES, Topic
+from onefold.comparing.comparison import Meaning
+from onefold.matchers.learned import priors
+from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.comparisons.population import Population
+from onefold.matchers.learned.model.chance import prior_chance
+from onefold.matchers.learned.model.parameters import (
+    UNRELATED,
+    Context,
+    Model,
+    Role,
+    Weights,
+)
+from onefold.primitives.arrays import Floats
+
+AGREEING = Meaning.PROVES, Meaning.SAME, Meaning.CLOSE
+# In place of 0, which has no logarithm.
+NEVER = 1e-30
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Matches, relatives, and a class of look-alikes for each attribute that some may share."""
+
+    population: Population
+    roles: list[Role]
+
+    def prior_model(self) -> Model:
+        features = self.population.features
+        weights = [
+            Weights(
+                role,
+                prior_chance(features, number, role),
+                self._prior_shares(number),
+                taught_bits=np.zeros(len(features[number].levels)),
+            )
+            for number, role in enumerate(self.roles)
+        ]
+        has_relatives = self._home is not None or self._name_count > 1
+        odds = [priors.MATCH_ODDS if has_relatives else NEVER]
+        odds += [priors.LOOKALIKE_ODDS] * len(self._shared)
+        match_odds = np.full(self.population.pool_count**2, priors.MATCH_ODDS)
+        return Model(match_odds, np.array(odds), weights, 0, is_fitted=False)
+
+    def limits(self, number: int) -> Floats:
+        """The most that each class's share of each of an attribute's levels can be."""
+        lookalikes = (
+            self._lookalike_limits(number, each) for each in (None, *self._shared)
+        )
+        return np.array([self._match_limits(number), *lookalikes])
+
+    def is_lasting(self, number: int) -> bool:
+        """Whether the matches should not learn lightly that this attribute differs.
+
+        People move, but a firm at another address is as likely another branch.
+        """
+        features = self.population.features
+        is_site = features[number].is_address and not any(
+            each.is_person_name for each in features
+        )
+        return self._is_name(number) or (is_site and not self.roles[number].repeats)
+
+    def _is_name(self, number: int) -> bool:
+        role, feature = self.roles[number], self.population.features[number]
+        return role.is_identifying or (feature.is_person_name and not role.repeats)
+
+    @property
+    def _name_count(self) -> int:
+        return sum(role.is_identifying for role in self.roles)
+
+    @property
+    def _home(self) -> int | None:
+        """What relatives are likeliest to share."""
+        options = [
+            (feature.kind.shared_by_relatives, feature.statistics.variety, number)
+            for number, feature in enumerate(self.population.features)
+            if not (self.roles[number].is_identifying or self.roles[number].repeats)
+            and feature.kind.shared_by_relatives > 1 / 3
+        ]
+        return max(options)[-1] if options else None
+
+    @property
+    def _shared(self) -> list[int]:
+        """The attribute that each further class shares.
+
+        Namesakes are a class only where another name can tell them from matches, and
+        rivals do not. Nothing but a person has a birth date, so that makes no class.
+        Nor does an identifier, where there is too little data to show that it is shared.
+        """
+        is_small = self.population.total < priors.LEAST_PROFILES
+        features = self.population.features
+        has_namesakes = sum(map(self._is_name, range(len(features)))) > 1
+        has_namesakes &= not self.population.has_rivals
+        return [
+            number
+            for number, role in enumerate(self.roles)
+            if not (role.repeats or (is_small and features[number].kind.has_edges))
+            and (
+                not role.is_identifying
+                or (has_namesakes and features[number].kind.is_name)
+            )
+        ]
+
+    def _is_own(self, number: int, shared: int | None) -> bool:
+        """Whether each member of a class has a value of its own.
+
+        Namesakes who also had one home or one email would be one entity.
+        """
+        feature = self.population.features[number]
+        if shared is None or not self.roles[shared].is_identifying:
+            return self.roles[number].is_identifying
+        is_contact = feature.kind.has_edges or feature.kind.topic is Topic.PLACE
+        return number != shared and (self._is_name(number) or is_contact)
+
+    def _match_limits(self, number: int) -> Floats:
+        feature, role = self.population.features[number], self.roles[number]
+        meaning, limits = (
+            feature.comparison.levels_meaning,
+            np.ones(len(feature.levels)),
+        )
+        limits[meaning(Meaning.APART, Meaning.RELATED, Meaning.DISTINCT)] = (
+            priors.MOST_APART
+        )
+        may_be_overruled = self.population.has_rivals
+        if role.is_identifying and not feature.kind.is_personal:
+            is_loose = ~meaning(*AGREEING) & (
+                feature.is_person_name or not may_be_overruled
+            )
+            limits[is_loose] = priors.LOOSE_DRIFT * feature.prior_m[is_loose]
+        is_bound = role.is_identifying and not may_be_overruled
+        limits[UNRELATED] = priors.MOST_UNRELATED if is_bound else 1
+        return limits
+
+    def _lookalike_limits(self, number: int, shared: int | None) -> Floats:
+        feature = self.population.features[number]
+        meaning, limits = (
+            feature.comparison.levels_meaning,
+            np.ones(len(feature.levels)),
+        )
+        if self._is_own(number, shared):
+            is_only_name = self.roles[number].is_identifying and self._name_count == 1
+            most = NEVER if is_only_name else priors.MOST_AGREEING
+            # Ids that are given out in turn look like typos of each other.
+            is_serial = feature.kind.has_edges and not self.roles[number].is_identifying
+            agrees = meaning(Meaning.SAME) if is_serial else meaning(*AGREEING)
+            limits[agrees] = most * feature.prior_m[agrees]
+            rising = np.flatnonzero(meaning(Meaning.GRADED))[::-1]
+            limits[rising] = priors.SIMILARITY_DECAY ** np.arange(len(rising))
+        if number == (self._home if shared is None else shared):
+            limits[UNRELATED] = priors.MOST_UNSHARED
+        return limits
+
+    def _prior_shares(self, number: int) -> Floats:
+        feature = self.population.features[number]
+        lookalikes = [
+            self._lookalike_shares(number, each) for each in (None, *self._shared)
+        ]
+        shares = np.array([feature.prior_m, *lookalikes])
+        shares = np.repeat(shares[:, np.newaxis], len(Context), axis=1)
+        if feature.kind.topic in PLACES:
+            moved = shares[0, Context.AFTER_DISAGREEMENT]
+            moved[feature.comparison.levels_meaning(*AGREEING)] /= priors.MOVE_FACTOR
+            moved /= moved.sum()
+        return shares
+
+    def _lookalike_shares(self, number: int, shared: int | None) -> Floats:
+        feature = self.population.features[number]
+        if self._is_own(number, shared):
+            same = priors.IDENTIFYING_SHARE
+        elif shared is None:
+            same = feature.kind.shared_by_relatives
+        else:
+            same = priors.OWN_SHARE if number == shared else priors.OTHER_SHARE
+        alike = (
+            priors.ALIKE_SHARE
+            if self.roles[number].is_identifying
+            else priors.OTHER_SHARE / 2
+        )
+        shares = same * feature.prior_m + (1 - same) * alike * _alike(feature)
+        shares = np.minimum(shares, self._lookalike_limits(number, shared))
+        shares[UNRELATED] = 1 - shares[:UNRELATED].sum()
+        return np.asarray(shares)
+
+
+def _alike(feature: Feature) -> Floats:
+    """The levels of values that are alike but not one: halfway from strangers to matches."""
+    alike = np.sqrt(feature.prior_m * feature.prior_u)
+    alike[feature.comparison.levels_meaning(*AGREEING)] = alike[UNRELATED] = 0
+    return np.asarray(alike / alike.sum() if alike.any() else alike)

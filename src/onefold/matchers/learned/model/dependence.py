@@ -1,0 +1,159 @@
+"""What the data shows of attributes that lie inside each other or follow from each other."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from itertools import pairwise, permutations
+
+import numpy as np
+
+from onefold.comparing.comparison import Meaning
+from onefold.matchers.learned import priors
+from onefold.matchers.learned.comparisons.cases import CaseRows, Cases
+from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.model.sample import Sample
+from onefold.primitives.arrays import Ints, Mask
+
+Words = list[list[str]]
+"""For each inspected profile, the words of its value."""
+
+
+class Containment:
+    """Which values lie inside which others of the same record, whatever their types."""
+
+    def __init__(self, features: list[Feature], profiles: Ints) -> None:
+        step = len(profiles) // priors.PROFILES_INSPECTED + 1
+        self._words = [_words(feature, profiles[::step]) for feature in features]
+        self.pairs = {
+            (part, whole)
+            for part, whole in permutations(range(len(features)), 2)
+            if _share_inside(self._words[part], self._words[whole])
+            > priors.DEPENDENT_SHARE
+        }
+
+    def is_covered(self, own: int, holders: Collection[int]) -> bool:
+        """Whether some attributes nearly always leave nothing of another's value."""
+        rows = zip(*(self._words[each] for each in (own, *holders)), strict=True)
+        covered = [_is_covered(*row) for row in rows if row[0]]
+        return sum(covered) > priors.REPEATED_SHARE * len(covered)
+
+
+def _words(feature: Feature, profiles: Ints) -> Words:
+    column = feature.column.take(profiles)
+    values = column.values.take(column.codes).to_pylist()
+    texts = (" ".join(values[start:end]) for start, end in pairwise(column.offsets))
+    return [
+        re.findall(r"[^\W_]+", text[: priors.CHARACTERS_INSPECTED].lower())
+        for text in texts
+    ]
+
+
+def _share_inside(parts: Words, wholes: Words) -> float:
+    """How often one value lies inside the other, beyond how often it does in another record's."""
+    both = [
+        (part, "".join(whole))
+        for part, whole in zip(parts, wholes, strict=True)
+        if part and whole
+    ]
+    half = len(both) // 2
+    own, by_chance = (
+        sum(
+            all(word in whole for word in part)
+            for (part, _), (_, whole) in zip(both, others, strict=True)
+        )
+        for others in (both, both[half:] + both[:half])
+    )
+    return _beyond_chance(own, by_chance, len(both))
+
+
+def _is_covered(words: list[str], *others: list[str]) -> bool:
+    left, pieces = "".join(words), [word for other in others for word in other]
+    joined = "".join(pieces)
+    for piece in sorted(pieces, key=len, reverse=True):
+        left = left.replace(piece, "")
+    return not left or all(word in joined for word in words)
+
+
+def _beyond_chance(found: float, by_chance: float, most: float) -> float:
+    """Cohen's kappa, shrunk towards 0 where there is little to go by."""
+    return (found - by_chance) / max(most - by_chance, priors.PRIOR_PAIRS)
+
+
+@dataclass(frozen=True)
+class Implication:
+    fine: int
+    share: float
+
+
+class Agreement:
+    """Which attributes agree together in the sampled pairs."""
+
+    def __init__(
+        self,
+        features: list[Feature],
+        cases: CaseRows,
+        sample: Sample,
+        ignored: Collection[int],
+    ) -> None:
+        def by_attribute(table: Callable[[Cases], Mask]) -> Mask:
+            return np.array(
+                [
+                    (table(feature.cases) & (number not in ignored))[cases[:, number]]
+                    for number, feature in enumerate(features)
+                ]
+            )
+
+        self._same = by_attribute(lambda cases: cases.means(Meaning.SAME))
+        self._agrees = by_attribute(lambda cases: cases.agrees)
+        self._differs = by_attribute(lambda cases: cases.disagrees)
+        self._compared = by_attribute(lambda cases: cases.is_compared)
+        same, compared = (
+            np.array([sample.counts[row].sum() + 1 for row in each])
+            for each in (self._same, self._compared)
+        )
+        self._chance = same / compared
+        self._features, self._left = features, sample.left
+
+    def implications(self) -> dict[int, Implication]:
+        """The attributes that follow from a finer one, as an age does from a birth date.
+
+        Duplicates agree on both as well, so only pairs that differ in over two thirds of the rest count.
+        Each value counts once at most, however many pairs have it.
+        """
+        is_telling = self._chance < priors.TELLING_CHANCE
+        against = (3 * self._differs.astype(np.int8) - 2 * self._compared) * is_telling[
+            :, np.newaxis
+        ]
+        found: dict[int, Implication] = {}
+        for fine in np.argsort(self._chance, kind="stable").tolist():
+            pairs = np.flatnonzero(self._same[fine])
+            values = self._features[fine].column.first[self._left[pairs]]
+            weights = 1 / np.bincount(values)[values]
+            balance = against[:, pairs].sum(axis=0) - against[fine, pairs]
+            for coarse in np.flatnonzero(self._chance > self._chance[fine]).tolist():
+                is_apart = balance > against[coarse, pairs]
+                same, compared = (
+                    float(weights @ (each[coarse, pairs] & is_apart))
+                    for each in (self._same, self._compared)
+                )
+                share = _beyond_chance(same, self._chance[coarse] * compared, compared)
+                best = (
+                    found[coarse].share if coarse in found else priors.DEPENDENT_SHARE
+                )
+                if share >= best:
+                    found[coarse] = Implication(fine, share)
+        return found
+
+    def is_noise(self, own: int, name: int) -> bool:
+        """Whether an attribute differs in pairs that have a name, and much else, in common."""
+        pairs = np.flatnonzero(self._same[name] & self._compared[own])
+        same, compared = (
+            each[:, pairs].sum(axis=1) for each in (self._same, self._compared)
+        )
+        is_shared = same > compared / 2
+        is_shared[name] = False
+        return bool(
+            len(pairs) >= priors.PRIOR_PAIRS
+            and self._agrees[own, pairs].mean() < priors.RARE_CHANCE
+            and self._chance[is_shared].prod() < priors.RARE_CHANCE
+        )

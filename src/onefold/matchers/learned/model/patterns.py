@@ -1,0 +1,69 @@
+"""Pairs grouped by their cells, so that each distinct pattern is weighed once.
+
+A cell is one attribute's context, level and frequency band.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from onefold.matchers.learned.comparisons.cases import STEPS, CaseRows
+from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.model.parameters import Context, Role
+from onefold.matchers.learned.model.weighing import contexts_of
+from onefold.primitives.arrays import (
+    NONE,
+    Floats,
+    Ints,
+    first_of_each,
+    offsets_of,
+    rank_rows,
+)
+
+
+def cells_of(features: list[Feature], roles: list[Role], cases: CaseRows) -> list[Ints]:
+    """For each attribute, each pair's cell, or NONE if it has nothing to compare."""
+    cells = []
+    for feature, role, own in zip(features, roles, cases.T, strict=True):
+        in_context = feature.cases.levels * STEPS + feature.cases.bands
+        contexts = contexts_of(features, role, cases) * len(feature.levels) * STEPS
+        cells.append(
+            np.where(feature.cases.is_compared[own], contexts + in_context[own], NONE)
+        )
+    return cells
+
+
+def shape_of(feature: Feature) -> tuple[int, int, int]:
+    return len(Context), len(feature.levels), STEPS
+
+
+class Patterns:
+    def __init__(
+        self, features: list[Feature], cells: list[Ints], *traits: Ints
+    ) -> None:
+        """Pairs that differ in one of the `traits` have different patterns too."""
+        self.numbers = rank_rows(*traits, *cells)
+        self.examples = first_of_each(self.numbers)
+        self._shapes = list(map(shape_of, features))
+        self._starts = offsets_of(np.prod(self._shapes, axis=1))
+        own = np.stack([each[self.examples] for each in cells], axis=1)
+        columns = (own + self._starts[:-1])[own != NONE]
+        self._incidence = csr_array(
+            (np.ones(len(columns)), columns, offsets_of((own != NONE).sum(axis=1))),
+            (len(own), self._starts[-1]),
+        )
+
+    def add_up(self, by_pair: Floats) -> Floats:
+        return np.bincount(self.numbers, by_pair).astype(np.float64)
+
+    def total(self, by_cell: list[Floats]) -> Floats:
+        """Each pattern's sum of each of some tables. An attribute's tables are stacked."""
+        columns = [each.reshape(len(each), -1).T for each in by_cell]
+        return np.asarray(self._incidence @ np.concatenate(columns))
+
+    def by_cell(self, by_pattern: Floats) -> list[Floats]:
+        """For each attribute, a table of the sums of each column."""
+        sums = np.split(self._incidence.T @ by_pattern, self._starts[1:-1])
+        return [
+            each.T.reshape(-1, *shape)
+            for each, shape in zip(sums, self._shapes, strict=True)
+        ]

@@ -1,0 +1,88 @@
+"""Judgements as labelled pairs, which correct the weights of the levels that they show.
+
+People judge the pairs that are doubtful or wrong, so their judgements are no sample of
+all pairs and are never counted into the classes. A logistic regression on top of the
+fit asks only how likely each answer was given its pair, which holds however the pairs
+were picked by their evidence.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+
+from onefold.matchers.learned import priors
+from onefold.matchers.learned.comparisons.cases import CaseRows
+from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.comparisons.population import Population
+from onefold.matchers.learned.model.parameters import Model
+from onefold.matchers.learned.model.weighing import Scale, Weighing
+from onefold.primitives.arrays import NONE, Floats, Ints, Mask, offsets_of
+from onefold.primitives.odds import probability
+from onefold.primitives.rows import ArrayRows
+
+# A pair beyond this is decided by a proof or a contradiction, and teaches nothing.
+SETTLED_BITS = 100
+
+
+@dataclass(frozen=True)
+class Labels(ArrayRows):
+    cases: CaseRows
+    pool_pairs: Ints
+    is_match: Floats
+
+    @classmethod
+    def of(
+        cls, population: Population, left: Ints, right: Ints, is_same: Mask
+    ) -> "Labels":
+        cases = population.compare(left, right)
+        return cls(
+            cases, population.pool_pairs(left, right), is_same.astype(np.float64)
+        )
+
+
+def teach(
+    model: Model,
+    features: list[Feature],
+    judged: Labels,
+    sampled: Labels,
+    counts: Floats,
+) -> Model:
+    """`sampled` has the fit's own opinion of pairs that each stand for `counts` of all."""
+    scales = list(map(Scale, model.weights, features))
+    pairs = Labels.concatenate([judged, sampled])
+    weighing = Weighing(model, scales, pairs.cases, pairs.pool_pairs)
+    bits = weighing.match + weighing.relatives
+    targets = np.append(judged.is_match, probability(bits[len(judged) :]))
+    expected_matches = max(float(counts @ sampled.is_match), priors.FIT_AS_JUDGEMENTS)
+    weights = np.append(
+        np.ones(len(judged)), counts * priors.FIT_AS_JUDGEMENTS / expected_matches
+    )
+    weights *= np.abs(bits) < SETTLED_BITS
+
+    starts = offsets_of(np.array([len(feature.levels) for feature in features]))
+    levels = np.stack(
+        list(weighing.by_attribute(lambda scale: scale.feature.cases.levels)), 1
+    )
+    rows, attributes = np.nonzero(
+        (levels != NONE) & [not w.role.repeats for w in model.weights]
+    )
+    design = csr_array(
+        (np.ones(len(rows)), (rows, starts[attributes] + levels[rows, attributes])),
+        (len(pairs), starts[-1]),
+    )
+
+    def loss(shifts: Floats) -> tuple[float, Floats]:
+        shifted, pull = bits + design @ shifts, shifts / priors.TAUGHT_BITS**2
+        surprise = np.log(2) * (np.logaddexp2(0, shifted) - targets * shifted)
+        slopes = np.log(2) * (probability(shifted) - targets)
+        return weights @ surprise + shifts @ pull / 2, design.T @ (
+            weights * slopes
+        ) + pull
+
+    shifts = minimize(loss, np.zeros(starts[-1]), jac=True, method="L-BFGS-B").x
+    taught = zip(model.weights, np.split(shifts, starts[1:-1]), strict=True)
+    return replace(
+        model, weights=[replace(each, taught_bits=own) for each, own in taught]
+    )

@@ -1,0 +1,173 @@
+"""From levels to bits: the Fellegi-Sunter model, with look-alikes as further classes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from onefold.comparing.comparison import Meaning
+from onefold.matchers.learned.comparisons.cases import CaseRows
+from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.model.parameters import (
+    MATCHES,
+    RELATIVES,
+    UNRELATED,
+    Context,
+    Model,
+    Role,
+    Weights,
+)
+from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.odds import bits_of_sum, probability
+
+# Beyond what the other attributes can add up to.
+PROOF_BITS, CONTRADICTION_BITS = 200.0, -400.0
+# Below this, a pair is no possible match, and no rival to any other.
+NEGLIGIBLE_BITS = -12
+
+
+def contexts_of(features: list[Feature], role: Role, cases: CaseRows) -> Ints:
+    is_compared, disagrees = np.zeros((2, len(cases)), np.bool_)
+    for parent in role.parents:
+        own, theirs = features[parent].cases, cases[:, parent]
+        is_compared |= own.is_compared[theirs]
+        disagrees |= (own.is_compared & ~own.agrees)[theirs]
+    return is_compared * np.int64(Context.AFTER_AGREEMENT) + disagrees
+
+
+def ruled_out(feature: Feature, role: Role) -> Mask:
+    """The levels that one entity cannot have.
+
+    Two flats on a landing or two sister firms are two things, but a person may move
+    from one to the other.
+    """
+    meanings = [Meaning.CONTRADICTS]
+    if (
+        role.is_identifying
+        or feature.is_person_name
+        or feature.kind.attribute.must_agree
+    ):
+        meanings.append(Meaning.SEPARATES)
+    return feature.comparison.levels_meaning(*meanings)
+
+
+def level_bits(weights: Weights, feature: Feature, chance: Floats) -> Floats:
+    """By class, context, level and band, for a `chance` that is by the last three."""
+    meaning, bits = (
+        feature.comparison.levels_meaning,
+        np.log2(np.add(*weights.ratios(chance))),
+    )
+    own = bits[MATCHES]
+    own += weights.taught_bits[:, np.newaxis]
+    own[:, meaning(Meaning.PROVES)] = PROOF_BITS
+    is_capped = meaning(Meaning.RELATED, Meaning.DISTINCT, Meaning.SEPARATES)
+    own[:, is_capped] = own[:, is_capped].clip(max=0)
+    # Less similar never counts for more.
+    scale = [*np.flatnonzero(meaning(Meaning.GRADED)), UNRELATED]
+    own[:, scale] = np.minimum.accumulate(own[:, scale], axis=1)
+    own[:, ruled_out(feature, weights.role)] = CONTRADICTION_BITS
+    bits[:, :, meaning(Meaning.SILENT)] = 0
+    return np.asarray(bits)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What each case of one attribute is worth. Its tables are by context and case."""
+
+    weights: Weights
+    feature: Feature
+
+    @cached_property
+    def by_class(self) -> Floats:
+        cases, weights = self.feature.cases, self.weights
+        table = level_bits(weights, self.feature, weights.chance.by_band)
+        grades = cases.grades.clip(0, table.shape[2] - 1)
+        below, above = (
+            table[:, :, side(grades).astype(np.int64), cases.bands]
+            for side in (np.floor, np.ceil)
+        )
+        bits = (below + (above - below) * (grades % 1)) * cases.is_present
+        # Evidence is stored in single precision, and must still add up to the weight.
+        return np.asarray(bits.astype(np.float32), np.float64)
+
+    @property
+    def bits(self) -> Floats:
+        return np.asarray(self.by_class[MATCHES])
+
+    @cached_property
+    def lookalike_bits(self) -> Floats:
+        """A row for each context and case, of the classes after the relatives."""
+        further = self.by_class[RELATIVES + 1 :]
+        return np.ascontiguousarray(further.reshape(len(further), self.bits.size).T)
+
+    @cached_property
+    def best_bits(self) -> Floats:
+        """The bits, had the values agreed."""
+        cases, weights = self.feature.cases, self.weights
+        chance = weights.chance.u[..., np.newaxis]
+        exact = level_bits(weights, self.feature, chance)[MATCHES, :, 0]
+        could_gain = cases.is_present & ~cases.means(Meaning.SAME)
+        return np.where(could_gain, np.maximum(exact, self.bits), self.bits)
+
+
+class Weighing:
+    """A model's view of some pairs, in bits."""
+
+    def __init__(
+        self, model: Model, scales: list[Scale], cases: CaseRows, pool_pairs: Ints
+    ) -> None:
+        self.scales, self.cases = scales, cases
+        features = [scale.feature for scale in scales]
+        self.contexts = [contexts_of(features, w.role, cases) for w in model.weights]
+        self._places = [
+            contexts * len(feature.cases) + own % len(feature.cases)
+            for feature, contexts, own in zip(
+                features, self.contexts, cases.T, strict=True
+            )
+        ]
+        self.prior: Floats = np.log2(model.match_odds)[pool_pairs]
+        self.match = self.prior + self.total(lambda scale: scale.bits)
+        """One entity, against two strangers."""
+        odds = np.log2(model.lookalike_odds)
+        self.related = odds[0] + self.total(lambda scale: scale.by_class[RELATIVES])
+        """Two relatives, against two strangers."""
+        others = np.logaddexp2(0, self.related)
+        # Further classes cannot change the decision on a pair that is far from a match.
+        near = np.flatnonzero(self.match > NEGLIGIBLE_BITS)
+        lookalikes = np.tile(odds[1:], (len(near), 1))
+        for scale, places in zip(scales, self._places, strict=True):
+            lookalikes += scale.lookalike_bits.take(places[near], axis=0)
+        others[near] = bits_of_sum(np.column_stack([others[near], lookalikes]))
+        self.relatives: Floats = -others
+        """What a match loses to the chance that the two are look-alikes."""
+
+    def by_attribute(
+        self, table: Callable[[Scale], NDArray[Any]]
+    ) -> Iterator[NDArray[Any]]:
+        """The table is by case, or by context and case."""
+        for scale, places in zip(self.scales, self._places, strict=True):
+            yield np.broadcast_to(table(scale), scale.bits.shape).ravel().take(places)
+
+    def total(self, table: Callable[[Scale], NDArray[Any]]) -> Floats:
+        total = np.zeros(len(self.cases))
+        for part in self.by_attribute(table):
+            total += part
+        return total
+
+    @property
+    def confidence(self) -> Floats:
+        """The chance of a match, had all the values that both records have agreed.
+
+        An entity has many emails and devices, so their differing alone is no dissent.
+        """
+        traits = self.total(
+            lambda scale: (
+                scale.feature.cases.is_present
+                & (not scale.feature.kind.attribute.has_edges)
+            )
+        )
+        at_best = self.prior + self.total(lambda scale: scale.best_bits)
+        return np.asarray(probability(at_best) * (traits > 0))

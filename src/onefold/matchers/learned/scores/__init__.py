@@ -1,0 +1,1 @@
+"""Step 5: comparisons to scored pairs of records."""

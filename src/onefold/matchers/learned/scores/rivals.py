@@ -1,0 +1,53 @@
+"""Competition between pairs, where a source is free of duplicates.
+
+A profile matches at most one record of such a source, so a pair is less likely for
+each rival that either profile has there. The rivals' own rivals count too, which is
+belief propagation on a matching.
+"""
+
+import numpy as np
+
+from onefold.matchers.learned.values.pools import MIXED_POOL
+from onefold.primitives.arrays import (
+    Floats,
+    Ints,
+    code_count,
+    encode,
+    encode_rows,
+    first_greatest_by,
+)
+
+
+class Rivals:
+    def __init__(
+        self, left: Ints, right: Ints, left_pool: Ints, right_pool: Ints
+    ) -> None:
+        self._size = len(left)
+        self._pairs = np.flatnonzero(
+            (left_pool != MIXED_POOL) | (right_pool != MIXED_POOL)
+        )
+        # Each pair has two ends. An end claims its profile's place in the other's pool.
+        ours = np.append(left[self._pairs], right[self._pairs])
+        their_pools = np.append(right_pool[self._pairs], left_pool[self._pairs])
+        self._is_exclusive = their_pools != MIXED_POOL
+        self._places = encode_rows(encode(ours), their_pools)
+        self._pressure = np.zeros(len(ours))
+
+    def bits(self, unopposed: Floats, rounds: int) -> Floats:
+        """What each pair loses to its rivals. Later calls go on from earlier ones."""
+        odds = np.tile(np.exp2(unopposed[self._pairs].clip(-500, 500)), 2)
+        for _ in range(rounds):
+            claims = odds / (1 + np.roll(self._pressure, len(self._pairs)))
+            self._pressure = self._sum_of_others(claims) * self._is_exclusive
+        lost = np.zeros(self._size)
+        lost[self._pairs] = -np.log2(1 + self._pressure).reshape(2, -1).sum(axis=0)
+        return lost
+
+    def _sum_of_others(self, claims: Floats) -> Floats:
+        """Each place's largest claim is kept apart, as it would swamp a subtraction."""
+        places, size = self._places, code_count(self._places)
+        tops = first_greatest_by(places, claims)
+        is_top = np.zeros(len(claims), np.bool_)
+        is_top[tops] = True
+        rest = np.bincount(places, np.where(is_top, 0, claims), size)[places]
+        return np.where(is_top, rest, rest - claims + claims[tops][places])

@@ -1,0 +1,1 @@
+"""Step 1: records to profiles, with their key parts and the frequencies of their values."""

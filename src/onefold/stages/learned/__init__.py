@@ -1,1 +1,0 @@
-"""The learned matcher between the warehouse and the library."""

@@ -1,0 +1,100 @@
+"""Cleaned records to scored pairs, and to the learned matchers' fits."""
+
+from dataclasses import replace
+
+import pyarrow as pa
+
+from onefold.engines import Table, union
+from onefold.matchers import composite, external, identifiers
+from onefold.matchers.learned import matcher as learned
+from onefold.matchers.learned.comparisons.cache import CACHE
+from onefold.matchers.learned.model.parameters import Fit
+from onefold.matchers.learned.model.storage import FITS, read_fit, settings_digest
+from onefold.matchers.learned.values.frequencies import FREQUENCIES
+from onefold.matchers.scores import SCORES
+from onefold.records.tables import between_clusters, pooled
+from onefold.settings import LearnedMatcher, Matcher
+from onefold.stages.cluster import clusters_by
+from onefold.stages.inputs import Inputs, TypeInputs
+
+OWNERS = pa.schema({"entity_type": pa.string(), "matcher": pa.string()})
+MATCHING = pa.unify_schemas([OWNERS, SCORES, FITS, FREQUENCIES, CACHE])
+"""A model returns one table, so this one has rows of several kinds."""
+
+
+def match_records(inputs: Inputs) -> Table:
+    rows = (each for own in inputs.by_entity_type() for each in _Matching(own).run())
+    return union([inputs.engine.empty(MATCHING), *rows])
+
+
+class _Matching:
+    """Runs each matcher of an entity type when its scores are first needed, and once."""
+
+    def __init__(self, inputs: TypeInputs) -> None:
+        self._inputs, self._entity_type = inputs, inputs.entity_type
+        self._scores: dict[str, Table] = {}
+        self._rows: list[Table] = []
+
+    def run(self) -> list[Table]:
+        for name in self._entity_type.matchers:
+            scores = self._scores_of(name)
+            self._rows.append(self._inputs.named(scores, matcher=name))
+        return self._rows
+
+    def _scores_of(self, name: str) -> Table:
+        if name not in self._scores:
+            matchers = self._entity_type.matchers
+            scores = self._match(matchers[name])
+            is_read_again = any(each.through for each in matchers.values())
+            self._scores[name] = scores.cached() if is_read_again else scores
+        return self._scores[name]
+
+    def _match(self, matcher: Matcher) -> Table:
+        inputs, entity_type = self._inputs, self._entity_type
+        records = inputs.records(matcher.attributes)
+        pairs = (
+            inputs.given_pairs(matcher)
+            if matcher.kind == "external"
+            else inputs.judgements()
+        )
+        if matcher.through:
+            upstream = entity_type.resolvers[matcher.through].matchers
+            scores = {name: self._scores_of(name) for name in upstream}
+            memberships = clusters_by(inputs, [matcher.through], scores).cached()
+            records = pooled(records, memberships).cached()
+            pairs = between_clusters(pairs, memberships)
+        match matcher.kind:
+            case "identifiers":
+                return identifiers.score(records, entity_type, matcher)
+            case "composite":
+                return composite.score(records, entity_type, matcher)
+            case "external":
+                return external.score(records, entity_type, matcher, pairs)
+            case "learned":
+                found = learned.match(
+                    records, entity_type, matcher, pairs, self._stored(matcher)
+                )
+                kept = union([found.fit_rows, found.cache_rows])
+                self._rows.append(inputs.named(kept, matcher=matcher.name))
+                return found.scores
+
+    def _stored(self, matcher: LearnedMatcher) -> learned.Stored:
+        inputs, entity_type = self._inputs.all, self._entity_type
+        earlier = inputs.earlier
+        if earlier.is_refit_wanted or not earlier.fits:
+            return learned.Stored(is_refit_wanted=earlier.is_refit_wanted)
+        former_type, former = earlier.before_renames(entity_type, matcher)
+        rows = Table(inputs.engine, earlier.fits).where(
+            entity_type=former_type.name, matcher=matcher.name
+        )
+        fit = read_fit(rows, entity_type.title_of(matcher))
+        if isinstance(fit, Fit) and fit.settings_digest == settings_digest(
+            former_type, former
+        ):
+            fit = replace(fit, settings_digest=settings_digest(entity_type, matcher))
+        last = inputs.last_result(MATCHING)
+        return learned.Stored(
+            fit,
+            rows,
+            last and last.where(entity_type=entity_type.name, matcher=matcher.name),
+        )
