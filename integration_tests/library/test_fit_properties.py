@@ -151,9 +151,11 @@ def test_scores_mean_what_they_say_and_reach_certainty():
     table = generate(generated.households, 6000, duplicate_share=0.5, seed=8)
     thin = only(table, "given", "family", "town")
     ranges = calibration(thin, resolve_in_process(thin).scores).values()
-    well_filled = [(score, share) for count, score, share in ranges if count >= 100]
+    well_filled = [each for each in ranges if each[0] >= 100]
     assert len(well_filled) >= 3
-    assert all(abs(score - share) < 0.1 for score, share in well_filled)
+    for count, score, share in well_filled:
+        standard_error = (score * (1 - score) / count) ** 0.5
+        assert abs(score - share) < 0.05 + 2 * standard_error
 
     scores = resolve_in_process(table).scores["score"].to_numpy()
     assert (scores >= 0.999).sum() > 0.9 * (scores >= 0.5).sum()

@@ -153,8 +153,8 @@ SCENARIOS = {
         {},
     ),
     "certain": (
-        {f"code_{number}": "identifier" for number in range(5)},
-        [list("abcde"), list("abcde"), [*"abcd", None]],
+        {f"code_{number}": "identifier" for number in range(8)},
+        [list("abcdefgh"), list("abcdefgh"), [*"abcdefg", None]],
         "1,2,3",
         {},
     ),
@@ -267,7 +267,8 @@ def test_a_pair_is_found_inside_a_huge_block_which_is_reported(project):
             range as id,
             'AB1 2CD' as postcode,
             md5(greatest(range, 1)::varchar)[:12] || '@x.example' as email,
-            translate(md5('n' || greatest(range, 1))[:14], '0123456789', 'ghijklmno ') as name,
+            translate(md5('n' || greatest(range, 1))[:14], '0123456789', 'ghijklmnop')
+                .regexp_replace('^.{7}', '\\0 ') as name,
             if(range = 0, 'Oslo', null) as city
         from range(50000)
         """,

@@ -127,7 +127,9 @@ class FreeTexts(Texts):
         similarity = self.wording.similarity(left, right)
         near = np.flatnonzero(similarity > LEAST_ALIGNED_SIMILARITY)
         is_typo, has_other_word = np.zeros((2, len(left)), np.bool_)
-        is_typo[near], has_other_word[near] = align(self.words, left[near], right[near])
+        is_typo[near], has_other_word[near] = align(
+            self.words, self.word_rarity, left[near], right[near]
+        )
         numbers = [self.number_of(level.name) for level in OTHER_WORD_LEVELS]
         as_variants = np.interp(1 - similarity, OTHER_WORD_MARKS, numbers)
         return self.first_of(

@@ -3,6 +3,8 @@
 import numpy as np
 from rapidfuzz.distance import OSA, Prefix
 
+from onefold.comparing.wording import Rarity
+from onefold.primitives import hashes
 from onefold.primitives.arrays import PAIR_BITS, Ints, Mask, is_in_sorted
 from onefold.primitives.column import Column
 from onefold.primitives.strings import as_python, lengths, matches, pairwise
@@ -10,17 +12,21 @@ from onefold.primitives.strings import as_python, lengths, matches, pairwise
 # Texts that have more words of their own than this are not aligned.
 MOST_UNSHARED = 5
 MOST_OTHER_WORDS = 3
+# A word that loses fewer letters than this is as likely another word: planet and plan.
+LEAST_CUT = 3
+# Among enough texts, a word that only so many have may be a typo.
+LEAST_TEXTS, MOST_TEXTS_WITH_A_TYPO = 100, 2
 
 
-def align(words: Column, left: Ints, right: Ints) -> tuple[Mask, Mask]:
+def align(words: Column, rarity: Rarity, left: Ints, right: Ints) -> tuple[Mask, Mask]:
     """Whether two texts are equal but for typos, and whether but for a few other words."""
-    others = _count_other_words(words, left, right)
+    others = _count_other_words(words, rarity, left, right)
     most = np.minimum(MOST_OTHER_WORDS, words.counts[[left, right]] / 2)
     is_typo, is_variant = np.all([others == 0, (others > 0) & (others <= most)], axis=1)
     return is_typo, is_variant
 
 
-def _count_other_words(words: Column, left: Ints, right: Ints) -> Ints:
+def _count_other_words(words: Column, rarity: Rarity, left: Ints, right: Ints) -> Ints:
     """For each side and pair, the words that the other side has in no spelling."""
     size = len(left)
     pairs, codes = words.shared(left, right)
@@ -36,17 +42,17 @@ def _count_other_words(words: Column, left: Ints, right: Ints) -> Ints:
     )
     places = np.arange(len(aligned))
     _, ours, theirs = own.crossed(places, places + len(aligned))
-    is_spelling = _are_spellings(words, own.codes[ours], own.codes[theirs])
+    is_spelling = _are_spellings(words, rarity, own.codes[ours], own.codes[theirs])
     is_other = np.ones(len(own.codes), np.bool_)
     is_other[ours[is_spelling]] = is_other[theirs[is_spelling]] = False
     unshared[np.append(aligned, aligned + size)] = own.keep(is_other).counts
     return np.asarray(unshared.reshape(2, -1))
 
 
-def _are_spellings(words: Column, ours: Ints, theirs: Ints) -> Mask:
+def _are_spellings(words: Column, rarity: Rarity, ours: Ints, theirs: Ints) -> Mask:
     """A word of four or more letters, cut short or with an edit for each four, up to two.
 
-    A code has no typos.
+    Two words that hardly occur may both be mistyped, and get two. A code has no typos.
     """
     vocabulary, sizes = as_python(words.values), lengths(words.values)
     pair, has_digit = (
@@ -54,6 +60,10 @@ def _are_spellings(words: Column, ours: Ints, theirs: Ints) -> Mask:
         matches(words.values, r"\d"),
     )
     shorter, longer = np.sort(sizes[[ours, theirs]], axis=0)
-    allowed = np.minimum(longer // 4, 2) * ~(has_digit[ours] & has_digit[theirs])
-    is_cut_short = (allowed > 0) & (pairwise(Prefix.similarity, *pair) == shorter)
+    is_rare = rarity.counts[hashes.of_strings(words.values)] <= MOST_TEXTS_WITH_A_TYPO
+    is_rare &= rarity.text_count >= LEAST_TEXTS
+    allowed = np.minimum(longer // 4 * (1 + (is_rare[ours] & is_rare[theirs])), 2)
+    allowed *= ~(has_digit[ours] & has_digit[theirs])
+    is_cut_short = (allowed > 0) & (longer - shorter >= LEAST_CUT)
+    is_cut_short &= pairwise(Prefix.similarity, *pair) == shorter
     return np.asarray(is_cut_short | (pairwise(OSA.distance, *pair) <= allowed))

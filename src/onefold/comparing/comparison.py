@@ -80,12 +80,18 @@ class Comparison:
     key_word_count: ClassVar[int] = 0
     """So many of a value's rarest `words` are blocking keys."""
 
-    def __init__(self, cleaned: Strings, rarity: Rarity = NO_RARITY) -> None:
-        self.cleaned, self.rarity = cleaned, rarity
+    def __init__(
+        self,
+        cleaned: Strings,
+        rarity: Rarity = NO_RARITY,
+        word_rarity: Rarity = NO_RARITY,
+    ) -> None:
+        """The rarities are those of trigrams and of words, when the matcher was fitted."""
+        self.cleaned, self.rarity, self.word_rarity = cleaned, rarity, word_rarity
 
     def among(self, codes: Ints) -> Self:
         """The comparison of some values alone, which spares preparing the others."""
-        narrowed = type(self)(self.cleaned.take(codes), self.rarity)
+        narrowed = type(self)(self.cleaned.take(codes), self.rarity, self.word_rarity)
         narrowed.text = self.text.take(codes)
         return narrowed
 

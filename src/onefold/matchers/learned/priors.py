@@ -28,6 +28,9 @@ LEAST_DUPLICATES = 0.005
 LEAST_UNMATCHED_SHARE = 0.02
 # Judgements are expected to move a level by about this many bits.
 TAUGHT_BITS = 2
+# This share of answers rest on what the pair itself does not show, such as a rival or
+# the other members of an entity. So one that is far from the fit teaches little.
+UNEXPLAINED_ANSWERS = 0.1
 # The fit's own opinion of all its matches weighs as much as this many judgements. So
 # a few corrections settle a rare kind of pair, and cannot overturn a common one.
 FIT_AS_JUDGEMENTS = 100
@@ -54,6 +57,9 @@ MOST_UNSHARED = 0.5
 UNRELATED_DISCOUNT, CHANCE_DISCOUNT = 0.65, 0.8
 # Pairs that agree on a name which nobody else has go to the matches all the more.
 RARE_CHANCE_DISCOUNT = 0.3
+# That is for levels which keep the whole name, as a typo does and an initial does not:
+# those that chance gives at most this many times as often as equal names.
+WHOLE_NAME_CHANCE = 2
 # A record's pairs weigh less once it has more matches than this, so that one large
 # entity cannot define the model.
 LARGE_ENTITY = 8

@@ -59,7 +59,9 @@ class Feature:
         statistics: Statistics,
         frequencies: Counts,
     ) -> "Feature":
-        comparison = comparison_of(attribute)(column.values, statistics.trigrams)
+        comparison = comparison_of(attribute)(
+            column.values, statistics.trigrams, statistics.words
+        )
         bands = band_of(statistics.other_holders(comparison, frequencies))
         kind, cases = type_of(attribute), Cases(comparison)
         return cls(attribute.name, kind, comparison, column, statistics, cases, bands)

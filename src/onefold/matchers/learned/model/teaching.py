@@ -75,8 +75,16 @@ def teach(
 
     def loss(shifts: Floats) -> tuple[float, Floats]:
         shifted, pull = bits + design @ shifts, shifts / priors.TAUGHT_BITS**2
+        chances = probability(shifted)
         surprise = np.log(2) * (np.logaddexp2(0, shifted) - targets * shifted)
-        slopes = np.log(2) * (probability(shifted) - targets)
+        slopes = np.log(2) * (chances - targets)
+        own, signs = chances[: len(judged)], 2 * judged.is_match - 1
+        trusted = 1 - 2 * priors.UNEXPLAINED_ANSWERS
+        likelihoods = 0.5 + trusted * signs * (own - 0.5)
+        surprise[: len(judged)] = -np.log(likelihoods)
+        slopes[: len(judged)] = (
+            -np.log(2) * trusted * signs * own * (1 - own) / likelihoods
+        )
         return weights @ surprise + shifts @ pull / 2, design.T @ (
             weights * slopes
         ) + pull
