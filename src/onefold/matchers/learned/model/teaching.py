@@ -7,6 +7,7 @@ were picked by their evidence.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy.optimize import minimize
@@ -73,23 +74,31 @@ def teach(
         (len(pairs), starts[-1]),
     )
 
-    def loss(shifts: Floats) -> tuple[float, Floats]:
+    def loss(shifts: Floats, unexplained: float) -> tuple[float, Floats]:
         shifted, pull = bits + design @ shifts, shifts / priors.TAUGHT_BITS**2
         chances = probability(shifted)
         surprise = np.log(2) * (np.logaddexp2(0, shifted) - targets * shifted)
         slopes = np.log(2) * (chances - targets)
-        own, signs = chances[: len(judged)], 2 * judged.is_match - 1
-        trusted = 1 - 2 * priors.UNEXPLAINED_ANSWERS
-        likelihoods = 0.5 + trusted * signs * (own - 0.5)
-        surprise[: len(judged)] = -np.log(likelihoods)
-        slopes[: len(judged)] = (
-            -np.log(2) * trusted * signs * own * (1 - own) / likelihoods
-        )
-        return weights @ surprise + shifts @ pull / 2, design.T @ (
-            weights * slopes
-        ) + pull
+        if unexplained:
+            own = chances[: len(judged)]
+            trust = (1 - 2 * unexplained) * (2 * judged.is_match - 1)
+            likelihoods = 0.5 + trust * (own - 0.5)
+            surprise[: len(own)] = -np.log(likelihoods)
+            slopes[: len(own)] = -np.log(2) * trust * own * (1 - own) / likelihoods
+        gradient = design.T @ (weights * slopes) + pull
+        return weights @ surprise + shifts @ pull / 2, gradient
 
-    shifts = minimize(loss, np.zeros(starts[-1]), jac=True, method="L-BFGS-B").x
+    # Many answers that agree can be far from the fit and right, so the search also
+    # starts from where it would be if every answer were explained.
+    search, none = (
+        partial(minimize, loss, jac=True, method="L-BFGS-B"),
+        np.zeros(starts[-1]),
+    )
+    found = (
+        search(start, (priors.UNEXPLAINED_ANSWERS,))
+        for start in (none, search(none, (0,)).x)
+    )
+    shifts = min(found, key=lambda each: each.fun).x
     taught = zip(model.weights, np.split(shifts, starts[1:-1]), strict=True)
     return replace(
         model, weights=[replace(each, taught_bits=own) for each, own in taught]
