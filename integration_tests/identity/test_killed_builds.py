@@ -47,13 +47,15 @@ def undisturbed(shared_project):
     histories.load(project, {"all": records("1:a 2:a 3:b 4:c 5:cd 6:d 7:e")})
     assert run(project, WHOLE)[0] == 0
     histories.load(project, {"all": records("1:a 2:a 3:a 4:c 6:d 8:f")})
-    assert run(project, "+onefold__distinction_anomalies +onefold__scores")[0] == 0
+    gated = "+onefold__distinction_anomalies +onefold__fit_checks +onefold__scores"
+    assert run(project, gated)[0] == 0
     pending = shutil.copy(project.database, project.folder / "pending")
     before = history(project)
     lengths = {}
     for selection in (LEDGER_ON, WHOLE):
         shutil.copy(pending, project.database)
-        _, lengths[selection] = run(project, selection)
+        exit_code, lengths[selection] = run(project, selection)
+        assert exit_code == 0
     return pending, lengths, before, history(project), State.of(project)
 
 

@@ -17,6 +17,7 @@
             build_order=(onefold.last_builds().values() | map(attribute='build_order') | max | default(0)) + 1,
             is_partial=onefold.is_partial_run(),
             code_digest=local_md5(model.compiled_code),
+            layout_digest=onefold.update_plan().get('layout_digest'),
         ) %}
         {% do adapter.dispatch('write_log_entry', 'onefold')(entry) %}
         {% do onefold.command_memory('build log').entries.update({model.name: entry}) %}

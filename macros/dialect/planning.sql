@@ -18,8 +18,7 @@
         {% set cte.depth = cte.depth + (1 if token['open'] else -1) %}
         {% if cte.depth == 0 and cte.opening['name'] %}
             {% set name, body = cte.opening['name'], query[cte.opening.end():token.start()] %}
-            {% do onefold.run_statements(name, onefold.filling_statements(onefold.step_table(name), onefold._after_steps(steps, body))) %}
-            {% do steps.update({name: onefold.step_table(name)}) %}
+            {% do steps.update({name: onefold.stored_step(name, onefold._after_steps(steps, body))}) %}
             {% set cte.rest = token.end() %}
         {% endif %}
     {% endfor %}
@@ -35,31 +34,42 @@
 {% endmacro %}
 
 
-{#- A table that the current model needs only while it is being built. -#}
-{% macro step_table(name) %}
-    {% set table = onefold.table_beside('stg_onefold__source_shapes', 'int_onefold__step_' ~ name) %}
+{#- Stores a query's rows until drop_steps(), and returns their table. -#}
+{% macro stored_step(name, query) %}
+    {% set table = adapter.dispatch('stored_step', 'onefold')('int_onefold__step_' ~ model.name.partition('__')[2] ~ '_' ~ name, query) %}
     {% do onefold.command_memory('steps of ' ~ model.name).update({name: table}) %}
+    {{ return(table) }}
+{% endmacro %}
+
+{% macro default__stored_step(name, query) %}
+    {% do onefold.run_statements(name, ['create or replace temp table ' ~ name ~ ' as (\n' ~ query ~ '\n)']) %}
+    {{ return(name) }}
+{% endmacro %}
+
+{% macro spark__stored_step(name, query) %}
+    {% set table = onefold.table_beside('stg_onefold__source_shapes', name) %}
+    {% do onefold.run_statements(name, onefold.filling_statements(table, query)) %}
     {{ return(table) }}
 {% endmacro %}
 
 
 {% macro drop_steps() %}
     {% for name, table in onefold.command_memory('steps of ' ~ model.name).items() %}
-        {% call onefold.writing_to(table) %}{% do onefold.run_statements(name, ['drop table if exists ' ~ table]) %}{% endcall %}
+        {% do onefold.run_statements(name, ['drop table if exists ' ~ table]) %}
     {% endfor %}
 {% endmacro %}
 
 
-{#- In how many turns to take a query over some rows, so that it fits in memory. -#}
-{% macro turn_count(rows) %}
-    {{ return(adapter.dispatch('turn_count', 'onefold')(rows)) }}
+{#- In how many batches to take a query over some rows, so that it fits in memory. -#}
+{% macro batch_count(rows) %}
+    {{ return(adapter.dispatch('batch_count', 'onefold')(rows)) }}
 {% endmacro %}
 
-{#- Each turn reads its inputs again, so there are few. -#}
-{% macro default__turn_count(rows) %}
-    {{ return([run_query('select count(*) from ' ~ rows)[0][0] | int // 250000 + 1, 4] | min) }}
+{#- Each batch reads its inputs again, so there are few. -#}
+{% macro default__batch_count(rows) %}
+    {{ return([run_query('select count(*) from ' ~ rows)[0][0] | int // 400000 + 1, 4] | min) }}
 {% endmacro %}
 
-{% macro spark__turn_count(rows) %}
+{% macro spark__batch_count(rows) %}
     {{ return(1) }}
 {% endmacro %}

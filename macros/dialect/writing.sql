@@ -16,7 +16,7 @@
 
 {#- The statement that creates a table with no rows. "columns" maps each name to its SQL type. -#}
 {% macro table_definition(table, columns, is_draft=false) %}
-    {%- set options = onefold.column_options(table) %}
+    {%- set options = onefold.column_options(table, columns) %}
     create table {{ table }} (
         {%- for name, type in columns.items() %}
         {{ onefold.quoted(name) }} {{ type }} {{ options.get(name, '') }}{{ ',' if not loop.last }}
@@ -55,20 +55,21 @@
 {% endmacro %}
 
 
-{#- Compressing a hash or a key saves half of its size and takes five times as long as writing it.
-    DuckLake writes Parquet, and has no such option. -#}
-{% macro column_options(table) %}
-    {{ return(adapter.dispatch('column_options', 'onefold')(table)) }}
+{#- Compressing a hash, a key or a source's text saves half of its size and takes several times as long
+    as writing it. DuckLake writes Parquet, and has no such option. -#}
+{% macro column_options(table, columns={}) %}
+    {{ return(adapter.dispatch('column_options', 'onefold')(table, columns)) }}
 {% endmacro %}
 
-{% macro spark__column_options(table) %}
+{% macro spark__column_options(table, columns) %}
     {{ return({}) }}
 {% endmacro %}
 
-{% macro default__column_options(table) %}
+{% macro default__column_options(table, columns) %}
+    {% set attributes = onefold.settings().attribute_types | select('in', columns.items() | selectattr(1, 'eq', 'VARCHAR') | map('first') | list) %}
     {% set names = [
         'record_key', 'record_id', 'observation_id', 'fingerprint', 'left_id', 'right_id', 'cluster_id',
-        'entity_id', 'current_entity_id', 'link_record_id', 'link_observation_id',
-    ] %}
+        'entity_id', 'current_entity_id', 'link_id', 'link_record_id', 'link_observation_id', 'indirect_driver_id',
+    ] + attributes | list %}
     {{ return({} if adapter.is_ducklake(table) else {}.fromkeys(names, 'using compression uncompressed')) }}
 {% endmacro %}

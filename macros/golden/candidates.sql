@@ -34,12 +34,23 @@
         case when {{ onefold.array_size(cleaned) }} > 0 then {{ onefold._accepted_elements(written, field) if field.type.is_array else written }} end as {{ field.value }},
         case when {{ onefold.array_size(cleaned) }} > 0 then {{ cleaned if field.type.is_array else onefold.array_at(cleaned, 0) }} end as {{ field.cleaned }},
         {%- endfor %}
-        observations.record_updated_at
+        observations.record_updated_at,
+        {{ onefold.candidate_digest() }} as digest
     from {{ inputs.members }} as members
     inner join {{ inputs.observations }} as observations on members.record_id = observations.record_id
     inner join {{ inputs.cleaned_records }} as cleaned on members.record_id = cleaned.record_id
     where members.entity_type = {{ onefold.literal(entity_type.name) }} and members.entity_id is not null
 {% endmacro %}
+
+
+{#- A hash of all that a member brings to its golden record. It reads "members" and "cleaned". -#}
+{% macro candidate_digest() -%}
+    {%- set columns = ['members.digest', 'cleaned.rejections'] -%}
+    {%- for name in onefold.settings().attribute_types -%}
+        {%- do columns.append('cleaned.' ~ onefold.cleaned(name)) -%}
+    {%- endfor -%}
+    {{ onefold.row_hash(columns) }}
+{%- endmacro %}
 
 
 {% macro has_events(entity_type) %}

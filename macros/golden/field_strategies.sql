@@ -17,7 +17,7 @@
 
 
 {#- Each entity's best value of each field, with the number of the member that gave it. -#}
-{% macro surviving_fields(entity_type, fields) %}
+{% macro surviving_fields(candidates, entity_type, fields) %}
     {%- set groups = onefold.golden_groups(entity_type, fields) %}
     {%- set grouped = groups | sum(attribute='fields', start=[]) %}
     {%- set single = fields | reject('in', grouped) | list %}
@@ -47,8 +47,9 @@
             {%- endif %}
             {%- endfor %}
             bool_and(is_anonymous) as is_anonymous,
+            bit_xor(digest) as digest,
             entity_id
-        from candidates
+        from {{ candidates }}
         {%- if counted %}
         left join ({{ onefold.vote_winners(counted, least_size) }}) as winners using (entity_id)
         {%- endif %}

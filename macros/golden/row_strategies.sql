@@ -15,7 +15,8 @@
 
 
 {#- Each entity's surviving candidate. An event survives only where there is no record. -#}
-{% macro surviving_rows(strategy, fields, has_events) %}
+{% macro surviving_rows(candidates, entity_type, fields) %}
+    {%- set strategy = entity_type.survivorship.row %}
     {%- set merit = onefold.row_strategies(fields)[strategy] %}
     select
         {%- for field in fields %}
@@ -23,9 +24,10 @@
         member_number as origin_{{ field.number }},
         {%- endfor %}
         entity_id,
-        {{ 'bool_and(is_anonymous) over (partition by entity_id)' if has_events else 'false' }} as is_anonymous,
+        bool_and(is_anonymous) over (partition by entity_id) as is_anonymous,
+        bit_xor(digest) over (partition by entity_id) as digest,
         member_number as survivor_number
-    from candidates
+    from {{ candidates }}
     {%- if strategy == 'modal_exact' %}
     {{ onefold.join_modal_counts(fields) }}
     {%- endif %}

@@ -2,25 +2,29 @@
 
     "_onefold_origins" has the number of the member that gave each value, and
     "_onefold_survivor" that of the member that stands for the entity. -#}
-{% macro survivors(settings, inputs) %}
-    {%- set described = onefold.describe(inputs.observations) if onefold.is_building() else {} %}
-    {%- set column_types = {} %}
+{% macro survivors(inputs, type_names) %}
+    {%- set settings, column_types = onefold.settings(), {} %}
     {%- for name in settings.attribute_types %}
-        {%- do column_types.update({name: onefold.column_type(described.get(name, 'string'))}) %}
+        {%- do column_types.update({name: onefold.column_type(type_names.get(name, 'string'))}) %}
     {%- endfor %}
 
     {%- for entity_type in settings.entity_types.values() %}
     {{ 'union all' if not loop.first }}
     {{ onefold._survivors_of(entity_type, column_types, inputs) }}
     {%- else %}
-    {{ onefold.constant_rows({'entity_type': 'string', 'entity_id': 'string', '_onefold_survivor': 'bigint', 'is_anonymous': 'boolean'}, []) }}
+    {{ onefold.constant_rows(
+        {'entity_type': 'string', 'entity_id': 'string', '_onefold_survivor': 'bigint', '_onefold_digest': 'bigint', 'is_anonymous': 'boolean'}, []
+    ) }}
     {%- endfor %}
 {% endmacro %}
 
 
+{#- An entity of one record has that record's values, unless a strategy gives them another form. -#}
 {% macro _survivors_of(entity_type, column_types, inputs) %}
     {%- set fields = onefold.golden_fields(entity_type, column_types) %}
     {%- set row_strategy = entity_type.survivorship.row %}
+    {%- set most_alone = 0 if fields | selectattr('rule') | selectattr('rule.strategy', 'eq', 'average') | list else 1 %}
+    {%- set rivals = '(select * from candidates where cluster_size > ' ~ most_alone ~ ') as rivals' %}
     {%- set values, origins = {}, {} %}
     {%- for name, type in column_types.items() %}
         {%- set field = fields | selectattr('name', 'eq', name) | first | default(none) %}
@@ -36,12 +40,27 @@
         {%- endfor %}
         {{ onefold.struct_of(origins) }} as _onefold_origins,
         survivor_number as _onefold_survivor,
+        digest as _onefold_digest,
         is_anonymous
     from (
         with candidates as (
             {{ onefold.golden_candidates(entity_type, fields, inputs) }}
         )
-        {{ onefold.surviving_rows(row_strategy, fields, onefold.has_events(entity_type)) if row_strategy else onefold.surviving_fields(entity_type, fields) }}
+
+        select
+            {%- for field in fields %} {{ field.value }}, origin_{{ field.number }},{% endfor %}
+            entity_id, is_anonymous, digest, survivor_number
+        from ({{ onefold.surviving_rows(rivals, entity_type, fields) if row_strategy else onefold.surviving_fields(rivals, entity_type, fields) }})
+        {%- if most_alone %}
+
+        union all
+
+        select
+            {%- for field in fields %} {{ field.value }}, 1,{% endfor %}
+            entity_id, is_anonymous, digest, 1
+        from candidates
+        where cluster_size = 1
+        {%- endif %}
     ) as survivors
 {% endmacro %}
 
@@ -56,7 +75,7 @@
     {% endif %}
     {% set columns = onefold.describe(survivors) if onefold.is_building() else {}.fromkeys(onefold.settings().attribute_types, 'string') %}
     {% set attributes = {} %}
-    {% for name, type in columns.items() if name not in ('entity_type', 'entity_id', '_onefold_origins', '_onefold_survivor', 'is_anonymous') %}
+    {% for name, type in columns.items() if name not in ('entity_type', 'entity_id', 'is_anonymous', '_onefold_origins', '_onefold_survivor', '_onefold_digest') %}
         {% do attributes.update({name: onefold.column_type(type)}) %}
     {% endfor %}
     {{ return(attributes) }}

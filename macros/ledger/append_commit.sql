@@ -10,7 +10,7 @@
     {% set is_regrouped = summary.state_hash != last.get('state_hash') %}
     {% do onefold.require_undamaged(ledger) if last and (is_regrouped or renames) %}
     {#- The events are judged before they are appended, since not every warehouse can take rows back. -#}
-    {% set draft = onefold._drafted_events(events_query) if last and is_regrouped %}
+    {% set draft = onefold.stored_step('commit', onefold.in_steps(events_query)) if last and is_regrouped %}
     {% do onefold.require_plausible_change(ledger, draft, changes) %}
 
     {% set queries = (['select * from ' ~ draft] if draft else [] if last else onefold.first_commit(ledger)) + renames %}
@@ -32,15 +32,6 @@
     {% endif %}
     {% do onefold.drop_steps() %}
     {{ return(event_count) }}
-{% endmacro %}
-
-
-{% macro _drafted_events(events_query) %}
-    {% set draft = onefold.step_table('commit') %}
-    {% call onefold.writing_to(draft) %}
-        {% do onefold.run_statements('draft_commit', onefold.filling_statements(draft, onefold.in_steps(events_query))) %}
-    {% endcall %}
-    {{ return(draft) }}
 {% endmacro %}
 
 

@@ -30,13 +30,13 @@
     select
         case when entity_id is null then 'a cluster is no entity' else 'an entity is no cluster' end,
         coalesce(entity_id, cluster_id)
-    from ({{ onefold.pairings('(' ~ resolved ~ ')', replayed) }})
+    from ({{ onefold.compared_states('(' ~ resolved ~ ')', replayed) }})
     where entity_id is null or cluster_id is null
 {% endmacro %}
 
 
 {% macro _relationships_unlike_judgements(ledger, judgements) %}
-    {%- set members = '(select record_id, entity_id from (' ~ onefold.stays(ledger) ~ ') where valid_to_seq is null)' %}
+    {%- set members = '(select record_id, entity_id from (' ~ onefold.memberships(ledger) ~ ') where valid_to_seq is null)' %}
     select 'an entity is related unlike the judgements', entity_id
     from ({{ onefold.relationship_changes(ledger, judgements, members) }})
 {% endmacro %}

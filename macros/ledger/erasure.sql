@@ -58,7 +58,6 @@
     {% for table in tables %}
         {% do onefold.drop_table(onefold.draft_of(table)) %}
     {% endfor %}
-    {% do onefold.drop_table(onefold.step_table('commit')) %}
 {% endmacro %}
 
 

@@ -1,12 +1,12 @@
 {#- The select list of one kind of event. Columns that are not given are null. A commit lists its
     events in the order of "step". "decision" is a mapping of fields, or SQL for their JSON.
-    "link" is a struct from strongest_links(). -#}
+    "link" is a table or a struct that has the link_ columns. -#}
 {% macro event_columns(step, event_type, decision, link=none) -%}
     {%- set given = dict(kwargs, event_type=event_type, decision=onefold.json_of(decision) if decision is mapping else decision) -%}
     {%- set added_later = onefold._commit_columns() -%}
     {{ step }} as step
     {%- for name, type in onefold.ledger_columns().items() if name not in added_later -%}
-    {%- set cited = link ~ '.' ~ name[5:] if link and name.startswith('link_') else 'null' -%},
+    {%- set cited = link ~ '.' ~ name if link and name.startswith('link_') else 'null' -%},
     cast({{ given.get(name, cited) }} as {{ type }}) as {{ name }}
     {%- endfor %}
 {%- endmacro %}
@@ -45,15 +45,18 @@
 
     The ledger's length goes into it, so that none is ever given twice. So does a salt from all of
     the type's rows, since a cluster_id is the hash of a key, and an id outlives an erased record. -#}
-{% macro with_new_ids(clusters, last_seq) -%}
+{% macro with_new_ids(clusters, last_seq, salts) -%}
     select clusters.*, md5(concat(clusters.cluster_id, '@', {{ last_seq }}, '@', salts.salt)) as new_entity_id
     from {{ clusters }} as clusters
-    inner join (
-        select entity_type, bit_xor({{ onefold.hex_to_integer('left(observation_id, 15)') }}) as salt
-        from {{ ref('onefold__observations') }}
-        group by entity_type
-    ) as salts on clusters.entity_type = salts.entity_type
+    inner join ({{ salts }}) as salts on clusters.entity_type = salts.entity_type
 {%- endmacro %}
+
+
+{% macro id_salts() %}
+    select entity_type, cast(bit_xor({{ onefold.hex_to_integer('left(observation_id, 15)') }}) as string) as salt
+    from {{ ref('onefold__observations') }}
+    group by entity_type
+{% endmacro %}
 
 
 {#- Ids that begin, return or change state. -#}
@@ -92,8 +95,8 @@
             {
                 'record_count': 'retirements.record_count',
                 'successor_record_count': 'retirements.successor_record_count',
-                'record_id': 'bridges.link.near_record_id',
-                'observation_id': 'bridges.link.near_observation_id',
+                'record_id': 'bridges.link.record_id',
+                'observation_id': 'bridges.link.observation_id',
             },
             link='bridges.link',
             entity_type='retirements.entity_type',
@@ -106,7 +109,6 @@
     left join (
         {{ onefold.strongest_links(
             links,
-            ['old_entity_id', 'new_entity_id'],
             'old_entity_id is not null and new_entity_id = other_new_entity_id and old_entity_id is distinct from other_old_entity_id',
         ) }}
     ) as bridges on retirements.entity_id = bridges.old_entity_id and retirements.successor_id = bridges.new_entity_id
@@ -121,8 +123,8 @@
             "'ENTITY_SPLIT'",
             {
                 'member_count': 'parts.member_count',
-                'record_id': 'cuts.link.near_record_id',
-                'observation_id': 'cuts.link.near_observation_id',
+                'record_id': 'cuts.link.record_id',
+                'observation_id': 'cuts.link.observation_id',
             },
             link='cuts.link',
             entity_type='parts.entity_type',
@@ -138,7 +140,6 @@
     left join (
         {{ onefold.strongest_links(
             links,
-            ['old_entity_id', 'new_entity_id'],
             'old_entity_id = other_old_entity_id and new_entity_id != other_new_entity_id',
         ) }}
     ) as cuts using (old_entity_id, new_entity_id)
@@ -165,14 +166,14 @@
 
 
 {#- Each cites the record's strongest link in its entity. Their order is the seniority that
-    successions() reads: an entity's own records, those of a merge, and then the newcomers. -#}
-{% macro accepted_membership_events(moves, links) %}
+    inherited_ids() reads: an entity's own records, those of a merge, and then the newcomers. -#}
+{% macro accepted_membership_events(moves, members) %}
     select
         {{ onefold.event_columns(
             "case moves.reason when 'returned' then 5 when 'merged' then 6 else 7 end",
             "'MEMBERSHIP_ACCEPTED'",
             {'reason': 'moves.reason'},
-            link='best.link',
+            link='members',
             entity_type='moves.entity_type',
             entity_id='moves.new_entity_id',
             related_entity_id='moves.old_entity_id',
@@ -181,10 +182,7 @@
             is_event='moves.is_event',
         ) }}
     from {{ moves }} as moves
-    left join (
-        {{ onefold.strongest_links(links, ['record_id'], 'new_entity_id = other_new_entity_id') }}
-    ) as best on moves.record_id = best.record_id
-    where moves.new_entity_id is not null
+    inner join {{ members }} as members on moves.record_id = members.record_id
 {% endmacro %}
 
 

@@ -1,37 +1,33 @@
 {#- Queries for the rows of a ledger's first commit, to append in turn.
 
-    It has every record and no id to inherit. So it skips the id rules, and takes the
-    memberships in turns, each of which needs a part of the memory. -#}
+    It has every record and no id to inherit. Without the id rules it can take the
+    memberships in batches, which saves much of the time and the memory. -#}
 {% macro first_commit(ledger) %}
-    {% set parts = [onefold._first_entities()] %}
-    {% set turns = onefold.turn_count(onefold.final_clusters()) %}
-    {% for turn in range(turns) %}
-        {% do parts.append(onefold._first_memberships(turn, turns)) %}
-    {% endfor %}
-    {% set queries = [] %}
-    {% for events in parts %}
-        {% do queries.append(onefold.placed_ledger_rows(ledger, '(' ~ events ~ ')', 'step')) %}
+    {% set clusters = onefold.final_clusters() %}
+    {% set salts = onefold.constant_rows({'entity_type': 'string', 'salt': 'string'}, run_query(onefold.id_salts()).rows) %}
+    {% set queries = [onefold.placed_ledger_rows(ledger, '(' ~ onefold._first_entities(clusters, salts) ~ ')', 'step')] %}
+
+    {% set batches = onefold.batch_count(clusters) %}
+    {% for batch in range(batches) %}
+        {% set members %}(select * from {{ clusters }} where abs({{ onefold.quick_hash('cluster_id') }} % {{ batches }}) = {{ batch }}){% endset %}
+        {% do queries.append(onefold.placed_ledger_rows(ledger, '(' ~ onefold._first_memberships(members, salts) ~ ')', 'step')) %}
     {% endfor %}
 
     {% if onefold.settings().judgements %}
-        {% set members = onefold._with_first_ids(onefold.final_clusters()) %}
-        {% set changes = onefold.relationship_changes(ledger, ref('onefold__judgements'), members) %}
+        {% set changes = onefold.relationship_changes(ledger, ref('onefold__judgements'), onefold._with_first_ids(clusters, salts)) %}
         {% do queries.append(onefold.ledger_rows(ledger, '(' ~ onefold.relationship_events('(' ~ changes ~ ')') ~ ')')) %}
     {% endif %}
     {{ return(queries) }}
 {% endmacro %}
 
 
-{% macro _with_first_ids(clusters) -%}
-    (select *, new_entity_id as entity_id from ({{ onefold.with_new_ids(clusters, 0) }}))
+{% macro _with_first_ids(clusters, salts) -%}
+    (select *, new_entity_id as entity_id from ({{ onefold.with_new_ids(clusters, 0, salts) }}))
 {%- endmacro %}
 
 
-{% macro _first_entities() %}
-    with entities as (
-        select * from {{ onefold._with_first_ids('(' ~ onefold.cluster_states(onefold.final_clusters()) ~ ')') }}
-    )
-
+{% macro _first_entities(clusters, salts) %}
+    {%- set entities = onefold._with_first_ids('(' ~ onefold.cluster_states(clusters) ~ ')', salts) %}
     select
         {{ onefold.event_columns(
             'place',
@@ -41,41 +37,23 @@
             entity_id='entity_id',
             entity_state='state',
         ) }}
-    from ({{ onefold.numbered_rows('entities', 'entity_id', 'left(entity_id, 3)') }})
+    from ({{ onefold.numbered_rows(entities, 'entity_id', 'left(entity_id, 3)') }})
 {% endmacro %}
 
 
-{% macro _first_memberships(turn, turns) %}
-    with unordered as (
-        select
-            members.entity_type,
-            members.cluster_id,
-            members.record_id,
-            observations.observation_id,
-            {{ onefold.is_event('observations') }} as is_event
-        from {{ ref('onefold__observations') }} as observations
-        inner join {{ onefold.final_clusters() }} as members on observations.record_id = members.record_id
-        where {{ onefold.quick_hash('members.cluster_id') }} % {{ turns }} = {{ turn }}
-    ),
-
-    members as ({{ onefold.numbered_rows(onefold._with_first_ids('unordered'), 'entity_id, record_id', 'left(entity_id, 3)') }}),
-
-    links as ({{ onefold.links_among('unordered', ['cluster_id']) }})
-
+{% macro _first_memberships(clusters, salts) %}
+    {%- set members = onefold._with_first_ids('(' ~ onefold.members_with_links(clusters) ~ ')', salts) %}
     select
         {{ onefold.event_columns(
-            'members.place',
+            'place',
             "'MEMBERSHIP_ACCEPTED'",
             {'reason': "'new'"},
-            link='best.link',
-            entity_type='members.entity_type',
-            entity_id='members.entity_id',
-            record_id='members.record_id',
-            observation_id='members.observation_id',
-            is_event='members.is_event',
+            link='members',
+            entity_type='entity_type',
+            entity_id='entity_id',
+            record_id='record_id',
+            observation_id='observation_id',
+            is_event='is_event',
         ) }}
-    from members
-    left join (
-        {{ onefold.strongest_links('links', ['record_id'], 'cluster_id = other_cluster_id') }}
-    ) as best on members.record_id = best.record_id
+    from ({{ onefold.numbered_rows(members, 'entity_id, record_id', 'left(entity_id, 3)') }}) as members
 {% endmacro %}

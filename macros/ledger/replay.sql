@@ -1,7 +1,7 @@
 {#- Queries that read the state from the ledger alone. None needs to sort it. -#}
 
 {#- A row for each time that a record was in an entity. -#}
-{% macro stays(ledger) %}
+{% macro memberships(ledger) %}
     {%- set events = onefold.committed_events(ledger) %}
     select
         {{ onefold.replayed_type_name('accepted.entity_type') }} as entity_type,

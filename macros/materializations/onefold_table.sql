@@ -2,7 +2,7 @@
 
     One that follows the ledger is published, so --empty and --sample leave it as it is.
     With "meta: {keep_if_unchanged: true}" so does any build with the same SQL as the last,
-    and the model's SQL must then name the version of each of its inputs. -#}
+    and the model's SQL must then name the version of each of its inputs. See also is_updating(). -#}
 {% materialization onefold_table, default, supported_languages=['sql', 'python'] %}
     {% do return(onefold.report_published()) if onefold.is_other_warehouse() %}
     {% set table, existing = this.incorporate(type='table'), load_relation(this) %}
@@ -12,6 +12,10 @@
     {% do onefold.begin_build() %}
     {% if is_kept and existing and existing.is_table %}
         {% do store_raw_result('main', message='unchanged', code='KEEP', rows_affected=0) %}
+    {% elif onefold.update_plan().is_update %}
+        {% do onefold.run_sql_header() %}
+        {% set count = onefold.update_table(table, config.get('unique_key'), onefold.in_steps(compiled_code)) %}
+        {% do store_raw_result('main', message=count ~ ' rows changed', code='UPDATE', rows_affected=count) %}
     {% elif model.language == 'sql' %}
         {% do onefold.replace_table(table, compiled_code) %}
     {% else %}

@@ -8,12 +8,15 @@
 
 {#- Makes the current model's table anew, from a query that may read the old one. -#}
 {% macro replace_table(table, query) %}
-    {% if config.get('sql_header') %}
-        {% do run_query(config.get('sql_header')) %}
-    {% endif %}
+    {% do onefold.run_sql_header() %}
     {% do onefold.run_statements('main', onefold.filling_statements(onefold.draft_of(table), onefold.contracted(query))) %}
     {% do onefold.swap_in(table) %}
     {% do create_indexes(table) if config.get('indexes') %}
+{% endmacro %}
+
+
+{% macro run_sql_header() %}
+    {% do run_query(config.get('sql_header')) if config.get('sql_header') %}
 {% endmacro %}
 
 

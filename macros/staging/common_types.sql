@@ -46,3 +46,9 @@
     {%- set text = onefold.as_type({'sql': value, 'type': type}, {'family': 'text', 'is_array': type.is_array}) -%}
     {{ onefold.as_json(text) if type.is_array else text }}
 {%- endmacro %}
+
+
+{#- A mapping from a relation's columns to the names of their types. Outside a build it is empty. -#}
+{% macro column_types(relation) %}
+    {{ return(onefold.describe(relation) if onefold.is_building() else {}) }}
+{% endmacro %}

@@ -1,6 +1,13 @@
 version: 2
 
 models:
+  - name: int_onefold__links
+    description: A row for each record that has a match in its cluster, with the strongest.
+    config:
+      materialized: onefold_table
+      schema: onefold
+      docs: {show: false}
+
   - name: onefold__ledger
     description: >
       The history of every entity id, and the only table that cannot be rebuilt. A

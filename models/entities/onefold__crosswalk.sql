@@ -11,7 +11,7 @@ with observations as (
 ),
 
 memberships as (
-    select * from ({{ onefold.stays(ledger) }})
+    select * from ({{ onefold.memberships(ledger) }})
     where valid_to_seq is null
 )
 

@@ -13,7 +13,6 @@
 {%- do onefold.require_append_only() %}
 {%- do onefold.require_current_stages() %}
 
-{%- set observations = ref('onefold__observations') %}
 {%- set final_clusters = onefold.final_clusters() %}
 
 with judgements as (
@@ -28,24 +27,24 @@ all_entities as (
     {{ onefold.entity_states(this) }}
 ),
 
-pairings as (
-    {{ onefold.pairings('all_clusters', 'all_entities') }}
+compared as (
+    {{ onefold.compared_states('all_clusters', 'all_entities') }}
 ),
 
-disputed_ids as (
-    {{ onefold.ids_in_question(this, final_clusters, 'pairings') }}
+affected_ids as (
+    {{ onefold.affected_ids(this, final_clusters, 'compared') }}
 ),
 
-scope as (
-    {{ onefold.pairings_in_question(
-        this, final_clusters, 'pairings', 'disputed_ids', 'judgements'
+affected as (
+    {{ onefold.affected_states(
+        this, final_clusters, 'compared', 'affected_ids', 'judgements'
     ) }}
 ),
 
 ids as (
-    select entity_id from disputed_ids
+    select entity_id from affected_ids
     union distinct
-    select entity_id from scope
+    select entity_id from affected
 ),
 
 entities as (
@@ -55,36 +54,34 @@ entities as (
         or successor_id in (select ids.entity_id from ids)
 ),
 
-stays as (
+memberships as (
     select
-        all_stays.*,
-        all_stays.valid_from_seq = max(all_stays.valid_from_seq) over (
-            partition by all_stays.record_id
+        recorded.*,
+        recorded.valid_from_seq = max(recorded.valid_from_seq) over (
+            partition by recorded.record_id
         ) as is_latest
-    from ({{ onefold.stays(this) }}) as all_stays
+    from ({{ onefold.memberships(this) }}) as recorded
     semi join ids
-        on all_stays.entity_id = ids.entity_id
+        on recorded.entity_id = ids.entity_id
 ),
 
-placements as (
-    select
-        members.record_id,
-        members.cluster_id,
-        observations.observation_id,
-        {{ onefold.is_event('observations') }} as is_event
-    from {{ final_clusters }} as members
-    semi join scope
-        on members.cluster_id = scope.cluster_id
-    inner join {{ observations }} as observations
-        on members.record_id = observations.record_id
+affected_records as (
+    select clustered.*
+    from {{ final_clusters }} as clustered
+    semi join affected
+        on clustered.cluster_id = affected.cluster_id
+),
+
+members as (
+    {{ onefold.members_with_links('affected_records') }}
 ),
 
 undone as (
-    {{ onefold.undone_changes('placements', 'stays') }}
+    {{ onefold.undone_changes('members', 'memberships') }}
 ),
 
-successions as (
-    {{ onefold.successions('placements', 'stays', 'entities', 'undone') }}
+inherited_ids as (
+    {{ onefold.inherited_ids('members', 'memberships', 'entities', 'undone') }}
 ),
 
 history as (
@@ -92,40 +89,43 @@ history as (
     from {{ onefold.closing_rows(this) }}
 ),
 
-clusters_in_scope as (
+affected_clusters as (
     select
         all_clusters.*,
         history.last_seq
     from all_clusters
-    semi join scope
-        on all_clusters.cluster_id = scope.cluster_id
+    semi join affected
+        on all_clusters.cluster_id = affected.cluster_id
     cross join history
 ),
 
 clusters as (
     select
         candidates.*,
-        coalesce(successions.entity_id, candidates.new_entity_id) as entity_id,
-        successions.record_count as kept_record_count
+        coalesce(inherited_ids.entity_id, candidates.new_entity_id)
+            as entity_id,
+        inherited_ids.record_count as kept_record_count
     from (
-        {{ onefold.with_new_ids('clusters_in_scope', 'clusters.last_seq') }}
+        {{ onefold.with_new_ids(
+            'affected_clusters', 'clusters.last_seq', onefold.id_salts()
+        ) }}
     ) as candidates
-    left join successions
+    left join inherited_ids
         on
-            candidates.cluster_id = successions.cluster_id
-            and successions.survives
+            candidates.cluster_id = inherited_ids.cluster_id
+            and inherited_ids.survives
 ),
 
 destinations as (
     select
-        successions.entity_id,
-        successions.record_count,
+        inherited_ids.entity_id,
+        inherited_ids.record_count,
         clusters.entity_id as successor_id,
         clusters.kept_record_count as successor_record_count
-    from successions
+    from inherited_ids
     inner join clusters
-        on successions.cluster_id = clusters.cluster_id
-    where not successions.survives
+        on inherited_ids.cluster_id = clusters.cluster_id
+    where not inherited_ids.survives
 ),
 
 -- An id follows its records, or else its successor. So it leads to today's
@@ -160,61 +160,65 @@ retirements as (
         or successor_id is distinct from old_successor_id
 ),
 
-latest_stays as (
-    select * from stays
+latest as (
+    select * from memberships
     where is_latest
 ),
 
-positions as (
+assignments as (
     select
-        coalesce(clusters.entity_type, latest_stays.entity_type) as entity_type,
-        coalesce(placements.record_id, latest_stays.record_id) as record_id,
-        coalesce(placements.observation_id, latest_stays.observation_id)
+        coalesce(clusters.entity_type, latest.entity_type) as entity_type,
+        coalesce(members.record_id, latest.record_id) as record_id,
+        coalesce(members.observation_id, latest.observation_id)
             as observation_id,
-        placements.is_event,
-        latest_stays.is_event as was_event,
-        latest_stays.valid_from_seq,
+        members.is_event,
+        latest.is_event as was_event,
+        latest.valid_from_seq,
         case
-            when latest_stays.valid_to_seq is null then latest_stays.entity_id
+            when latest.valid_to_seq is null then latest.entity_id
         end as old_entity_id,
         clusters.entity_id as new_entity_id
-    from placements
+    from members
     inner join clusters
-        on placements.cluster_id = clusters.cluster_id
-    full join latest_stays
-        on placements.record_id = latest_stays.record_id
+        on members.cluster_id = clusters.cluster_id
+    full join latest
+        on members.record_id = latest.record_id
 ),
 
 moves as (
     select
-        positions.*,
+        assignments.*,
         case
-            when positions.valid_from_seq is null then 'new'
-            when positions.old_entity_id is null then 'returned'
-            when positions.new_entity_id is null then 'gone'
-            when positions.new_entity_id = retirements.successor_id
+            when assignments.valid_from_seq is null then 'new'
+            when assignments.old_entity_id is null then 'returned'
+            when assignments.new_entity_id is null then 'gone'
+            when assignments.new_entity_id = retirements.successor_id
                 then 'merged'
             else 'split'
         end as reason
-    from positions
+    from assignments
     left join retirements
-        on positions.old_entity_id = retirements.entity_id
-    where positions.old_entity_id is distinct from positions.new_entity_id
+        on assignments.old_entity_id = retirements.entity_id
+    where assignments.old_entity_id is distinct from assignments.new_entity_id
 ),
 
 links as (
-    {{ onefold.links_among('positions', ['old_entity_id', 'new_entity_id']) }}
+    {{ onefold.both_ends(
+        onefold.resolver_pairs(),
+        'assignments',
+        ['observation_id', 'old_entity_id', 'new_entity_id']
+    ) }}
 ),
 
-members as (
+new_crosswalk as (
     select
         record_id,
         new_entity_id as entity_id
-    from positions
+    from assignments
 ),
 
 relationship_changes as (
-    {{ onefold.relationship_changes(this, 'judgements', 'members') }}
+    {{ onefold.relationship_changes(this, 'judgements', 'new_crosswalk') }}
 ),
 
 events as (
@@ -226,7 +230,7 @@ events as (
     union all
     {{ onefold.ended_membership_events('moves') }}
     union all
-    {{ onefold.accepted_membership_events('moves', 'links') }}
+    {{ onefold.accepted_membership_events('moves', 'members') }}
     union all
     {{ onefold.relationship_events('relationship_changes') }}
 )

@@ -4,4 +4,4 @@ select
     entity_id,
     valid_from_seq,
     valid_to_seq
-from ({{ onefold.stays(ref('onefold__ledger').render()) }})
+from ({{ onefold.memberships(ref('onefold__ledger').render()) }})

@@ -4,10 +4,12 @@ models:
   - name: int_onefold__numbered_members
     description: >
       The crosswalk, with each record's number in its entity by sequence, and its
-      strongest link. `unscored_driver_id` is set where the link's matcher kept no pair
-      of the record and its driver.
+      strongest link. `indirect_driver_id` is the entity's first record, where that is
+      neither the record nor its link. `unscored_driver_id` repeats it where the link's
+      matcher kept no pair of the two. `digest` changes whenever the record or its link does.
     config:
       materialized: onefold_table
+      unique_key: record_id
       schema: onefold
       docs: {show: false}
       tags: onefold_golden
@@ -24,9 +26,10 @@ models:
   - name: int_onefold__survivors
     description: >
       A row for each live entity, with its golden values and the numbers of the members
-      that gave them.
+      that gave them. `_onefold_digest` changes whenever a member or its cleaned values do.
     config:
       materialized: onefold_table
+      unique_key: entity_id
       schema: onefold
       docs: {show: false}
       tags: onefold_golden

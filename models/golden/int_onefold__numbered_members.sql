@@ -1,6 +1,11 @@
 {%- do onefold.require_current_stages() -%}
-{%- set matchers = onefold.linking_matchers(onefold.settings()) -%}
-{%- set type_count = matchers | groupby('entity_type') | length -%}
+{%- set is_updating = onefold.is_updating() -%}
+{%- set digest = onefold.row_hash([
+    'crosswalk.source_name', 'crosswalk.record_key', 'crosswalk.entity_id',
+    'observations.observation_id', 'observations.record_sequence',
+    'observations.record_updated_at',
+    'links.link_id', 'links.link_matcher', 'links.link_score',
+]) -%}
 
 with crosswalk as (
     select * from {{ ref('onefold__crosswalk') }}
@@ -10,125 +15,94 @@ observations as (
     select * from {{ ref('onefold__observations') }}
 ),
 
-scores as (
-    select * from {{ ref('onefold__scores') }}
+links as (
+    select * from {{ ref('int_onefold__links') }}
 ),
 
-matchers as (
-    {{ onefold.constant_rows(
-        {'entity_type': 'string', 'matcher': 'string', 'least_score': 'double'},
-        matchers
-    ) }}
-),
-
-members as (
+records as (
     select
         crosswalk.*,
-        {{ onefold.is_event('crosswalk') }} as is_event,
-        row_number() over entity as member_number,
-        count(*) over (partition by crosswalk.entity_id) as cluster_size,
-        first_value(crosswalk.record_id) over entity as driver_id
+        observations.record_sequence,
+        links.link_id,
+        links.link_matcher,
+        links.link_score,
+        {{ digest }} as digest
     from crosswalk
     inner join observations
         on crosswalk.record_id = observations.record_id
+    left join links
+        on crosswalk.record_id = links.record_id
+),
+
+{% if is_updating -%}
+changed_records as (
+    select
+        record_id,
+        records.digest is null as is_gone,
+        coalesce(records.entity_id, record_id) as new_group_id,
+        stored.entity_id as old_group_id
+    from records
+    full join {{ this }} as stored using (record_id)
+    where records.digest is distinct from stored.digest
+),
+
+changed_groups as (
+    select new_group_id as group_id from changed_records
+    union all
+    select old_group_id from changed_records
+    union all
+    select entity_id
+    from ({{ onefold.with_driver_scores(this) }})
+    where kept_score is distinct from driver_score
+),
+
+{% endif -%}
+
+-- An event with no entity is a group of its own.
+members as (
+    select
+        *,
+        row_number() over entity as member_number,
+        count(*) over (partition by coalesce(entity_id, record_id))
+            as cluster_size,
+        case
+            when link_id != first_value(record_id) over entity
+                then nullif(first_value(record_id) over entity, record_id)
+        end as indirect_driver_id
+    from records
+    {%- if is_updating %}
+    semi join changed_groups on coalesce(entity_id, record_id) = group_id
+    {%- endif %}
     window entity as (
-        partition by crosswalk.entity_id
-        order by
-            observations.record_sequence nulls last,
-            crosswalk.source_name,
-            crosswalk.record_key
+        partition by coalesce(entity_id, record_id)
+        order by record_sequence nulls last, source_name, record_key
         rows between unbounded preceding and current row
     )
 ),
 
--- Written as a join condition, equal entities could be planned as a self-join
--- of the members, which is quadratic in an entity's size.
-placed_pairs as (
-    select
-        case
-            when lefts.entity_id = rights.entity_id then lefts.entity_id
-        end as entity_id,
-        lefts.member_number as left_number,
-        rights.member_number as right_number,
-        scores.matcher,
-        scores.score,
-        coalesce(scores.weight_bits, 0) as bits,
-        coalesce(
-            scores.score >= matchers.least_score,
-            scores.decision = 'MATCH',
-            true
-        ) as is_match
-    from scores
-    inner join matchers
-        on
-            scores.entity_type = matchers.entity_type
-            and scores.matcher = matchers.matcher
-    inner join members as lefts
-        on scores.left_id = lefts.record_id
-    inner join members as rights
-        on scores.right_id = rights.record_id
-    where lefts.cluster_size > 1 and rights.cluster_size > 1
-),
-
-both_ways as (
-    select
-        *,
-        left_number as member_number,
-        right_number as other_number
-    from placed_pairs
-    where entity_id is not null
-
-    union all
-
-    select
-        *,
-        right_number as member_number,
-        left_number as other_number
-    from placed_pairs
-    where entity_id is not null
-),
-
-links as (
-    select
-        entity_id,
-        member_number,
-        matcher,
-        max_by(
-            other_number,
-            case when is_match then (score, bits, -other_number) end
-        ) as link_number,
-        max(score) filter (where is_match) as link_score,
-        max(score) filter (where other_number = 1) as driver_score
-    from both_ways
-    group by entity_id, member_number, matcher
-    having bool_or(is_match)
-    {%- if matchers | length > type_count %}
-        qualify row_number() over (
-            partition by entity_id, member_number
-            order by link_score desc, matcher asc
-        ) = 1
-    {%- endif %}
+scored as (
+    {{ onefold.with_driver_scores('members') }}
 )
 
 select
-    members.entity_type,
-    members.source_name,
-    members.record_key,
-    members.record_id,
+    entity_type,
+    source_name,
+    record_key,
+    record_id,
     entity_id,
-    members.is_event,
+    {{ onefold.is_event('scored') }} as is_event,
     member_number,
-    members.cluster_size,
-    links.link_number,
-    links.matcher as link_matcher,
-    links.link_score,
-    links.driver_score,
-    case
-        when
-            member_number > 1
-            and links.matcher is not null
-            and links.driver_score is null
-            then members.driver_id
-    end as unscored_driver_id
-from members
-left join links using (entity_id, member_number)
+    cluster_size,
+    link_id,
+    link_matcher,
+    link_score,
+    indirect_driver_id,
+    kept_score as driver_score,
+    case when kept_score is null then indirect_driver_id end
+        as unscored_driver_id,
+    digest
+from scored
+{%- if is_updating %}
+full join (select record_id from changed_records where is_gone) as gone
+    using (record_id)
+{%- endif %}

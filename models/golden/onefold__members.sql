@@ -23,6 +23,7 @@ select
     drivers.record_key as driver_key,
     case
         when members.record_id = drivers.record_id then 1
+        when members.link_id = drivers.record_id then members.link_score
         else coalesce(members.driver_score, driver_scores.score)
     end as driver_score,
     links.source_name as link_source,
@@ -38,7 +39,7 @@ left join members as drivers
 left join members as links
     on
         members.entity_id = links.entity_id
-        and members.link_number = links.member_number
+        and members.link_id = links.record_id
 left join driver_scores
     on members.record_id = driver_scores.record_id
 left join survivors

@@ -26,6 +26,7 @@ models:
       an array if it is one in any source.
     config:
       materialized: onefold_table
+      unique_key: record_id
     columns:
       - name: entity_type
         data_type: string

@@ -1,24 +1,24 @@
-{#- The id rules. A row for each id that today's records have a claim on, with the cluster
+{#- The id rules. A row for each id that today's records could keep, with the cluster
     that inherits it. Where several go to one cluster, one of them "survives".
 
     The arguments name CTEs of onefold__ledger. -#}
-{% macro successions(placements, stays, entities, undone) %}
-    {#- A record claims the last id that it had, and any id that was retired while it had it. -#}
-    with claims as (
+{% macro inherited_ids(members, memberships, entities, undone) %}
+    {#- A record could keep the last id that it had, and any id that was retired while it had it. -#}
+    with former_ids as (
         select
-            stays.entity_id,
-            placements.cluster_id,
-            placements.is_event,
-            stays.valid_to_seq is null as is_member,
-            stays.previous_entity_id,
+            memberships.entity_id,
+            members.cluster_id,
+            members.is_event,
+            memberships.valid_to_seq is null as is_member,
+            memberships.previous_entity_id,
             -- Any record is senior to any event.
-            stays.valid_from_seq + case when placements.is_event then {{ 2 ** 62 }} else 0 end as seniority
-        from {{ stays }} as stays
-        inner join {{ placements }} as placements on stays.record_id = placements.record_id
-        left join (select * from {{ entities }} where state = 'retired') as retired on stays.entity_id = retired.entity_id
-        left join {{ undone }} as undone on stays.entity_id = undone.entity_id
-        -- An id whose last change is undone goes back to its cluster, whatever the other claims.
-        where (stays.is_latest or stays.valid_to_seq > retired.retired_seq) and undone.entity_id is null
+            memberships.valid_from_seq + case when members.is_event then {{ 2 ** 62 }} else 0 end as seniority
+        from {{ memberships }} as memberships
+        inner join {{ members }} as members on memberships.record_id = members.record_id
+        left join (select * from {{ entities }} where state = 'retired') as retired on memberships.entity_id = retired.entity_id
+        left join {{ undone }} as undone on memberships.entity_id = undone.entity_id
+        -- An id whose last change is undone goes back to its cluster, whoever else had it.
+        where (memberships.is_latest or memberships.valid_to_seq > retired.retired_seq) and undone.entity_id is null
     ),
 
     parts as (
@@ -26,15 +26,15 @@
             entity_id,
             cluster_id,
             bool_or(is_member) as has_members,
-            count(*) as claim_count,
+            count(*) as holder_count,
             count(*) filter (where not is_event) as record_count,
             min(seniority) as seniority,
             min_by(coalesce(previous_entity_id, ''), seniority) as came_from
-        from claims
+        from former_ids
         group by entity_id, cluster_id
     ),
 
-    {#- Nearly every id is one cluster's only claim. Just the others need ranking. -#}
+    {#- Nearly every id is the only one of just one cluster. The others need ranking. -#}
     marked_parts as (
         select
             *,
@@ -48,7 +48,7 @@
             parts.*,
             entities.successor_id is not null as was_merged,
             parts.seniority = min(parts.seniority) over (partition by parts.entity_id) as is_senior,
-            2 * parts.claim_count > sum(parts.claim_count) over (partition by parts.entity_id) as is_majority,
+            2 * parts.holder_count > sum(parts.holder_count) over (partition by parts.entity_id) as is_majority,
             -- A merged id returns only where no other is left, the last one merged first.
             row_number() over (
                 partition by parts.cluster_id
@@ -64,7 +64,7 @@
     ),
 
     {#- A part that came in by a merge and leaves again has its own id to go back to, however it has grown. -#}
-    heirs as (
+    largest_parts as (
         select parts.*
         from contested_parts as parts
         left join contested_parts as undone
@@ -78,24 +78,24 @@
                 parts.has_members desc,
                 undone.entity_id is not null,
                 parts.record_count desc,
-                case when parts.record_count = 0 then parts.claim_count end desc,
+                case when parts.record_count = 0 then parts.holder_count end desc,
                 parts.precedence > 1,
                 parts.seniority
         ) = 1
     )
 
-    select claimed.entity_id, claimed.cluster_id, claimed.record_count, claimed.survives and undone.entity_id is null as survives
+    select inherited.entity_id, inherited.cluster_id, inherited.record_count, inherited.survives and undone.entity_id is null as survives
     from (
         select entity_id, cluster_id, record_count, precedence = min(precedence) over (partition by cluster_id) as survives
-        from heirs
+        from largest_parts
 
         union all
 
         select entity_id, cluster_id, record_count, true as survives
         from marked_parts
         where not is_contested
-    ) as claimed
-    left join {{ undone }} as undone on claimed.cluster_id = undone.cluster_id
+    ) as inherited
+    left join {{ undone }} as undone on inherited.cluster_id = undone.cluster_id
 
     union all
 

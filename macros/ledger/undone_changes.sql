@@ -2,34 +2,34 @@
     which it had before. Records that were never seen until today do not count.
 
     The arguments name CTEs of onefold__ledger. -#}
-{% macro undone_changes(placements, stays) %}
+{% macro undone_changes(members, memberships) %}
     with last_changes as (
         select
             entity_id,
             max_by(coalesce(ended_commit_id, accepted_commit_id), coalesce(valid_to_seq, valid_from_seq)) as commit_id
-        from {{ stays }}
+        from {{ memberships }}
         group by entity_id
     ),
 
     {#- Each id's records just before that change, and those that joined in it. -#}
     touched as (
         select
-            stays.entity_id,
+            memberships.entity_id,
             last_changes.commit_id,
-            stays.accepted_commit_id = last_changes.commit_id as has_joined,
-            stays.previous_entity_id,
-            placements.cluster_id,
-            placements.is_event,
+            memberships.accepted_commit_id = last_changes.commit_id as has_joined,
+            memberships.previous_entity_id,
+            members.cluster_id,
+            members.is_event,
             latest.entity_id as latest_entity_id,
             latest.valid_to_seq is null as is_present
-        from {{ stays }} as stays
-        inner join last_changes on stays.entity_id = last_changes.entity_id
-        inner join (select * from {{ stays }} where is_latest) as latest on stays.record_id = latest.record_id
-        left join {{ placements }} as placements on stays.record_id = placements.record_id
-        where stays.valid_to_seq is null or stays.ended_commit_id = last_changes.commit_id
+        from {{ memberships }} as memberships
+        inner join last_changes on memberships.entity_id = last_changes.entity_id
+        inner join (select * from {{ memberships }} where is_latest) as latest on memberships.record_id = latest.record_id
+        left join {{ members }} as members on memberships.record_id = members.record_id
+        where memberships.valid_to_seq is null or memberships.ended_commit_id = last_changes.commit_id
     ),
 
-    regathered as (
+    reunited as (
         select former.entity_id, former.cluster_id
         from (
             select entity_id, min(cluster_id) as cluster_id, count(*) as record_count
@@ -40,8 +40,8 @@
         ) as former
         inner join (
             select cluster_id, count(*) as record_count
-            from {{ placements }} as placements
-            semi join {{ stays }} as stays on placements.record_id = stays.record_id
+            from {{ members }} as members
+            semi join {{ memberships }} as memberships on members.record_id = memberships.record_id
             group by cluster_id
         ) as clusters on former.cluster_id = clusters.cluster_id and former.record_count = clusters.record_count
     ),
@@ -50,13 +50,13 @@
     reversed as (
         select touched.entity_id, touched.commit_id
         from touched
-        left join regathered as homes
-            on case when touched.has_joined then touched.previous_entity_id else touched.entity_id end = homes.entity_id
+        left join reunited as origins
+            on case when touched.has_joined then touched.previous_entity_id else touched.entity_id end = origins.entity_id
         group by touched.entity_id, touched.commit_id
         having bool_and(
             case
                 when touched.has_joined and touched.previous_entity_id is null then touched.cluster_id is null
-                else coalesce(touched.cluster_id = homes.cluster_id, false)
+                else coalesce(touched.cluster_id = origins.cluster_id, false)
             end
         )
     )

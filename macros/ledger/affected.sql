@@ -1,4 +1,4 @@
-{#- A commit weighs only the clusters and ids that a change can reach. -#}
+{#- A commit applies the id rules only to the clusters and ids that a change can reach. -#}
 
 {% macro final_clusters() -%}
     (select * from {{ ref('onefold__clusters') }} where is_final)
@@ -20,7 +20,7 @@
 
 
 {#- A row for each cluster and each live entity. Where they are the same, they share one. -#}
-{% macro pairings(cluster_states, entity_states) %}
+{% macro compared_states(cluster_states, entity_states) %}
     select clusters.cluster_id, entities.entity_id
     from {{ cluster_states }} as clusters
     full join (select * from {{ entity_states }} where state != 'retired') as entities
@@ -29,33 +29,33 @@
 
 
 {#- Every id that a record of a changed cluster or entity ever had. -#}
-{% macro ids_in_question(ledger, final_clusters, pairings) %}
+{% macro affected_ids(ledger, final_clusters, compared) %}
     {%- set accepted = onefold._acceptances(ledger) %}
     select distinct entity_id
     from {{ accepted }} as accepted
     semi join (
         select record_id
         from {{ final_clusters }} as members
-        semi join (select cluster_id from {{ pairings }} where entity_id is null) as changed using (cluster_id)
+        semi join (select cluster_id from {{ compared }} where entity_id is null) as changed using (cluster_id)
 
         union all
 
         select record_id
         from {{ accepted }} as members
-        semi join (select entity_id from {{ pairings }} where cluster_id is null) as changed using (entity_id)
+        semi join (select entity_id from {{ compared }} where cluster_id is null) as changed using (entity_id)
     ) as changed_records using (record_id)
 {% endmacro %}
 
 
-{#- The pairings that changed, may have a claim on an id in question, or are judged related. -#}
-{% macro pairings_in_question(ledger, final_clusters, pairings, ids, judgements) %}
-    select * from {{ pairings }}
+{#- The compared_states() that changed, have a record that had one of some ids, or are judged related. -#}
+{% macro affected_states(ledger, final_clusters, compared, ids, judgements) %}
+    select * from {{ compared }}
     where cluster_id is null or entity_id is null
 
     union all
 
     select unchanged.*
-    from {{ pairings }} as unchanged
+    from {{ compared }} as unchanged
     semi join (
         select cluster_id
         from {{ final_clusters }} as members

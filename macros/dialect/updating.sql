@@ -1,0 +1,22 @@
+{#- Replaces a table's rows by those of "changes" with the same key. One with a null entity_type only removes. -#}
+{% macro apply_changes(table, key, changes) %}
+    {% set columns = [] %}
+    {% for name in onefold.describe(table) %}
+        {% do columns.append(onefold.quoted(name)) %}
+    {% endfor %}
+    {% set new_rows = 'select ' ~ columns | join(', ') ~ ' from ' ~ changes ~ ' where entity_type is not null' %}
+    {% do adapter.dispatch('apply_changes', 'onefold')(table, key, changes, new_rows) %}
+{% endmacro %}
+
+{% macro default__apply_changes(table, key, changes, new_rows) %}
+    {% call onefold.writing_to(table) %}
+        {% do onefold.run_statements('apply_changes', [
+            'delete from {0} where {1} in (select {1} from {2})'.format(table, key, changes), 'insert into ' ~ table ~ ' ' ~ new_rows,
+        ]) %}
+    {% endcall %}
+{% endmacro %}
+
+{#- Parquet has no deletes, so the other rows are copied. -#}
+{% macro spark__apply_changes(table, key, changes, new_rows) %}
+    {% do onefold.store_table(table, 'select kept.* from {0} as kept anti join {2} using ({1}) union all {3}'.format(table, key, changes, new_rows)) %}
+{% endmacro %}

@@ -1,0 +1,47 @@
+{#- A large table is updated, as an incremental model is. Its query then gives only the changes: a row for
+    each value of the model's unique_key whose row is new or different, with a null entity_type if it is gone.
+
+    Changes are found by comparing content, so a failed or skipped build cannot leave a row stale. -#}
+
+{#- Whether the current model is to give its changes. It is if the same code made its table from
+    the same settings, and from "columns" of the same types. -#}
+{% macro is_updating(columns={}) %}
+    {% if not onefold.is_building() or onefold.is_partial_run() or config.get('materialized') != 'onefold_table' %}
+        {{ return(false) }}
+    {% endif %}
+    {% set digest = local_md5(tojson([onefold.version(), model.raw_code, onefold.settings().entity_types, columns])) %}
+    {% set last, table = onefold.last_builds().get(model.name, {}), load_relation(this) %}
+    {% set is_update = last.get('layout_digest') == digest and table is not none and table.is_table and not should_full_refresh() %}
+    {% do onefold.update_plan().update({'layout_digest': digest, 'is_update': is_update}) %}
+    {{ return(is_update) }}
+{% endmacro %}
+
+
+{#- What is_updating() decided, for the materialization and the build log. -#}
+{% macro update_plan() %}
+    {{ return(onefold.command_memory('update of ' ~ model.name)) }}
+{% endmacro %}
+
+
+{#- Applies the changes that a query gives, and returns their number. -#}
+{% macro update_table(table, key, query) %}
+    {% set changes = onefold.stored_step('changes', query) %}
+    {% set count = run_query('select count(*) from ' ~ changes)[0][0] | int %}
+    {% do onefold.apply_changes(table, key, changes) if count %}
+    {% do onefold.drop_steps() %}
+    {{ return(count) }}
+{% endmacro %}
+
+
+{#- A query for today's rows that differ from the stored ones in some columns.
+    A key that is gone has a row too, which is otherwise null. -#}
+{% macro changed_rows(today, stored, key, columns) %}
+    {%- set quoted = [] %}
+    {%- for name in columns %}
+        {%- do quoted.append(onefold.quoted(name)) %}
+    {%- endfor %}
+    select {{ key }}, {{ quoted | join(', ') }}
+    from (select *, {{ onefold.row_hash(quoted) }} as _onefold_hash from {{ today }}) as today
+    full join (select {{ key }}, {{ onefold.row_hash(quoted) }} as _onefold_hash from {{ stored }}) as stored using ({{ key }})
+    where today._onefold_hash is distinct from stored._onefold_hash
+{% endmacro %}
