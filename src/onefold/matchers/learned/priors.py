@@ -30,7 +30,7 @@ LEAST_UNMATCHED_SHARE = 0.02
 TAUGHT_BITS = 2
 # This share of answers rest on what the pair itself does not show, such as a rival or
 # the other members of an entity. So one that is far from the fit teaches little.
-UNEXPLAINED_ANSWERS = 0.1
+UNEXPLAINED_ANSWERS = 0.02
 # The fit's own opinion of all its matches weighs as much as this many judgements. So
 # a few corrections settle a rare kind of pair, and cannot overturn a common one.
 FIT_AS_JUDGEMENTS = 100
