@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from onefold import cleaning
 from onefold.inspection.errors import NotBuiltError
 from onefold.inspection.warehouse import Warehouse
 from onefold.primitives.strings import Strings
+from onefold.records import cleaning
 from onefold.settings import Attribute, EntityType
 
 
