@@ -21,6 +21,7 @@ models:
     matching: {+tags: onefold_matching}
     clustering: {+tags: onefold_clustering}
     evaluation: {+tags: onefold_evaluation}
+    audit: {+tags: onefold_audit}
     reviews: {+tags: onefold_reviews}
     distinction: {+tags: onefold_distinction}
     entities: {+tags: onefold_entities}

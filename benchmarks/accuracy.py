@@ -6,6 +6,8 @@ or the least score that the table should reach.
 """
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import mean
 
@@ -15,6 +17,7 @@ import pyarrow as pa
 from benchmarks.harness import Accuracy, clusters_of, configure, scratch_project
 from benchmarks.labelled import Labelled, read_labelled
 from benchmarks.library import resolve_in_process
+from integration_tests.project import Project
 
 SCORE_BOUNDS = 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 0.999
 PAIRS = """
@@ -25,8 +28,8 @@ PAIRS = """
 """
 
 
-def through_dbt(table: Labelled) -> tuple[pa.Table, pa.Table]:
-    """The clusters and the scored pairs."""
+@contextmanager
+def built(table: Labelled) -> Iterator[Project]:
     sources = {
         name: {
             "filter": f"source = '{name}'",
@@ -39,6 +42,12 @@ def through_dbt(table: Labelled) -> tuple[pa.Table, pa.Table]:
         relation = project.load("records", table.records.drop_columns("true_entity"))
         configure(project, relation, {"attributes": table.attributes, "sources": named})
         project.build()
+        yield project
+
+
+def through_dbt(table: Labelled) -> tuple[pa.Table, pa.Table]:
+    """The clusters and the scored pairs."""
+    with built(table) as project:
         return clusters_of(project), project.table(PAIRS)
 
 

@@ -85,9 +85,8 @@ def test_a_database_in_memory_is_refused_and_so_is_a_project_without_onefold(pro
 def test_the_workbench_counts_again_when_an_attached_file_changes(found, tmp_path):
     attached = tmp_path / "mdm.duckdb"
     relations = {"edge_distributions": "mdm.edges"}
-    identifiers = PromiscuousIdentifiers(
-        replace(found, attached={"mdm": attached}, relations=relations)
-    )
+    project = replace(found, attached={"mdm": attached}, relations=relations)
+    identifiers = PromiscuousIdentifiers(project, project.connect)
     for value in ("first", "second"):
         with duckdb.connect(attached) as connection:
             connection.execute(

@@ -42,8 +42,8 @@ def test_judgements_outrank_evidence_close_reviews_and_can_be_undone(project):
         ("sibling_of", "confirmed")
     ]
     assert "is ignored: main 1 and main 99: same" in run.output
-    query = "select example_count, pairwise_precision, pairwise_recall from onefold__evaluation"
-    assert project.rows(query) == [(3, 0, 0)]
+    query = "select example_count, mistake_count, pairwise_f1 from onefold__evaluation"
+    assert project.rows(query) == [(3, 2, None)]
 
     judge(project)
     project.build("--full-refresh")

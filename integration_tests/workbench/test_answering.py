@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+from datetime import date
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 from integration_tests.package.scenarios import groups
 from integration_tests.workbench.browsing import click, move, press, search
 from integration_tests.workbench.site import running
+from onefold.workbench import overrides
 from onefold.workbench.judgements.judgement import COLUMNS
 
 HEADER = ",".join(COLUMNS)
@@ -34,11 +36,13 @@ PEOPLE = [
 @pytest.fixture(scope="module")
 def built(shared_project):
     project, columns = shared_project, ("id", "name", "token", "ssn", "phone")
-    rows = [dict(zip(columns, row, strict=True)) for row in PEOPLE]
+    born = {"born": date(1981, 4, 29)}
+    rows = [dict(zip(columns, row, strict=True)) | born for row in PEOPLE]
     person = {
         "attributes": {
             "name": "person_name",
             "token": "identifier",
+            "born": "birth_date",
             "ssn": {"type": "identifier", "unique": True},
             "phone": {"type": "phone", "region": "US"},
         },
@@ -46,9 +50,9 @@ def built(shared_project):
         "matchers": {"shared": {"kind": "identifiers", "attributes": ["token"]}},
     }
     project.write("seeds/answers.csv", HEADER + "\n")
-    project.configure(
-        {"judgements": "ref('answers')", "entity_types": {"person": person}}
-    )
+    project.write("seeds/fixes.csv", ",".join(overrides.SCHEMA.columns) + "\n")
+    seeds = {"judgements": "ref('answers')", "overrides": "ref('fixes')"}
+    project.configure(seeds | {"entity_types": {"person": person}})
     project.build(*NO_TESTS)
     shutil.copy(project.database, project.folder / "first.duckdb")
     return project
@@ -221,6 +225,33 @@ def test_large_entities_are_merged_and_split_exactly(steward, built, page):
     )
     search(page, retired)
     expect(page.locator(".results")).to_contain_text("This id now leads to Member")
+
+
+def test_a_corrected_value_reaches_the_golden_record(steward, built, page):
+    def change(attribute, value):
+        steward.open(page, f"/entities/{steward.entity('b1')}")
+        click(page, "link", f"Change {attribute}")
+        page.get_by_label("The right value").fill(value)
+        page.get_by_label("Reason").fill("She called")
+        press(page, "Enter")
+
+    change("born", "yesterday")
+    expect(page.get_by_role("alert")).to_contain_text("does not fit born")
+    for attribute, value in ("name", "First"), ("name", "=Søren"), ("token", "007"):
+        change(attribute, value)
+    change("name", "Undone")
+    press(page, "u")
+    change("phone", "")
+    steward.open(page, f"/entities/{steward.entity('b1')}")
+    expect(page.locator(".golden .waiting")).to_have_count(3)
+
+    built.build("--select", "fixes+", *NO_TESTS)
+    query = "select name, token, phone from onefold__golden_records where entity_id = ?"
+    assert built.rows(query, steward.entity("b1")) == [("=Søren", "007", None)]
+    page.reload()
+    expect(page.locator(".golden .applied")).to_have_count(3)
+    click(page, "button", "Withdraw")
+    expect(page.locator(".golden .withdrawn")).to_have_count(1)
 
 
 def test_search_finds_what_the_matchers_take_for_the_same(steward, page):

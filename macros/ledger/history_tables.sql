@@ -7,6 +7,7 @@
         'fit': onefold.table_beside('int_onefold__matching', 'int_onefold__stored_fit', deferred),
         'records': onefold.table_beside('stg_onefold__source_shapes', 'int_onefold__committed_records', deferred),
         'suggestions': onefold.table_of('onefold__suggestions', deferred),
+        'audits': onefold.table_of('onefold__audit_pairs', deferred),
         'ledger': onefold.table_of('onefold__ledger', deferred),
     } %}
     {{ return(dict(tables.items() | selectattr(1))) }}

@@ -3,4 +3,20 @@
 -- A build that the ledger refuses as an accident purges nothing.
 -- depends_on: {{ ref('onefold__crosswalk') }}
 
-{{ onefold.kept_suggestions(ref('onefold__observations')) }}
+{%- set observations = ref('onefold__observations') %}
+
+{% call(stored) onefold.kept_rows() %}
+suggestion_id not in (
+    select quoted.suggestion_id
+    from (
+        select
+            suggestion_id,
+            {{ onefold.each_element("split(observation_ids, ' ')") }}
+                as observation_id
+        from {{ stored }}
+    ) as quoted
+    where quoted.observation_id not in (
+        select observation_id from {{ observations }}
+    )
+)
+{% endcall %}

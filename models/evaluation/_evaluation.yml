@@ -18,8 +18,8 @@ models:
 
   - name: onefold__evaluation
     description: >
-      A row for each resolver, kind of truth and threshold. It is empty without
-      `labels` or `judgements`. Records that have no label are left out.
+      A row for each resolver and threshold against `labels`, in which records that have no
+      label are left out. An entity type's latest audit and its judgements have a row each.
     config:
       materialized: onefold_view
       contract: {enforced: true}
@@ -33,8 +33,8 @@ models:
       - name: truth
         data_type: string
         description: >
-          `labels`, or `judgements`, which are measured on what the resolver does
-          without them.
+          `labels`, `audit` or `judgements`. An audit's figures are estimates, and
+          judgements have only counts.
       - name: threshold
         data_type: double
         description: >
@@ -42,7 +42,7 @@ models:
           its matchers.
       - name: example_count
         data_type: bigint
-        description: The labelled records, or the judgements.
+        description: The labelled records, the answered pairs or the judged pairs.
       - name: pairwise_precision
         data_type: double
         description: The share of joined pairs that are truly one entity.
@@ -61,3 +61,23 @@ models:
       - name: b_cubed_f1
         data_type: double
         description: The harmonic mean of those two.
+      - name: precision_low
+        data_type: double
+        description: The lower end of an audit's 95% interval for precision.
+      - name: precision_high
+        data_type: double
+        description: The upper end of an audit's 95% interval for precision.
+      - name: recall_low
+        data_type: double
+        description: The lower end of an audit's 95% interval for recall.
+      - name: recall_high
+        data_type: double
+        description: The upper end of an audit's 95% interval for recall.
+      - name: mistake_count
+        data_type: bigint
+        description: >
+          The audit's pairs that were decided wrongly, or the judged pairs whose own score
+          says the opposite.
+      - name: note
+        data_type: string
+        description: What the row's figures cannot tell.

@@ -3,8 +3,8 @@ version: 2
 models:
   - name: onefold__reviews
     description: >
-      A row for each pair of entities that the resolver could not settle, shown by its
-      strongest pair of records. A judgement between the two entities closes it.
+      A row for each pair of entities that may be one, and each entity that may be two,
+      shown by a pair of records. A judgement on that pair closes it.
     config:
       materialized: onefold_table
       meta: {keep_if_unchanged: true}
@@ -12,22 +12,22 @@ models:
     columns:
       - name: review_rank
         data_type: bigint
-        description: The place by impact, from 1.
+        description: The place in the queue, from 1, by the mistakes that an answer should mend.
       - name: entity_type
         data_type: string
         description: "{{ doc('onefold_entity_type') }}"
       - name: review_id
         data_type: string
-        description: An id that lasts as long as the two entities do.
+        description: An id that lasts as long as the two entities, or a false merge's two records.
       - name: impact
         data_type: bigint
-        description: The pairs of records that a merge would join.
+        description: The pairs of records that a merge would join, or that the entity has.
       - name: left_entity_id
         data_type: string
         description: One entity.
       - name: right_entity_id
         data_type: string
-        description: The other.
+        description: The other, or the same one in a possible false merge.
       - name: left_source
         data_type: string
         description: One record's source.
@@ -46,6 +46,9 @@ models:
       - name: reason
         data_type: string
         description: Why the pair is open, in plain words.
+      - name: kind
+        data_type: string
+        description: "`possible_miss` or `possible_false_merge`."
 
   - name: onefold__relationships
     description: A row for each pair of entities that are related, or look it.

@@ -7,6 +7,7 @@ import click
 
 from onefold import __version__
 from onefold.cli.assist import assist
+from onefold.cli.audit import audit
 from onefold.cli.build import build
 from onefold.cli.check import check
 from onefold.cli.dossier import dossier
@@ -20,6 +21,7 @@ from onefold.cli.workbench import workbench
 @click.group(
     commands=[
         assist,
+        audit,
         build,
         check,
         dossier,

@@ -112,7 +112,7 @@ def assist(
 ) -> Exit:
     """Have a language model suggest answers to reviews.
 
-    Reviews are taken by impact, and none is asked twice. Suggestions are stored in
+    Reviews are taken in the queue's order, and none is asked twice. Suggestions are stored in
     onefold__suggestions, and change nothing until a person accepts one in the workbench.
     """
     from onefold.inspection.assist import report

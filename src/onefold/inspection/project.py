@@ -148,7 +148,7 @@ def find_project(
         settings_digest=macro("settings_digests")["resolving_digest"],
         seeds={
             setting: seed
-            for setting in ("judgements",)
+            for setting in ("judgements", "overrides")
             if (seed := _seed(manifest, completed[setting]))
         },
     )

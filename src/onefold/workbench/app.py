@@ -15,7 +15,16 @@ from starlette.staticfiles import StaticFiles
 from onefold.errors import OnefoldError
 from onefold.inspection.errors import BusyError, NotBuiltError, NotFoundError
 from onefold.inspection.project import Project
-from onefold.workbench.pages import answers, changes, entity, overview, reviews, search
+from onefold.workbench.pages import (
+    answers,
+    audit,
+    changes,
+    entity,
+    overrides,
+    overview,
+    reviews,
+    search,
+)
 from onefold.workbench.rendering import render
 from onefold.workbench.security import HOST_NAMES, same_origin_only
 from onefold.workbench.state import Workbench
@@ -34,8 +43,10 @@ def create_app(project: Project) -> Starlette:
             *overview.ROUTES,
             *search.ROUTES,
             *entity.ROUTES,
+            *overrides.ROUTES,
             *reviews.ROUTES,
             *answers.ROUTES,
+            *audit.ROUTES,
             *changes.ROUTES,
             Mount("/static", StaticFiles(packages=[("onefold.workbench", "static")])),
         ],

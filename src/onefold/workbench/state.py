@@ -14,14 +14,16 @@ from onefold.errors import OnefoldError
 from onefold.inspection.project import Project
 from onefold.inspection.reading.records import RecordName, locate
 from onefold.inspection.warehouse import Warehouse
+from onefold.workbench import overrides
 from onefold.workbench.judgements import judgement
 from onefold.workbench.judgements.file import JudgementsFile
+from onefold.workbench.overrides import OverridesFile
 from onefold.workbench.queries.overview import PromiscuousIdentifiers
 from onefold.workbench.seeds.names import Names
 from onefold.workbench.seeds.seed import ProjectSeed
 
 BROWSER_COOKIE = "onefold_browser"
-SCHEMAS = {"judgements": judgement.SCHEMA}
+SCHEMAS = {"judgements": judgement.SCHEMA, "overrides": overrides.SCHEMA}
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,10 @@ class Workbench:
     @property
     def judgements(self) -> JudgementsFile:
         return JudgementsFile(self.require_seed("judgements").file, self.names)
+
+    @property
+    def overrides(self) -> OverridesFile:
+        return OverridesFile(self.require_seed("overrides").file, self.names)
 
     def last_undo_steps(self, request: Request) -> list[UndoStep]:
         """One for each person who has used this browser."""

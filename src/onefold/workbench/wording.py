@@ -97,6 +97,11 @@ def levels(text: str) -> str:
     )
 
 
+def without_levels(reason: str) -> str:
+    """For a page that shows the evidence itself."""
+    return re.sub(r" \(.*\)", "", reason)
+
+
 def strength(bits: float) -> str:
     if abs(bits) > DECISIVE_BITS:
         return "settles it" if bits > 0 else "rules it out"

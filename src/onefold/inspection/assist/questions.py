@@ -62,12 +62,14 @@ def read_questions(
             continue
         local_only = project.local_only(name)
         shown = _read_shown_records(warehouse, entity_type, own)
-        entity_ids = {entity_id for _, entity_id in shown}
+        entity_ids = {id_ for r in own for id_ in (r.left_entity_id, r.right_entity_id)}
         local = read_local_values(project, warehouse, entity_type, entity_ids)
         for review in own:
             # A review can change sides between builds. Its question must not.
             ids = sorted((review.left_entity_id, review.right_entity_id))
-            left, right = (shown[review.review_id, each] for each in ids)
+            left, right = (shown[review.review_id, side] for side in ("left", "right"))
+            if ids[0] != review.left_entity_id:
+                left, right = right, left
             if left and right:
                 prompt = _Prompt(entity_type, local_only, local.withholder(ids))
                 questions[review] = Question(
@@ -83,34 +85,38 @@ def read_questions(
 def _read_shown_records(
     warehouse: Warehouse, entity_type: EntityType, reviews: Sequence[Review]
 ) -> defaultdict[tuple[str, str], list[Record]]:
-    """For each review and entity: the review's own record, then others that differ."""
+    """For each review and side: the review's own record, then others that differ.
+
+    Where one entity is in doubt, its other records are on neither side.
+    """
     rows = warehouse.rows(
         """
         with reviews as (from $onefold__reviews where review_id in $ids),
 
         sides as (
-            select review_id, left_entity_id, left_source, left_key from reviews
+            select review_id, kind, 'left', left_entity_id, left_source, left_key from reviews
             union all
-            select review_id, right_entity_id, right_source, right_key from reviews
+            select review_id, kind, 'right', right_entity_id, right_source, right_key from reviews
         ),
 
         variants as (
             select
                 review_id,
-                entity_id,
+                side,
                 record_id,
                 crosswalk.source_name = own_source and crosswalk.record_key = own_key as is_own
-            from sides as sides (review_id, entity_id, own_source, own_key)
+            from sides as sides (review_id, kind, side, entity_id, own_source, own_key)
             inner join $onefold__crosswalk as crosswalk using (entity_id)
             inner join $onefold__observations using (record_id)
+            where is_own or kind = 'possible_miss'
             qualify row_number() over (
-                partition by review_id, entity_id, fingerprint order by is_own desc, record_id
+                partition by review_id, side, fingerprint order by is_own desc, record_id
             ) = 1
         )
 
         from variants
         qualify row_number() over (
-            partition by review_id, entity_id order by is_own desc, record_id
+            partition by review_id, side order by is_own desc, record_id
         ) <= $most
         order by record_id
         """,
@@ -120,7 +126,7 @@ def _read_shown_records(
     records = read_records(warehouse, entity_type, {row["record_id"] for row in rows})
     shown = defaultdict(list)
     for row in rows:
-        shown[row["review_id"], row["entity_id"]].append(records[row["record_id"]])
+        shown[row["review_id"], row["side"]].append(records[row["record_id"]])
     return shown
 
 

@@ -83,13 +83,17 @@ class Facts:
 
     def reviews(self) -> Iterator[Fact]:
         for review in self.entity.reviews:
-            (other,) = {review.left_entity_id, review.right_entity_id} - {
-                self.entity.entity_id
-            }
+            ids = review.left_entity_id, review.right_entity_id
+            other = ids[ids[0] == self.entity.entity_id]
+            question = (
+                "is it two"
+                if review.is_inside_one_entity
+                else f"is it the same as {other}"
+            )
             reason = self._reason(review.reason)
             yield Fact(
                 {"review_id": review.review_id, "entity_id": other, "reason": reason},
-                f"is it the same as {other}? {reason or ''}".rstrip(),
+                f"{question}? {reason or ''}".rstrip(),
             )
 
     def relationships(self) -> Iterator[Fact]:

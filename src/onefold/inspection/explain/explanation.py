@@ -79,6 +79,7 @@ def explain(
             review
             for review in read_reviews(warehouse, entity_id=records[0].entity_id or "")
             if {review.left_entity_id, review.right_entity_id} == entity_ids
+            and not review.is_inside_one_entity
         ]
         return replace(found, reviews=reviews)
 

@@ -17,7 +17,7 @@ def find_records(
     warehouse: Warehouse, settings: Settings, names: list[str], entity_type: str | None
 ) -> list[Record]:
     """The records named as source:key or by id. One row can be of several types."""
-    _require_entity_type(settings, entity_type)
+    require_entity_type(settings, entity_type)
     types = list(settings.entity_types) if entity_type is None else [entity_type]
     found = [_ids_by_type(warehouse, settings, name, types) for name in names]
     shared = [each for each in types if all(each in ids for ids in found)]
@@ -63,14 +63,14 @@ def find_reviews(
     entity_type: str | None,
 ) -> list[Review]:
     """The open reviews with these ids or, if none is given, all of them."""
-    _require_entity_type(settings, entity_type)
+    require_entity_type(settings, entity_type)
     reviews = read_reviews(warehouse, entity_type=entity_type, review_ids=ids or None)
     if unknown := set(ids) - {review.review_id for review in reviews}:
         raise NotFoundError(f"No open review has the id {min(unknown)}.")
     return reviews
 
 
-def _require_entity_type(settings: Settings, name: str | None) -> None:
+def require_entity_type(settings: Settings, name: str | None) -> None:
     if name is not None and name not in settings.entity_types:
         known = ", ".join(settings.entity_types) or "none"
         raise OnefoldError(

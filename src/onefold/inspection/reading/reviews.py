@@ -23,6 +23,10 @@ class Review:
     reason: str
 
     @property
+    def is_inside_one_entity(self) -> bool:
+        return self.left_entity_id == self.right_entity_id
+
+    @property
     def pair(self) -> tuple[RecordName, RecordName]:
         return (
             RecordName(self.entity_type, self.left_source, self.left_key),

@@ -37,6 +37,7 @@ def evidence(link: Link, terms: Sequence[Term], threshold: float | None) -> Evid
         terms = [
             t for t in terms if t.attribute or abs(t.bits or 0) >= LEAST_BITS_SHOWN
         ]
+        terms = [each for each in terms if each.level != "missing"]
         scale, amounts = BITS, [term.bits for term in terms]
     bars = [
         Bar(term, amount, scale.span(0, amount or 0))

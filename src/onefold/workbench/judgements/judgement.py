@@ -77,10 +77,7 @@ class Judgement:
 
 @dataclass(frozen=True)
 class Answer:
-    """Judgements that are given, replaced and withdrawn together.
-
-    The first has the two records that the question was about.
-    """
+    """Judgements that are given, replaced and withdrawn together."""
 
     answer_id: str
     judgements: Sequence[Judgement]

@@ -107,7 +107,9 @@ class Question:
     def _pairs_to_judge(self, groups: Mapping[RecordName, str]) -> Iterator[Pair]:
         """The most alike first, since judgements teach the matcher what a match is."""
         records = [name for names in self.entities for name in names]
-        if self.pair and set(self.pair) <= set(groups):
+        # A weak pair that other records join says nothing of pairs that stand alone.
+        only_confirms = len(self.entities) == len(set(groups.values())) == 1
+        if self.pair and set(self.pair) <= set(groups) and not only_confirms:
             yield self.pair
         for left, right in self.links:
             if min(left, right) < 0 or max(left, right) >= len(records):

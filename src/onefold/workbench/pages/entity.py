@@ -14,6 +14,7 @@ from onefold.inspection.reading.records import (
 from onefold.settings import EntityType
 from onefold.workbench.drawing.graph import MOST_IN_A_RING, ring, spanning_tree
 from onefold.workbench.endpoints import PageRequest, page
+from onefold.workbench.pages.overrides import overrides_of
 from onefold.workbench.queries.evidence import read_bars
 from onefold.workbench.queries.questions import read_question
 from onefold.workbench.queries.search import search_records
@@ -47,6 +48,7 @@ def entity(request: PageRequest, entity_id: str) -> Context:
     return {
         "entity": found,
         "entity_type": entity_type,
+        "overrides": overrides_of(request.workbench, request.warehouse, entity_id),
         "records": records,
         "links": links,
         "must_links": must_links,

@@ -17,17 +17,17 @@ class Names:
     entity_types: Mapping[str, Any]
     existing: Callable[[set[RecordName]], Collection[RecordName]]
 
+    def as_in_settings(self, name: RecordName) -> RecordName:
+        sources = {each for of in self.entity_types.values() for each in of["sources"]}
+        return RecordName(
+            _closest(name.entity_type, self.entity_types),
+            _closest(name.source, sources),
+            name.key,
+        )
+
     def meant(self, written: Iterable[RecordName]) -> dict[RecordName, RecordName]:
-        """Spaces around a key are stray only if no record has them."""
-        sources = {name for of in self.entity_types.values() for name in of["sources"]}
-        spelled = {
-            name: RecordName(
-                _as_in_settings(name.entity_type, self.entity_types),
-                _as_in_settings(name.source, sources),
-                name.key,
-            )
-            for name in written
-        }
+        """Spaces around a judgement's key are stray only if no record has them."""
+        spelled = {name: self.as_in_settings(name) for name in written}
         trimmed = {
             name: name._replace(key=name.key.strip(" "))
             for name in spelled.values()
@@ -42,7 +42,7 @@ class Names:
         }
 
 
-def _as_in_settings(text: str, names: Collection[str]) -> str:
+def _closest(text: str, names: Collection[str]) -> str:
     """A text that could mean two names, or none, stays as it is."""
     if text in names:
         return text

@@ -60,7 +60,7 @@ document.addEventListener("keydown", (event) => {
     if (event.key === field.dataset.key && !field.value) event.preventDefault();
     if (event.key === "Enter" && !event.shiftKey && field.form === answer) {
       event.preventDefault();
-      if (field.name === "relation") answer.elements.reason.focus(IN_PLACE);
+      if (["relation", "value"].includes(field.name)) answer.elements.reason.focus(IN_PLACE);
       else if (!event.repeat) answer.querySelector("button.primary").click();
     }
     return;

@@ -1,5 +1,6 @@
-{#- The stored suggestions, less those that quote a row which was deleted or edited. -#}
-{% macro kept_suggestions(observations) %}
+{#- For a table to which the onefold command adds rows: those that a build keeps.
+    The caller gets the stored table, and gives the condition that spares a row. -#}
+{% macro kept_rows() %}
     {%- set stored = (load_relation(onefold.successor_of(this)) or load_relation(this)) if onefold.is_building() else none %}
     {%- if stored is none %}
         {%- set columns = {} %}
@@ -12,10 +13,6 @@
     select * from {{ stored }}
     {#- A row that is absent from a sample has not been deleted. #}
     {%- if not onefold.is_partial_run() and onefold.is_built_after('onefold__observations', []) %}
-    where suggestion_id not in (
-        select quoted.suggestion_id
-        from (select suggestion_id, {{ onefold.each_element("split(observation_ids, ' ')") }} as observation_id from {{ stored }}) as quoted
-        where quoted.observation_id not in (select observation_id from {{ observations }})
-    )
+    where {{ caller(stored) }}
     {%- endif %}
 {% endmacro %}

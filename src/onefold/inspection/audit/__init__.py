@@ -1,0 +1,1 @@
+"""A sample of pairs whose answers tell how accurate the entities are."""
