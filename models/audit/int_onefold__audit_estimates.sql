@@ -2,14 +2,19 @@
 -- estimates the wrong pairs (Hansen-Hurwitz). Its interval is that of a gamma
 -- distribution, with one more mistake at the upper end (Fay-Feuer).
 
-with pairs as (
+with drawn as (
     select
         *,
         verdict in ('same', 'different') as is_answered,
         case when (verdict = 'same') != is_merged then weight else 0 end
-            as wrong_weight
+            as wrong_weight,
+        max(audit_number) over (partition by entity_type) as latest_number
     from {{ ref('onefold__audit_pairs') }}
-    qualify audit_number = max(audit_number) over (partition by entity_type)
+),
+
+pairs as (
+    select * from drawn
+    where audit_number = latest_number
 ),
 
 last_commit as (

@@ -79,7 +79,16 @@ possible_misses as (
                 then 'There is strong evidence both for and against a match'
             when 'POSSIBLE_MATCH' then 'These records come close to a match'
             else 'These records match, but others or a rule keep them apart'
-        end as cause
+        end as cause,
+        row_number() over (
+            partition by apart.first_entity_id, apart.second_entity_id
+            order by
+                apart.score desc,
+                apart.weight_bits desc,
+                apart.left_id asc,
+                apart.right_id asc,
+                apart.matcher asc
+        ) as place
     from apart
     inner join sizes as firsts on apart.first_entity_id = firsts.entity_id
     inner join sizes as seconds on apart.second_entity_id = seconds.entity_id
@@ -90,16 +99,6 @@ possible_misses as (
             and apart.left_id in (select p.record_id from provisional as p)
             and apart.right_id in (select p.record_id from provisional as p)
         )
-    qualify
-        row_number() over (
-            partition by apart.first_entity_id, apart.second_entity_id
-            order by
-                apart.score desc,
-                apart.weight_bits desc,
-                apart.left_id asc,
-                apart.right_id asc,
-                apart.matcher asc
-        ) = 1
 ),
 
 -- A rule of the user's own is in doubt only where it chains records.
@@ -155,11 +154,7 @@ possible_false_merges as (
         case doubts.decision
             when 'MATCH' then 'These records were joined on weak evidence'
             else 'These records do not match, but other records join them'
-        end as cause
-    from doubts
-    inner join supports as lefts on doubts.left_id = lefts.record_id
-    inner join supports as rights on doubts.right_id = rights.record_id
-    qualify
+        end as cause,
         row_number() over (
             partition by doubts.left_entity_id
             order by
@@ -169,13 +164,18 @@ possible_false_merges as (
                 doubts.left_id asc,
                 doubts.right_id asc,
                 doubts.matcher asc
-        ) = 1
+        ) as place
+    from doubts
+    inner join supports as lefts on doubts.left_id = lefts.record_id
+    inner join supports as rights on doubts.right_id = rights.record_id
 ),
 
 reviews as (
     select * from possible_misses
+    where place = 1
     union all
     select * from possible_false_merges
+    where place = 1
 ),
 
 -- The first answers on a pattern of levels teach the most about the others.
