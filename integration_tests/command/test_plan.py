@@ -183,6 +183,18 @@ def test_an_error_ends_the_plan_with_its_message(project):
     assert "a1" in result.stdout
 
 
+def test_an_undeclared_rename_is_shown_with_the_line_that_it_needs(project):
+    written = (project.folder / "dbt_project.yml").read_text()
+    project.write("dbt_project.yml", written.replace(PERSON, "customer"))
+    found = json.loads(plan(project, "--json").stdout)
+    project.write("dbt_project.yml", written)
+    assert not found["would_pass"]
+    assert "formerly: " in " ".join(found["verdicts"][-1]["details"])
+    new, old = found["totals"]
+    assert new["new_ids"] == old["retired_ids"] == len(set(ids(project).values()))
+    assert {each["kind"] for each in found["changes"]} == {"new", "retirement"}
+
+
 def test_nothing_is_written_to_another_database_or_a_file(project):
     other, exported = project.folder / "other.duckdb", project.folder / "people.parquet"
     with duckdb.connect(other) as connection:
@@ -193,7 +205,8 @@ def test_nothing_is_written_to_another_database_or_a_file(project):
     profiles["shop"]["outputs"]["dev"]["attach"] = [{"path": "other.duckdb"}]
     project.write("profiles.yml", profiles)
     project.write(
-        "models/staged.sql", "{{ config(database='other') }} from {{ ref('contacts') }}"
+        "models/our staging/staged.sql",
+        "{{ config(database='other') }} from {{ ref('contacts') }}",
     )
     project.write(
         "models/people.sql",

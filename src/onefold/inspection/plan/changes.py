@@ -1,8 +1,10 @@
 """A changed entity for a reader: some of its records, and why they come together or part."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from onefold.inspection.errors import NotBuiltError
 from onefold.inspection.explain.explanation import (
     UNCOMMITTED_CROSSWALK,
     Explanation,
@@ -10,11 +12,12 @@ from onefold.inspection.explain.explanation import (
     explain,
 )
 from onefold.inspection.phrases import shortened
-from onefold.inspection.plan.commit import ChangedEntity, Kind, read_old_ids
+from onefold.inspection.plan.commit import ChangedEntity, Flow, Kind, read_old_ids
 from onefold.inspection.project import Project
-from onefold.inspection.reading.records import Record, read_records
+from onefold.inspection.reading.records import read_records
 from onefold.inspection.warehouse import Warehouse
 from onefold.inspection.withholding import WITHHELD, Withholder, read_local_values
+from onefold.settings import EntityType
 
 MOST_PARTS = 4
 MOST_REASONS = 3
@@ -53,53 +56,72 @@ class Change:
 
 
 def describe(copy: Project, last_seq: int, changed: ChangedEntity) -> Change:
-    entity_type = copy.settings.entity_types[changed.entity_type]
+    """Of an entity type that the settings no longer have, only the counts are known."""
     flows = changed.flows[:MOST_PARTS]
-    explanation = _explanation(copy, changed)
-    with copy.connect() as published:
-        removed = [
-            each for flow in flows if not flow.new_id for each in flow.record_ids
-        ]
-        labels = _former_labels(copy, published, removed) if removed else {}
-        warehouse = with_new_clusters(published)
+    examples: dict[str, Example] = {}
+    reasons: list[str] = []
+    if entity_type := copy.settings.entity_types.get(changed.entity_type):
         ids = [each for flow in flows for each in flow.record_ids]
-        records = read_records(warehouse, entity_type, ids)
-        clusters = {str(record.entity_id) for record in records.values()}
-        local_values = read_local_values(copy, warehouse, entity_type, clusters)
-        reasons = (
-            list(_reasons(warehouse, last_seq, explanation)) if explanation else []
-        )
+        examples, withhold = _examples(copy, entity_type, ids)
+        if explanation := _explanation(copy, changed):
+            with copy.connect() as warehouse:
+                reasons = list(
+                    map(withhold, _reasons(warehouse, last_seq, explanation))
+                )
 
-    withhold = local_values.withholder(clusters)
-    examples = {
-        each: Example(withhold(label), {}) for each, label in labels.items()
-    } | {each: _example(copy, record, withhold) for each, record in records.items()}
+    def part(flow: Flow) -> Part:
+        shown = [examples[each] for each in flow.record_ids if each in examples]
+        shown.sort(key=lambda example: example.record)
+        return Part(flow.old_id, flow.new_id, flow.record_count, shown)
+
     return Change(
         kind=changed.kind,
         entity_type=changed.entity_type,
         entity_id=changed.entity_id,
         record_count=sum(flow.record_count for flow in changed.flows),
         part_count=len(changed.flows),
-        parts=[
-            Part(
-                flow.old_id,
-                flow.new_id,
-                flow.record_count,
-                sorted(
-                    (examples[each] for each in flow.record_ids if each in examples),
-                    key=lambda example: example.record,
-                ),
-            )
-            for flow in flows
-        ],
-        reasons=list(map(withhold, reasons[:MOST_REASONS])),
+        parts=list(map(part, flows)),
+        reasons=reasons[:MOST_REASONS],
     )
 
 
-def with_new_clusters(warehouse: Warehouse) -> Warehouse:
-    """The trial build stops before the crosswalk, which so still names the removed records."""
-    crosswalk = {"onefold__crosswalk": warehouse.resolved(UNCOMMITTED_CROSSWALK)}
-    return replace(warehouse, relations={**warehouse.relations, **crosswalk})
+def _examples(
+    copy: Project, entity_type: EntityType, ids: list[str]
+) -> tuple[dict[str, Example], Withholder]:
+    """The records by id, and what keeps their entities' local values out of a text."""
+    with copy.connect() as built:
+        clusters = {"onefold__crosswalk": built.resolved(UNCOMMITTED_CROSSWALK)}
+        warehouse = replace(built, relations={**built.relations, **clusters})
+        records = read_records(warehouse, entity_type, ids)
+        cluster_ids = {str(record.entity_id) for record in records.values()}
+        local_values = read_local_values(copy, warehouse, entity_type, cluster_ids)
+    withhold = local_values.withholder(cluster_ids)
+
+    def label(source: str, key: str) -> str:
+        is_local = source in copy.locally_keyed(entity_type.name)
+        return f"{source}:{WITHHELD if is_local else withhold(key)}"
+
+    examples = {
+        record_id: Example(
+            label(record.source_name, record.record_key),
+            {
+                name: shortened(withhold("; ".join(texts)), LONGEST_VALUE)
+                for name in record.values
+                if name not in copy.local_only(entity_type.name)
+                and (texts := record.accepted(name))
+            },
+        )
+        for record_id, record in records.items()
+    }
+    # The trial build stops before the crosswalk, so that still names the removed records.
+    if removed := [each for each in ids if each not in records]:
+        with suppress(NotBuiltError), copy.connect() as warehouse:
+            for row in warehouse.rows(
+                "from $onefold__crosswalk where record_id in $ids", ids=removed
+            ):
+                name = label(row["source_name"], row["record_key"])
+                examples[row["record_id"]] = Example(name, {})
+    return examples, withhold
 
 
 def _explanation(copy: Project, changed: ChangedEntity) -> Explanation | None:
@@ -138,31 +160,3 @@ def _link(step: Step) -> str:
     )
     verdict = f"Matcher '{comparison.matcher}' matches {pair}"
     return f"{verdict}: {levels}." if levels else f"{verdict}."
-
-
-def _example(copy: Project, record: Record, withhold: Withholder) -> Example:
-    is_local_key = record.source_name in copy.locally_keyed(record.entity_type)
-    values = {
-        name: shortened(withhold("; ".join(texts)), LONGEST_VALUE)
-        for name in record.values
-        if name not in copy.local_only(record.entity_type)
-        and (texts := record.accepted(name))
-    }
-    label = f"{record.source_name}:{WITHHELD}" if is_local_key else record.label
-    return Example(withhold(label), values)
-
-
-def _former_labels(
-    copy: Project, warehouse: Warehouse, ids: list[str]
-) -> dict[str, str]:
-    return {
-        row["record_id"]: f"{row['source_name']}:"
-        + (
-            WITHHELD
-            if row["source_name"] in copy.locally_keyed(row["entity_type"])
-            else row["record_key"]
-        )
-        for row in warehouse.rows(
-            "from $onefold__crosswalk where record_id in $ids", ids=ids
-        )
-    }

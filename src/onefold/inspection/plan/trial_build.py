@@ -59,8 +59,9 @@ def trial_build(copy: Project, folder: Path) -> list[Verdict]:
         )
         remaining = [each.node for each in results if each.status == "skipped"]
         for result in results:
-            if verdict := _verdict(copy, result):
-                verdicts.setdefault(verdict.name, verdict)
+            verdict = _verdict(copy, result)
+            if verdict and verdict.name not in verdicts:
+                verdicts[verdict.name] = verdict
                 if verdict.name == GUARD and verdict.stops_the_build:
                     copy = _accepting_any_change(copy)
                     remaining.append(result.node)
@@ -95,7 +96,9 @@ def nodes_outside(copy: Project) -> list[Any]:
 
 
 def _selector(node: Any) -> str:
-    return f"package:{node.package_name},resource_type:{node.resource_type},{node.name}"
+    """A space or a comma would end a selector, so a wildcard stands for it."""
+    name = re.sub(r"[^\w.]", "?", ".".join(node.fqn))
+    return f"fqn:{name},resource_type:{node.resource_type}"
 
 
 def _verdict(copy: Project, result: Any) -> Verdict | None:
