@@ -39,9 +39,12 @@
     {% set query %}
         with examples as (
             select entity_id, records
-            from {{ sizes }}
-            where records > 1
-            qualify row_number() over (partition by entity_type order by sources desc, records desc, entity_id) = 1
+            from (
+                select *, row_number() over (partition by entity_type order by sources desc, records desc, entity_id) as place
+                from {{ sizes }}
+                where records > 1
+            )
+            where place = 1
         )
 
         select entity_type, records, attribute, value, source_name
