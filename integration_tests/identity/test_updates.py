@@ -15,8 +15,20 @@ from integration_tests.project import Project
 
 HISTORIES = 150
 RUN = "run", "--select", "+tag:onefold_golden", "onefold__entities"
-OUTPUTS = "observations crosswalk entities members golden_records golden_values"
-UPDATED = "onefold__observations int_onefold__numbered_members int_onefold__survivors"
+OUTPUTS = (
+    "onefold__observations",
+    "onefold__crosswalk",
+    "onefold__entities",
+    "onefold__members",
+    "onefold__golden_records",
+    "onefold__golden_values",
+)
+UPDATED = {
+    "onefold__observations",
+    "int_onefold__links",
+    "int_onefold__numbered_members",
+    "int_onefold__survivors",
+}
 # Before each build but the first, these are killed, each with changes of its own.
 KILLS = [
     [],
@@ -102,16 +114,13 @@ def run(project, *flags):
 
 
 def outputs(project):
-    return {
-        name: project.rows(f"from onefold__{name} order by all")
-        for name in OUTPUTS.split()
-    }
+    return {name: project.rows(f"from {name} order by all") for name in OUTPUTS}
 
 
 def changed_counts(log):
     """How many rows each model says that it changed."""
     found = re.findall(r"\.(\w+) \.* ?\[(\d+) rows changed", log)
-    return {name: int(count) for name, count in found if name in UPDATED.split()}
+    return {name: int(count) for name, count in found if name in UPDATED}
 
 
 @pytest.fixture(scope="module")
@@ -139,16 +148,20 @@ def updates(tmp_path_factory):
 
 def test_an_update_equals_a_full_refresh(updates):
     for log, updated, expected in updates[1]:
-        assert changed_counts(log).keys() == set(UPDATED.split())
+        assert changed_counts(log).keys() == UPDATED
         assert updated == expected
 
 
 def test_an_update_leaves_the_other_rows_alone(updates):
     log, updated, _ = updates[1][0]
     counts = changed_counts(log)
-    assert 0 < counts["onefold__observations"] < len(updated["observations"]) / 2
-    assert 0 < counts["int_onefold__survivors"] < len(updated["golden_records"])
-    assert changed_counts(run(updates[0])) == dict.fromkeys(UPDATED.split(), 0)
+    assert (
+        0 < counts["onefold__observations"] < len(updated["onefold__observations"]) / 2
+    )
+    assert (
+        0 < counts["int_onefold__survivors"] < len(updated["onefold__golden_records"])
+    )
+    assert changed_counts(run(updates[0])) == dict.fromkeys(UPDATED, 0)
 
 
 def test_a_new_column_type_makes_the_tables_anew(updates):

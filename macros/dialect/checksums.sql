@@ -15,7 +15,12 @@
 {#- The same at a sixth of the cost. Another warehouse or release may give
     another text, so a stored one can show that rows are unchanged but not that they changed. -#}
 {% macro rows_hash(columns) -%}
-    concat(count(*), ':', coalesce(sum(cast({{ onefold.quick_hash(columns | join(', ')) }} as decimal(20, 0))), 0))
+    concat(count(*), ':', coalesce({{ onefold.sum_of_hashes(onefold.quick_hash(columns | join(', '))) }}, 0))
+{%- endmacro %}
+
+
+{% macro sum_of_hashes(hash) -%}
+    sum(cast({{ hash }} as decimal(20, 0)))
 {%- endmacro %}
 
 

@@ -29,3 +29,12 @@
 {% macro spark__quoted(name) -%}
     `{{ name | replace('`', '``') }}`
 {%- endmacro %}
+
+
+{% macro all_quoted(names) %}
+    {% set quoted = [] %}
+    {% for name in names %}
+        {% do quoted.append(onefold.quoted(name)) %}
+    {% endfor %}
+    {{ return(quoted) }}
+{% endmacro %}

@@ -1,10 +1,9 @@
-{#- Replaces a table's rows by those of "changes" with the same key. One with a null entity_type only removes. -#}
+{#- Replaces a table's rows by those of "changes" with the same key. A change only removes
+    its row if it is null in the first of the table's other columns. -#}
 {% macro apply_changes(table, key, changes) %}
-    {% set columns = [] %}
-    {% for name in onefold.describe(table) %}
-        {% do columns.append(onefold.quoted(name)) %}
-    {% endfor %}
-    {% set new_rows = 'select ' ~ columns | join(', ') ~ ' from ' ~ changes ~ ' where entity_type is not null' %}
+    {% set names = onefold.describe(table) | list %}
+    {% set never_null = onefold.quoted(names | reject('eq', key) | first) %}
+    {% set new_rows = 'select ' ~ onefold.all_quoted(names) | join(', ') ~ ' from ' ~ changes ~ ' where ' ~ never_null ~ ' is not null' %}
     {% do adapter.dispatch('apply_changes', 'onefold')(table, key, changes, new_rows) %}
 {% endmacro %}
 

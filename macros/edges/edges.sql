@@ -24,7 +24,7 @@
             record_id,
             identifier_type,
             identifier_value,
-            sum(cast({{ onefold.quick_hash('record_id') }} as decimal(20, 0)))
+            {{ onefold.sum_of_hashes(onefold.quick_hash('record_id')) }}
                 over (partition by entity_type, identifier_type, identifier_value) as group_hash
         from {{ identifiers }}
     )

@@ -23,8 +23,8 @@
 {% macro _survivors_of(entity_type, column_types, inputs) %}
     {%- set fields = onefold.golden_fields(entity_type, column_types) %}
     {%- set row_strategy = entity_type.survivorship.row %}
-    {%- set most_alone = 0 if fields | selectattr('rule') | selectattr('rule.strategy', 'eq', 'average') | list else 1 %}
-    {%- set rivals = '(select * from candidates where cluster_size > ' ~ most_alone ~ ') as rivals' %}
+    {%- set skipped_size = 0 if fields | selectattr('rule') | selectattr('rule.strategy', 'eq', 'average') | list else 1 %}
+    {%- set merged = '(select * from candidates where cluster_size > ' ~ skipped_size ~ ') as merged' %}
     {%- set values, origins = {}, {} %}
     {%- for name, type in column_types.items() %}
         {%- set field = fields | selectattr('name', 'eq', name) | first | default(none) %}
@@ -50,8 +50,8 @@
         select
             {%- for field in fields %} {{ field.value }}, origin_{{ field.number }},{% endfor %}
             entity_id, is_anonymous, digest, survivor_number
-        from ({{ onefold.surviving_rows(rivals, entity_type, fields) if row_strategy else onefold.surviving_fields(rivals, entity_type, fields) }})
-        {%- if most_alone %}
+        from ({{ onefold.surviving_rows(merged, entity_type, fields) if row_strategy else onefold.surviving_fields(merged, entity_type, fields) }})
+        {%- if skipped_size %}
 
         union all
 

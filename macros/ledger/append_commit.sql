@@ -15,7 +15,8 @@
 
     {% set queries = (['select * from ' ~ draft] if draft else [] if last else onefold.first_commit(ledger)) + renames %}
     {% set event_count = onefold._append(ledger, queries, summary, last) if queries else 0 %}
-    {% do onefold.store_table(onefold.history_tables().records, records) if records %}
+    {% do onefold.store_records(records) if records %}
+    {% do onefold.drop_steps() %}
     {% do onefold.remember_names_as_recorded() if renames %}
     {{ return(event_count) }}
 {% endmacro %}
@@ -30,7 +31,6 @@
     {% if event_count %}
         {% do onefold.close_commit(ledger, events, summary, last) %}
     {% endif %}
-    {% do onefold.drop_steps() %}
     {{ return(event_count) }}
 {% endmacro %}
 

@@ -91,7 +91,7 @@
         from {{ onefold.closing_rows(ledger) }}
     ),
 
-    doubtful as (
+    rehashed as (
         select commit_id, {{ onefold.json_field('commits.decision', 'events_checksum') }} as written_checksum
         from commits
         left join (
@@ -101,14 +101,14 @@
     )
 
     select commit_id
-    from doubtful
+    from rehashed
     left join (
         select commit_id, {{ onefold.rows_checksum(columns) }} as events_checksum
         from {{ events }} as events
-        semi join doubtful using (commit_id)
+        semi join rehashed using (commit_id)
         group by commit_id
     ) as checksums using (commit_id)
-    where checksums.events_checksum is distinct from doubtful.written_checksum
+    where checksums.events_checksum is distinct from rehashed.written_checksum
 
     union
 

@@ -2,34 +2,54 @@
     The ledger cannot say what they held, since an edit that regroups nothing leaves no event. -#}
 
 {#- A query for such rows. "attributes" are the columns of values that the records have. -#}
-{% macro hashed_records(records, attributes, key_setting, version='null') %}
+{% macro hashed_records(records, attributes, key_setting, digest) %}
     select
         entity_type,
         source_name,
         record_id,
-        {{ onefold.hex_to_integer('left(md5(record_key), 15)') }} as _onefold_key_hash,
+        {{ onefold.quick_hash('record_key') }} as _onefold_key_hash,
         cast({{ key_setting }} as string) as _onefold_key_setting,
-        cast({{ version }} as string) as _onefold_version
+        {{ digest }} as _onefold_digest
         {%- for name in attributes %},
         {%- set column = onefold.quoted(name) %}
-        case when {{ column }} is not null then {{ onefold.quick_hash('cast(' ~ column ~ ' as string)') }} end as {{ column }}
+        case when {{ column }} is not null then {{ onefold.quick_hash('cast(' ~ column ~ ' as string)') }} % {{ 2 ** 32 }} end as {{ column }}
         {%- endfor %}
     from {{ records }}
 {% endmacro %}
 
 
-{#- A query for today's records in that form, or none if they are the stored ones. -#}
+{#- The records that differ since then, as a mapping with subqueries for their "old" and "new" rows,
+    or none if no record does. If the stored table can be updated, it also has the "changes" for that. -#}
 {% macro changed_records() %}
-    {% set observations, settings, keys = ref('onefold__observations').render(), onefold.settings(), {} %}
+    {% set settings, keys = onefold.settings(), {} %}
     {% for source in onefold.all_sources(settings) %}
         {% do keys.update({onefold.is_of_sources([(source.entity_type, source.name)]): onefold.literal(onefold.key_setting(source))}) %}
     {% endfor %}
-    {% set version = local_md5(tojson(keys) ~ onefold.version_of({observations: ['observation_id', 'record_key']})) %}
-    {% set stored = onefold.history_table('records') %}
-    {% for row in (run_query('select _onefold_version from ' ~ stored ~ ' limit 1') if stored else []) %}
-        {% do return(none) if row[0] == version %}
-    {% endfor %}
-    {{ return(onefold.hashed_records(observations, settings.attribute_types, onefold.case_of(keys), onefold.literal(version))) }}
+    {% set attributes, key_setting = settings.attribute_types, 'cast(' ~ onefold.case_of(keys) ~ ' as string)' %}
+    {% set digest = onefold.row_hash(['entity_type', 'source_name', 'record_key', 'observation_id', key_setting]) %}
+    {% set today = '(select *, ' ~ digest ~ ' as _onefold_digest from ' ~ ref('onefold__observations').render() ~ ')' %}
+    {% set stored, hashed = onefold.history_table('records'), '(' ~ onefold.hashed_records(today, attributes, key_setting, '_onefold_digest') ~ ')' %}
+    {% set is_own = stored and onefold.is_among_tables(stored, [onefold.history_tables().records]) %}
+    {% if not is_own or onefold.describe(stored) != onefold.describe(hashed) %}
+        {{ return({'old': stored, 'new': hashed}) }}
+    {% elif onefold.version_of({today: ['_onefold_digest']}) == onefold.version_of({stored: ['_onefold_digest']}) %}
+        {{ return(none) }}
+    {% endif %}
+
+    {% set columns = ['entity_type', 'source_name', 'record_key'] + attributes | list %}
+    {% set changed = '(' ~ onefold.changed_rows(today, stored, 'record_id', ['_onefold_digest'], columns) ~ ')' %}
+    {% set changes = onefold.stored_step('records', onefold.hashed_records(changed, attributes, key_setting, '_onefold_digest')) %}
+    {{ return({
+        'old': '(select stored.* from ' ~ stored ~ ' as stored semi join ' ~ changes ~ ' as changes using (record_id))',
+        'new': '(select * from ' ~ changes ~ ' where entity_type is not null)',
+        'changes': changes,
+    }) }}
+{% endmacro %}
+
+
+{% macro store_records(records) %}
+    {% set table = onefold.history_tables().records %}
+    {% do onefold.apply_changes(table, 'record_id', records.changes) if records.changes else onefold.store_table(table, 'select * from ' ~ records.new) %}
 {% endmacro %}
 
 
@@ -86,5 +106,5 @@
     {% set records %}
         (select * from {{ crosswalk }} left join {{ observations }} using (entity_type, source_name, record_key, record_id))
     {% endset %}
-    {{ return('(' ~ onefold.hashed_records(records, attributes, 'null') ~ ')' if onefold.last_commit(ledger) else none) }}
+    {{ return('(' ~ onefold.hashed_records(records, attributes, 'null', 0) ~ ')' if onefold.last_commit(ledger) else none) }}
 {% endmacro %}

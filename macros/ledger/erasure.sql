@@ -17,14 +17,14 @@
 
     {% call statement('choose_erased') %}
         create temp table onefold_erased as
-        select record_id, 'erased' || left(md5(cast(uuid() as string)), 26) as stand_in
+        select record_id, 'erased' || left(md5(cast(uuid() as string)), 26) as replacement_id
         from (select distinct record_id from ({{ mentions | join(' union all ') }})) as recorded
         anti join {{ observations }} using (record_id)
     {% endcall %}
     {% do onefold._require_no_other_mention(ledgers) %}
     {% for each in ledgers %}
         {% do onefold._replace_erased_records(each) %}
-        {% do onefold._seal_again(each) %}
+        {% do onefold._recompute_checksums(each) %}
     {% endfor %}
     {% do onefold.commit_transaction() %}
 {% endmacro %}
@@ -95,7 +95,7 @@
     {% call statement('replace_erased_records') %}
         update {{ ledger }} as events
         set
-            record_id = erased.stand_in,
+            record_id = erased.replacement_id,
             observation_id = null,
             link_record_id = case when event_type != 'RECORD_REKEYED' then link_record_id end
         from onefold_erased as erased
@@ -103,7 +103,7 @@
 
         update {{ ledger }} as events
         set
-            link_record_id = erased.stand_in,
+            link_record_id = erased.replacement_id,
             link_observation_id = null,
             observation_id = case when event_type != 'JUDGEMENT_KEPT' then observation_id end
         from onefold_erased as erased
@@ -113,7 +113,7 @@
 
         update {{ ledger }} as events
         set decision = regexp_replace(
-            replace(decision, erased.record_id, erased.stand_in), '"observation_id":"\w+"', '"observation_id":null'
+            replace(decision, erased.record_id, erased.replacement_id), '"observation_id":"\w+"', '"observation_id":null'
         )
         from onefold_erased as erased
         where events.record_id is null and {{ onefold.json_field('events.decision', field) }} = erased.record_id;
@@ -123,10 +123,10 @@
 
 
 {#- An earlier commit's state_hash covers the erased records, and only the last one's is ever read. -#}
-{% macro _seal_again(ledger) %}
+{% macro _recompute_checksums(ledger) %}
     {% set seqs = run_query('select seq from ' ~ onefold.closing_rows(ledger) ~ ' order by seq').columns[0].values() %}
     {% set is_last = 'closing.seq = ' ~ ([0] + seqs | list) | last if ledger == onefold.own_ledger() else 'false' %}
-    {% call statement('seal_again') %}
+    {% call statement('recompute_checksums') %}
         update {{ ledger }} as closing
         set decision = {{ onefold.json_of({
             'events_checksum': 'totals.events_checksum',

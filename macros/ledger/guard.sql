@@ -13,10 +13,10 @@
 
 {#- Refuses a rename or a new key that the settings do not declare. Returns source_changes(). -#}
 {% macro require_declared_changes(records) %}
-    {% set old_rows, new_rows = onefold.history_table('records'), '(' ~ records ~ ')' %}
-    {% if not records or not old_rows or onefold._is_accepted_once() %}
+    {% if not records or not records.old or onefold._is_accepted_once() %}
         {{ return([]) }}
     {% endif %}
+    {% set old_rows, new_rows = records.old, records.new %}
     {% set old_sources, problems = onefold.committed_sources(), [] %}
     {% set changes = onefold.source_changes(old_sources, old_rows, new_rows) %}
     {% set renames = onefold.likely_renames(old_sources, changes, old_rows, new_rows) %}

@@ -18,15 +18,24 @@
 {% endmacro %}
 
 
+{#- A subquery for the scores that a final resolver takes as matches. -#}
+{% macro resolver_matches() -%}
+    (
+        select scores.*
+        from {{ ref('onefold__scores') }} as scores
+        inner join ({{ onefold.final_matchers() }}) as matchers on scores.entity_type = matchers.entity_type and scores.matcher = matchers.matcher
+        where coalesce(scores.score >= matchers.resolver_score, scores.decision = 'MATCH', true)
+    )
+{%- endmacro %}
+
+
 {#- A query for some rows of final_clusters(), each with its observation and the link that holds
     it in its cluster. That is a "same" judgement if it has one, and otherwise its strongest match. -#}
 {% macro members_with_links(clusters) %}
     select cited.*, own.observation_id, {{ onefold.is_event('own') }} as is_event, far.observation_id as link_observation_id
     from (
         select
-            members.entity_type,
-            members.cluster_id,
-            members.record_id,
+            members.*,
             coalesce(judged.link_id, links.link_id) as link_record_id,
             case when judged.link_id is null then links.link_decision else 'JUDGED_SAME' end as link_decision,
             {%- for name in ('link_matcher', 'link_score', 'link_weight_bits', 'link_levels') %}

@@ -1,7 +1,7 @@
 {#- Queries for the rows that record this build's renames and changes of key, to append in turn. -#}
 {% macro naming_events(ledger) %}
     {% set history, queries = onefold.name_history(), [] %}
-    {% if onefold._with_a_past(history.entity_types) != onefold._with_a_past(onefold.recorded_name_history()) %}
+    {% if onefold._former_names_and_keys(history.entity_types) != onefold._former_names_and_keys(onefold.recorded_name_history()) %}
         {% do queries.append('select ' ~ onefold.event_columns(1, "'NAMES_CHANGED'", onefold.literal(tojson(history.entity_types)))) %}
     {% endif %}
     {% do queries.append(onefold._rekeyed_record_events()) if onefold.sources_with_former_key() %}
@@ -29,7 +29,7 @@
 {% endmacro %}
 
 
-{% macro _with_a_past(entity_types) %}
+{% macro _former_names_and_keys(entity_types) %}
     {% set found = [] %}
     {% for entry in entity_types + entity_types | sum(attribute='sources', start=[]) if entry.names[1:] or entry.get('former_keys') %}
         {% do found.append([entry.names, entry.get('former_keys')]) %}

@@ -9,16 +9,16 @@
     {% endif %}
     {% do onefold.require_known_format(ledger) %}
     {% do onefold.require_undamaged(ledger) %}
-    {% set companions = {} %}
+    {% set other_tables = {} %}
     {% for role in ('fit', 'records') if onefold.history_table(role) %}
-        {% do companions.update({role: onefold.history_table(role)}) %}
+        {% do other_tables.update({role: onefold.history_table(role)}) %}
     {% endfor %}
     {% set rows %}
-        select *{% for role in companions %}, null as {{ role }}{% endfor %} from {{ ledger }}
-        {%- for role, table in companions.items() %}
+        select *{% for role in other_tables %}, null as {{ role }}{% endfor %} from {{ ledger }}
+        {%- for role, table in other_tables.items() %}
         union all
         select {{ (['null'] * onefold.ledger_columns() | length) | join(', ') }}
-            {%- for each in companions %}, {{ onefold.row_as_struct('_onefold_row') if each == role else 'null' }}{% endfor %}
+            {%- for each in other_tables %}, {{ onefold.row_as_struct('_onefold_row') if each == role else 'null' }}{% endfor %}
         from {{ table }} as _onefold_row
         {%- endfor %}
     {% endset %}
@@ -36,14 +36,14 @@
             'Onefold: ' ~ ledger ~ ' already has a history. To replace it, first run the operation onefold.reset_ledger.'
         ) %}
     {% endif %}
-    {% set companions = onefold.describe(file) | select('in', ('fit', 'records')) | list %}
-    {% set events %}(select * from {{ file }} where true{% for role in companions %} and {{ role }} is null{% endfor %}){% endset %}
+    {% set other_tables = onefold.describe(file) | select('in', ('fit', 'records')) | list %}
+    {% set events %}(select * from {{ file }} where true{% for role in other_tables %} and {{ role }} is null{% endfor %}){% endset %}
     {% do onefold.require_known_format(events) %}
     {% do onefold.require_undamaged(events) %}
 
     {% do onefold.clear_build_log() %}
     {% do onefold.drop_table(onefold.history_tables().records) %}
-    {% for role in companions if run_query('select count(' ~ role ~ ') from ' ~ file)[0][0] %}
+    {% for role in other_tables if run_query('select count(' ~ role ~ ') from ' ~ file)[0][0] %}
         {% do onefold.store_table(onefold.history_tables()[role], 'select ' ~ role ~ '.* from ' ~ file ~ ' where ' ~ role ~ ' is not null') %}
     {% endfor %}
     {% if onefold.own_ledger() is none %}
@@ -71,7 +71,7 @@
     {% do onefold.require_undamaged(old.ledger) %}
 
     {% do onefold.clear_build_log() %}
-    {% do onefold._set_aside(own.ledger) %}
+    {% do onefold._archive(own.ledger) %}
     {% set moved = [] %}
     {% for role, table in own.items() if role in old and load_relation(old[role]) and not onefold.is_among_tables(old[role], [table]) %}
         {% do onefold.store_table(table, 'select * from ' ~ old[role]) %}
@@ -101,7 +101,7 @@
 
     {% do onefold.clear_build_log() %}
     {% for table in [ledger] + onefold.earlier_locations() | map(attribute='ledger') | list %}
-        {% do onefold._set_aside(table) %}
+        {% do onefold._archive(table) %}
     {% endfor %}
     {% do onefold.drop_table(onefold.history_tables().records) %}
     {% do onefold.note_locations() %}
@@ -111,7 +111,7 @@
 
 
 {#- The view that dbt clone leaves holds nothing of its own. -#}
-{% macro _set_aside(ledger) %}
+{% macro _archive(ledger) %}
     {% set existing = load_relation(ledger) %}
     {% if existing and existing.is_table %}
         {% do onefold.store_table(onefold.archive_of(ledger), 'select * from ' ~ ledger) %}

@@ -1,4 +1,5 @@
-{#- How today's records differ from those of the last accepted build. Both are hashed_records(). -#}
+{#- How today's records differ from those of the last accepted build. Both are hashed_records(),
+    and may leave out the records that are the same in both. -#}
 
 {#- A mapping for each source that both have: the "old" one, today's "source", and counts.
 

@@ -1,5 +1,5 @@
 {#- A large table is updated, as an incremental model is. Its query then gives only the changes: a row for
-    each value of the model's unique_key whose row is new or different, with a null entity_type if it is gone.
+    each value of the model's unique_key whose row is new or different, and one of nulls if it is gone.
 
     Changes are found by comparing content, so a failed or skipped build cannot leave a row stale. -#}
 
@@ -33,15 +33,12 @@
 {% endmacro %}
 
 
-{#- A query for today's rows that differ from the stored ones in some columns.
+{#- A query for today's rows that differ from the stored ones in some columns, with those and any "more".
     A key that is gone has a row too, which is otherwise null. -#}
-{% macro changed_rows(today, stored, key, columns) %}
-    {%- set quoted = [] %}
-    {%- for name in columns %}
-        {%- do quoted.append(onefold.quoted(name)) %}
-    {%- endfor %}
-    select {{ key }}, {{ quoted | join(', ') }}
-    from (select *, {{ onefold.row_hash(quoted) }} as _onefold_hash from {{ today }}) as today
-    full join (select {{ key }}, {{ onefold.row_hash(quoted) }} as _onefold_hash from {{ stored }}) as stored using ({{ key }})
+{% macro changed_rows(today, stored, key, columns, more=[]) %}
+    {%- set hash = onefold.row_hash(onefold.all_quoted(columns)) %}
+    select {{ key }}, {{ onefold.all_quoted(columns + more) | join(', ') }}
+    from (select *, {{ hash }} as _onefold_hash from {{ today }}) as today
+    full join (select {{ key }}, {{ hash }} as _onefold_hash from {{ stored }}) as stored using ({{ key }})
     where today._onefold_hash is distinct from stored._onefold_hash
 {% endmacro %}

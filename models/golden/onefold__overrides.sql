@@ -46,10 +46,10 @@ placed as (
 ranked as (
     select
         *,
-        row_number() over rivals as precedence,
-        first_value(golden_value) over rivals as applied_value
+        row_number() over same_attribute as precedence,
+        first_value(golden_value) over same_attribute as applied_value
     from placed
-    window rivals as (
+    window same_attribute as (
         partition by entity_id, attribute, fault
         order by
             member_number,
