@@ -24,6 +24,7 @@ models:
     audit: {+tags: onefold_audit}
     reviews: {+tags: onefold_reviews}
     distinction: {+tags: onefold_distinction}
+    lookups: {+tags: onefold_lookups}
     entities: {+tags: onefold_entities}
 
 vars:

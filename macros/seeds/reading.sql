@@ -10,7 +10,7 @@
 {#- Each ref in the settings, which may be a seed, with the name of a key column in it. -#}
 {% macro keyed_relations(settings) %}
     {% set relations = [(settings.judgements, 'left_key'), (settings.labels, 'record_key'), (settings.overrides, 'record_key')] %}
-    {% for source in onefold.all_sources(settings) %}
+    {% for source in onefold.all_sources(settings) + onefold.all_lookups() %}
         {% do relations.append((source.relation, onefold.code_columns(source, settings)[0])) %}
     {% endfor %}
     {% for _, matcher in onefold.external_matchers() %}

@@ -1,4 +1,5 @@
-{#- Checks an entity type's sources, and replaces each "relation" with its parsed call. -#}
+{#- Checks an entity type's sources, and replaces each "relation" with its parsed call.
+    Those with the role "lookup" move to "lookups", where no stage of the resolution sees them. -#}
 {% macro complete_sources(entity_type, path) %}
     {% for name, source in entity_type.sources.items() %}
         {% set own_path = path ~ '.sources.' ~ name %}
@@ -26,6 +27,14 @@
             'events': source.events or is_long,
         }) %}
     {% endfor %}
+
+    {% do entity_type.update({'lookups': {}}) %}
+    {% for source in entity_type.sources.values() | selectattr('role', 'eq', 'lookup') | list %}
+        {% do entity_type.lookups.update({source.name: entity_type.sources.pop(source.name)}) %}
+    {% endfor %}
+    {% if not entity_type.sources %}
+        {% do onefold.refuse(path ~ '.sources', 'every source has role: lookup, so there are no entities to look in. Add one without it.') %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -64,6 +64,7 @@
             'sequence': text,
             'duplicate_free': off,
             'events': off,
+            'role': {'is': 'choice', 'of': ['member', 'lookup'], 'default': 'member'},
             'formerly': text,
             'former_key': names,
         },

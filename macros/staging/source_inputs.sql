@@ -70,8 +70,9 @@
 {% endmacro %}
 
 
+{#- Spark would read "where (name)" as an alias with a list of columns. -#}
 {% macro source_filter(source) -%}
-    {{ 'where (\n' ~ source.filter ~ '\n)' if source.filter }}
+    {{ 'where true and (\n' ~ source.filter ~ '\n)' if source.filter }}
 {%- endmacro %}
 
 

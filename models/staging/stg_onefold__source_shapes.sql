@@ -1,5 +1,6 @@
 {%- do onefold.expose_settings_to_state() -%}
-{%- set sources = onefold.all_sources(onefold.settings()) -%}
+{%- set sources = onefold.all_sources(onefold.settings())
+    + onefold.all_lookups() -%}
 
 {#- Every stage follows this one, so what it refuses stops them all. -#}
 {%- if onefold.is_building() -%}

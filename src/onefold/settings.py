@@ -149,6 +149,8 @@ class EntityType:
     resolvers: dict[str, Resolver]
     final_resolver: str
     group_key: str | None
+    lookups: dict[str, Source] = field(default_factory=dict)
+    """The sources that are matched against the entities, and change none."""
 
     def title_of(self, matcher: BaseMatcher) -> str:
         return f"Matcher '{matcher.name}' of '{self.name}'"

@@ -13,6 +13,7 @@ from onefold.cli.check import check
 from onefold.cli.dossier import dossier
 from onefold.cli.erase import erase
 from onefold.cli.explain import explain
+from onefold.cli.find import find
 from onefold.cli.plan import plan
 from onefold.cli.run_operation import run_operation
 from onefold.cli.workbench import workbench
@@ -27,6 +28,7 @@ from onefold.cli.workbench import workbench
         dossier,
         erase,
         explain,
+        find,
         plan,
         run_operation,
         workbench,

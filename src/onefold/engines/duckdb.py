@@ -4,6 +4,7 @@ import uuid
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import duckdb
@@ -47,7 +48,8 @@ class DuckDB(Engine):
         return table
 
     def from_arrow(self, rows: pa.Table) -> Table:
-        table = self.from_relation(_Stream(rows))
+        table = self._temporary(self.session.unregister, rows.column_names)
+        self.session.register(table.source, _Stream(rows))
         self._arrow[table] = rows
         return table
 
@@ -58,7 +60,9 @@ class DuckDB(Engine):
 
     def union(self, tables: Sequence[Table]) -> Table:
         parts = " union all by name ".join(f"from {each.source}" for each in tables)
-        return Table(self, f"({parts})", tuple(tables))
+        known = [each.known_columns for each in tables]
+        columns = list(dict.fromkeys(chain(*known))) if all(known) else ()
+        return Table(self, f"({parts})", tuple(tables), columns)
 
     def cache(self, table: Table) -> Table:
         if not table.inputs:
@@ -128,14 +132,18 @@ class DuckDB(Engine):
 
     def _stored(self, table: Table) -> Table:
         session = self.session
-        stored = self._temporary(lambda name: session.execute(f"drop table {name}"))
+        stored = self._temporary(
+            lambda name: session.execute(f"drop table {name}"), table.known_columns
+        )
         session.execute(
             f"create temporary table {stored.source} as from {table.source}"
         )
         return stored
 
-    def _temporary(self, free: Callable[[str], object]) -> Table:
-        table = Table(self, f"onefold_{uuid.uuid4().hex}")
+    def _temporary(
+        self, free: Callable[[str], object], columns: Sequence[str] = ()
+    ) -> Table:
+        table = Table(self, f"onefold_{uuid.uuid4().hex}", known_columns=columns)
         weakref.finalize(table, _quietly, free, table.source)
         return table
 

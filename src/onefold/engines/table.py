@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -90,10 +90,13 @@ class Table:
     """SQL that can follow `from`."""
     inputs: tuple["Table", ...] = ()
     """An engine frees what it holds for a table once nothing refers to it."""
+    known_columns: Sequence[str] = ()
+    """They spare the engine a look at the query."""
 
     @cached_property
     def columns(self) -> list[str]:
-        return list(self.engine.session.sql(f"select * from {self.source}").columns)
+        query = f"select * from {self.source}"
+        return list(self.known_columns or self.engine.session.sql(query).columns)
 
     def query(self, query: str, **others: "Table") -> "Table":
         """The query calls this table `this`."""
@@ -103,21 +106,25 @@ class Table:
         quoted = self.engine.quoted
         pairs = [*zip(names, names, strict=True), *renamed.items()]
         columns = ", ".join(f"{quoted(old)} as {quoted(new)}" for new, old in pairs)
-        return self.query(f"select {columns} from this")
+        source = f"(select {columns} from {self.source})"
+        return Table(self.engine, source, (self,), [*names, *renamed])
 
     def where(self, *conditions: str, **texts: str) -> "Table":
         equal = (
             f"{name} = {self.engine.literal(text)}" for name, text in texts.items()
         )
         joined = " and ".join(f"({each})" for each in (*conditions, *equal))
-        return self.query(f"select * from this where {joined}")
+        # Spark would read "where (name)" as an alias with a list of columns.
+        source = f"(select * from {self.source} where true and {joined})"
+        return Table(self.engine, source, (self,), self.known_columns)
 
     def among(self, column: str, values: "Table") -> "Table":
         """The rows with a value that the first column of `values` has."""
-        wanted = values.select(**{column: values.columns[0]})
-        return self.query(
-            f"select * from this semi join wanted using ({column})", wanted=wanted
-        ).select(*self.columns)
+        wanted = values.select(wanted_value=values.columns[0])
+        query = f"select * from this semi join wanted on this.{column} = wanted_value"
+        return replace(
+            self.query(query, wanted=wanted), known_columns=self.known_columns
+        )
 
     def count(self) -> int:
         return int(self.query("select count(*) from this").to_arrow()[0][0].as_py())

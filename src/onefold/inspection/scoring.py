@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 
@@ -19,6 +20,7 @@ MODELS = {
     "scores": "int_onefold__scores",
     "clusters": "int_onefold__clusters",
     "judgements": "onefold__judgements",
+    "crosswalk": "onefold__crosswalk",
 }
 
 
@@ -31,14 +33,24 @@ class Pair:
     matcher: str | None
 
 
+@dataclass(frozen=True)
+class _Models:
+    """A model is looked for when it is read, since a gate may have stopped the later ones."""
+
+    warehouse: Warehouse
+
+    def __getitem__(self, name: str) -> Any:
+        return self.warehouse.connection.sql(
+            f"from {self.warehouse.relations[MODELS[name]]}"
+        )
+
+
 def inputs_of(warehouse: Warehouse, entity_type: EntityType) -> TypeInputs:
     """An entity type's part of the last build's working tables."""
     connection = warehouse.connection
-    relations = {
-        name: connection.sql(f"from {warehouse.relations[model]}")
-        for name, model in MODELS.items()
-    }
-    inputs = Inputs(Settings({entity_type.name: entity_type}), connection, relations)
+    inputs = Inputs(
+        Settings({entity_type.name: entity_type}), connection, _Models(warehouse)
+    )
     return TypeInputs(inputs, entity_type)
 
 

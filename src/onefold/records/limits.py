@@ -46,7 +46,7 @@ def require_loadable(
         fitting = len(column) * MOST_COLUMN_BYTES // (8 * column.nbytes)
         raise OnefoldError(
             f"The values of '{attribute}' in '{entity_type.name}' take {column.nbytes / 2**30:.1f} GB, "
-            f"over the limit of 2 GB in one shard. Set shard_size: {fitting}, or give the "
+            f"over the limit of 2 GB in one partition. Set shard_size: {fitting}, or give the "
             "attribute match: false."
         )
 

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
+import scipy
 
 from onefold.primitives.arrays import NONE, Ints
 from onefold.primitives.graph import closure
@@ -59,7 +59,7 @@ def _take_strongest_first(
 
 class _ConstrainedSets:
     def __init__(self, constraints: Constraints) -> None:
-        self._sets = DisjointSet()
+        self._sets = scipy.cluster.hierarchy.DisjointSet()
         self._slots = constraints.by_record()
 
     def join(self, left: int, right: int) -> bool:

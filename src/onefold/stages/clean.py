@@ -35,21 +35,20 @@ ALLOWED_IDENTIFIERS = pa.schema(
 
 def clean_records(inputs: Inputs) -> Table:
     """Only observations that the last build did not clean in the same way are cleaned."""
-    engine, entity_types = inputs.engine, list(inputs.settings.entity_types.values())
-    schema = _schema_of(inputs.settings)
-    ways = [(each.attributes, sorted(each.written_attributes)) for each in entity_types]
+    engine, settings = inputs.engine, inputs.settings
+    ways = [
+        (each.attributes, sorted(each.written_attributes))
+        for each in settings.entity_types.values()
+    ]
     key = engine.digest(
         engine.literal(digest(ways, code_digest())),
         "observation_id, entity_type, source_name, record_key, reported_by",
     )
-    attributes = sorted({name for each in entity_types for name in each.attributes})
-    new = observations = (
-        inputs.table("observations")
-        .query(f"select *, {key} as cleaning_digest from this")
-        .select(*RECORD_COLUMNS, *attributes)
+    new = observations = inputs.table("observations").query(
+        f"select *, {key} as cleaning_digest from this"
     )
     kept = []
-    if last := inputs.last_result(schema):
+    if last := inputs.last_result(_schema_of(settings)):
         kept.append(
             last.among("cleaning_digest", observations.select("cleaning_digest"))
         )
@@ -58,12 +57,19 @@ def clean_records(inputs: Inputs) -> Table:
             last=last.select("cleaning_digest"),
         ).cached()
     log.info("Cleaning %d new or changed records.", new.count())
+    return union([cleaned(new, settings), *kept])
+
+
+def cleaned(observations: Table, settings: Settings) -> Table:
+    entity_types, schema = list(settings.entity_types.values()), _schema_of(settings)
+    attributes = sorted({name for each in entity_types for name in each.attributes})
 
     def clean(rows: pa.Table) -> Iterator[pa.Table]:
         for batch in rows.combine_chunks().to_batches():
             yield from (_clean_batch(each, batch, schema) for each in entity_types)
 
-    return union([new.map(clean, schema), *kept])
+    names = [name for name in RECORD_COLUMNS if name in observations.columns]
+    return observations.select(*names, *attributes).map(clean, schema)
 
 
 def clean_allowed_identifiers(inputs: Inputs) -> Table:
@@ -100,14 +106,14 @@ def _clean_batch(
     rows = batch if is_own.false_count == 0 else batch.filter(is_own)
     size, names = len(rows), list(entity_type.attributes)
 
-    def cleaned(attribute: Attribute) -> CleanedColumn:
+    def clean(attribute: Attribute) -> CleanedColumn:
         require_within_limits(attribute, rows)
         return CleanedColumn.in_rows(attribute, rows)
 
-    columns = {name: rows[name] for name in RECORD_COLUMNS}
+    columns = {name: rows[name] for name in RECORD_COLUMNS if name in rows.column_names}
     rejected_rows, rejections = [], []
     for name, column in zip(
-        names, in_parallel(cleaned, entity_type.attributes.values()), strict=True
+        names, in_parallel(clean, entity_type.attributes.values()), strict=True
     ):
         is_accepted = as_mask(column.cleaned.values.is_valid())[column.codes]
         owners, codes = column.rows[is_accepted], column.codes[is_accepted]

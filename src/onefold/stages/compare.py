@@ -1,11 +1,12 @@
 """Any pair's score by a matcher, whether or not the matcher would emit the pair."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from onefold.comparing.wording import Rarity
 from onefold.engines import Table, union
 from onefold.engines.components import by_component
 from onefold.errors import StaleStageError
@@ -21,7 +22,7 @@ from onefold.primitives.arrays import NONE, Ints
 from onefold.primitives.tables import stack, table_of
 from onefold.records import Records
 from onefold.records.tables import between_clusters, pooled
-from onefold.settings import LearnedMatcher, Matcher
+from onefold.settings import EntityType, LearnedMatcher, Matcher
 from onefold.stages.inputs import TypeInputs
 
 TERM = pa.struct(
@@ -59,18 +60,28 @@ def compare_pairs(
 
     Without `counts_all_words`, a word is as rare as it is among the pairs' records.
     """
-    entity_type = inputs.entity_type
-    tables = _needed_tables(inputs, matcher, pairs)
-    if matcher.kind == "learned":
-        fit, frequencies = current_fit(inputs, matcher)
-        tables["frequencies"] = frequencies_for(
-            frequencies, tables["records"], entity_type, matcher
-        )
+    fitted = current_fit(inputs, matcher) if matcher.kind == "learned" else None
     rarities = {}
     if matcher.kind == "composite" and counts_all_words:
         rarities = composite.word_rarities(
             inputs.records(matcher.worded_names), matcher
         )
+    tables = _needed_tables(inputs, matcher, pairs)
+    return compare_records(inputs.entity_type, matcher, tables, fitted, rarities)
+
+
+def compare_records(
+    entity_type: EntityType,
+    matcher: Matcher,
+    tables: dict[str, Table],
+    fitted: tuple[Fit, Table] | None,
+    rarities: Mapping[str, Rarity],
+) -> Table:
+    """The tables are `pairs`, their `records`, and any `emitted` rivals, partitioned alike."""
+    if fitted and matcher.kind == "learned":
+        fit, frequencies = fitted
+        needed = frequencies_for(frequencies, tables["records"], entity_type, matcher)
+        tables = tables | {"frequencies": needed}
 
     def compare(
         records: pa.Table, pairs: pa.Table, **more: pa.Table
@@ -93,7 +104,7 @@ def compare_pairs(
 
         yield _as_comparisons(own, matcher, pairs, find)
 
-    return inputs.engine.map_partitions(compare, COMPARISONS, **tables)
+    return tables["pairs"].engine.map_partitions(compare, COMPARISONS, **tables)
 
 
 def current_fit(inputs: TypeInputs, matcher: LearnedMatcher) -> tuple[Fit, Table]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import pyarrow as pa
 
@@ -13,6 +13,10 @@ from onefold.settings import EntityType, Matcher, Settings
 from onefold.stages.earlier import Earlier
 
 
+class Relations(Protocol):
+    def __getitem__(self, name: str, /) -> Any: ...
+
+
 class Inputs:
     """The settings, the engine, and by name the models that the stage reads."""
 
@@ -20,7 +24,7 @@ class Inputs:
         self,
         settings: Settings,
         session: Any,
-        relations: dict[str, Any],
+        relations: Relations,
         earlier: Earlier | None = None,
         scratch: str = "",
     ) -> None:
@@ -57,7 +61,7 @@ class TypeInputs:
         """All that may be matched, or those with the ids."""
         records = self.table("records")
         records = records.among("record_id", ids) if ids else records
-        return matchable(records, self.entity_type, attributes, self._filtered)
+        return matchable(records, self.entity_type, attributes, self.filtered)
 
     def given_pairs(self, matcher: Matcher) -> Table:
         """An external matcher's scores, for the pairs whose records exist."""
@@ -83,7 +87,7 @@ class TypeInputs:
         return rows.query(f"select {', '.join(columns)}, * from this")
 
     @cached_property
-    def _filtered(self) -> pa.Table:
+    def filtered(self) -> pa.Table:
         return (
             self.table("filtered")
             .select("identifier_type", "identifier_value")

@@ -60,7 +60,10 @@ def find_inputs(target: Target, warehouse: Connection) -> Inputs:
     copied, seeds = [], {}
     for path, relation in target.relations.items():
         *parents, key = path
-        given, full = (reduce(getitem, parents, top) for top in (settings, completed))
+        full = reduce(getitem, parents, completed)
+        if full.get("role") == "lookup":
+            parents[-2] = "sources"
+        given = reduce(getitem, parents, settings)
         is_source = "columns" in full
         seed = target.manifest.nodes.get("seed.{scope}.{name}".format(**full[key]))
         if seed and not is_source:

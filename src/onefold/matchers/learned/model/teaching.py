@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 from scipy.sparse import csr_array
 
 from onefold.matchers.learned import priors
@@ -91,7 +91,7 @@ def teach(
     # Many answers that agree can be far from the fit and right, so the search also
     # starts from where it would be if every answer were explained.
     search, none = (
-        partial(minimize, loss, jac=True, method="L-BFGS-B"),
+        partial(scipy.optimize.minimize, loss, jac=True, method="L-BFGS-B"),
         np.zeros(starts[-1]),
     )
     found = (
