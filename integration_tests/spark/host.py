@@ -6,6 +6,7 @@ The cluster has a driver and two executors, each a process of its own on loopbac
 import multiprocessing
 import os
 import re
+import threading
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -54,16 +55,22 @@ class Host:
     def query(self, sql):
         return self.call(_query, sql)
 
-    def dbt(self, *arguments, kill_at=None):
-        """Whether it succeeded, and its log. It dies at a statement that matches `kill_at`."""
-        return self.call(_dbt, arguments, kill_at)
+    def dbt(self, *arguments, kill_at=None, lose_executor_at=None):
+        """Whether it succeeded, and its log.
+
+        It dies at a statement that matches `kill_at`. An executor dies soon after the
+        first message that matches `lose_executor_at`, while it has work.
+        """
+        return self.call(_dbt, arguments, kill_at, lose_executor_at)
+
+    def executors(self):
+        return _executors(self._process)
 
     def python_seconds_by_executor(self):
         """The processor time that the library's code has had under each executor."""
-        (java,) = self._process.children()
         return [
             sum(map(_seconds, each.children(recursive=True)))
-            for each in java.children()
+            for each in self.executors()
         ]
 
     def driver_gigabytes(self):
@@ -81,6 +88,11 @@ class Host:
                 _kill_with_children(self._process)
             self._pool.shutdown()
             self._pool = None
+
+
+def _executors(driver):
+    (java,) = driver.children()
+    return java.children()
 
 
 def _seconds(worker):
@@ -107,14 +119,21 @@ def _query(sql):
     return SparkSession.active().sql(sql).toArrow()
 
 
-def _dbt(arguments, kill_at):
+def _dbt(arguments, kill_at, lose_executor_at):
     from dbt.cli.main import dbtRunner
 
     lines = []
+    loss = threading.Timer(2, _kill_with_children, _executors(psutil.Process())[:1])
 
     def note(event):
         if event.info.level != "debug":
             lines.append(event.info.msg)
+            if (
+                lose_executor_at
+                and re.search(lose_executor_at, lines[-1])
+                and not loss.ident
+            ):
+                loss.start()
         elif (
             kill_at
             and event.info.name == "SQLQuery"

@@ -34,7 +34,6 @@ def test_ids_and_every_model_are_as_if_the_user_had_stayed(moved):
     events = {row["event_type"] for row in twins.assert_alike()["onefold__ledger"]}
     assert {"ENTITY_MERGED", "ENTITY_SPLIT", "RELATIONSHIP_CREATED"} <= events
     assert "keeps its fit" in output
-    assert "into 2 shards" in output
 
 
 def test_both_executors_ran_the_library(moved, host):

@@ -1,4 +1,4 @@
-"""Enough generated people that the fit samples them, fitted and resolved in shards."""
+"""Enough generated people that the fit samples them, fitted and resolved in partitions."""
 
 import re
 
@@ -13,13 +13,15 @@ pytestmark = pytest.mark.long
 PEOPLE = generate_people(20_000, seed=4)
 
 
-def test_shards_on_spark_give_the_results_of_one_on_duckdb(twins, host):
+def test_partitions_on_spark_give_the_results_of_one_on_duckdb(twins, host):
     world.load(
         twins, PEOPLE, [world.judgement("1", "2", "same")], 6000, shard_size=None
     )
     twins.build()
     output = twins.succeed_on_spark("build", "--vars", "{shard_size: 5000}")
-    assert "into 4 shards" in output
+    assert not len(
+        host.query(f"show tables in {twins.schema}_onefold like '*scratch*'")
+    )
     twins.assert_alike(MODELS)
     seconds = host.python_seconds_by_executor()
     assert min(seconds) > 0.25 * sum(seconds)
@@ -38,3 +40,18 @@ def test_shards_on_spark_give_the_results_of_one_on_duckdb(twins, host):
     assert "Cleaning 0 new or changed records" in again
     assert "keeps its fit" in again
     assert second == 0 < first
+
+
+def test_a_build_survives_the_loss_of_an_executor(twins, host):
+    executors = host.executors()
+    refit = "--vars", "{shard_size: 5000, onefold_refit: true}"
+    succeeded, output = twins.on_spark(
+        "build",
+        *refit,
+        "--select",
+        "int_onefold__matching+",
+        lose_executor_at="compared",
+    )
+    assert succeeded, output[-3000:]
+    assert not executors[0].is_running()
+    twins.assert_alike(["onefold__scores", "onefold__crosswalk"])

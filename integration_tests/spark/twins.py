@@ -60,10 +60,10 @@ class Twins(Project):
         )
         return relation
 
-    def on_spark(self, *arguments, kill_at=None):
+    def on_spark(self, *arguments, **faults):
         folders = "--project-dir", str(self.folder), "--profiles-dir", str(self.folder)
         paths = "--target", "spark", "--target-path", "spark_target"
-        return self.host.dbt(*arguments, *folders, *paths, kill_at=kill_at)
+        return self.host.dbt(*arguments, *folders, *paths, **faults)
 
     def succeed_on_spark(self, *arguments):
         succeeded, output = self.on_spark(*arguments, "--warn-error")

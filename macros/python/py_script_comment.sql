@@ -4,8 +4,13 @@
 {%- set version = onefold.version() %}
 def onefold_settings():
     """Check that the library suits the package, and hand it the settings."""
+    import gc
     import importlib.util
+    import sys
 
+    if "onefold.settings" not in sys.modules:
+        # The library's imports would otherwise have all of dbt's objects searched for cycles.
+        gc.freeze()
     is_installed = importlib.util.find_spec("onefold") is not None
     found = is_installed and getattr(importlib.import_module("onefold"), "__version__", None)
     if found != "{{ version }}":

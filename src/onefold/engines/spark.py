@@ -6,6 +6,7 @@ from functools import reduce
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.errors import PySparkException
 from pyspark.sql.pandas.types import from_arrow_schema
 
@@ -43,8 +44,8 @@ class Spark(Engine):
         return Table(self, name)
 
     def from_arrow(self, rows: pa.Table) -> Table:
-        types = _spark_schema(rows.schema)
-        return self.from_relation(self.session.createDataFrame(rows, types))
+        frame = _frame_of(self.session, rows)
+        return self.from_relation(frame if len(rows) else frame.limit(0))
 
     def to_arrow(self, table: Table) -> pa.Table:
         return self.frame(table).toArrow()
@@ -56,9 +57,11 @@ class Spark(Engine):
         return self.from_relation(_by_name(map(self.frame, tables)))
 
     def cache(self, table: Table) -> Table:
+        if table.source.startswith(self._scratch):
+            return table
         name = f"{self._scratch}_{uuid.uuid4().hex[:8]}"
         self.frame(table).write.saveAsTable(name, format="parquet")
-        return Table(self, name)
+        return Table(self, name, known_columns=table.known_columns)
 
     def map(self, table: Table, work: Work, schema: pa.Schema) -> Table:
         size = self.partition_size or PARTITION_SIZE
@@ -71,22 +74,46 @@ class Spark(Engine):
         return self.from_relation(mapped)
 
     def map_partitions(self, work: Work, schema: pa.Schema, **tables: Table) -> Table:
-        """Spark groups only two tables together, so each is a struct column of one."""
-        names = list(tables)
+        """Spark groups only two tables together, so they become one, with all their columns."""
+        frames = {name: self.frame(table) for name, table in tables.items()}
+        fields = [
+            (name, field)
+            for name, frame in frames.items()
+            for field in frame.schema
+            if field.name != PARTITION
+        ]
+        owners = [(name, field.name) for name, field in fields]
 
-        def as_structs(name: str) -> Any:
-            table = tables[name]
-            own = ", ".join(self.quoted(c) for c in table.columns if c != PARTITION)
-            number = PARTITION if PARTITION in table.columns else "0L"
-            return self.frame(table).selectExpr(
-                f"{number} as {PARTITION}", f"struct({own}) as {name}"
+        def widened(own: str) -> Any:
+            def value(name: str, field: Any) -> str:
+                # Spark takes quadratic time to hand a long run of null arrays to Arrow.
+                absent = "array()" if field.dataType.typeName() == "array" else "null"
+                filler = f"cast({absent} as {field.dataType.simpleString()})"
+                return self.quoted(field.name) if name == own else filler
+
+            number = PARTITION if PARTITION in tables[own].columns else "0L"
+            columns = (f"{value(*each)} as column_{n}" for n, each in enumerate(fields))
+            return frames[own].selectExpr(
+                f"{number} as {PARTITION}", f"'{own}' as owner", *columns
             )
 
         def on_partition(rows: pa.Table) -> pa.Table:
-            own = {n: pa.Table.from_struct_array(_present(rows[n])) for n in names}
+            def table_of(own: str) -> pa.Table:
+                names = {
+                    f"column_{n}": column
+                    for n, (name, column) in enumerate(owners)
+                    if name == own
+                }
+                return (
+                    rows.select(list(names))
+                    .filter(pc.equal(rows["owner"], own))
+                    .rename_columns(names)
+                )
+
+            own = {name: table_of(name) for name in dict(owners)}
             return pa.Table.from_batches(_run(work, schema, **own), schema)
 
-        grouped = _by_name(map(as_structs, names)).groupBy(PARTITION)
+        grouped = _by_name(map(widened, tables)).groupBy(PARTITION)
         return self.from_relation(
             grouped.applyInArrow(on_partition, _spark_schema(schema))
         )
@@ -109,7 +136,11 @@ def write_table(
     The table is defined before it is filled, so that a killed build leaves no stray folder.
     """
     try:
-        rows = session.sql(f"select * from {model().source}")
+        table = model()
+        if isinstance(table.engine, Spark):
+            rows = table.engine.frame(table)
+        else:
+            rows = _frame_of(session, table.to_arrow())
         session.sql(f"drop table if exists {name}")
         rows.limit(0).write.saveAsTable(name, format=format)
         rows.write.insertInto(name)
@@ -134,8 +165,8 @@ def _run(
         raise RuntimeError(f"{REFUSAL_MARK}{error}{REFUSAL_MARK}") from None
 
 
-def _present(structs: pa.ChunkedArray) -> pa.Array:
-    return structs.drop_null().combine_chunks()
+def _frame_of(session: Any, rows: pa.Table) -> Any:
+    return session.createDataFrame(rows, _spark_schema(rows.schema))
 
 
 def _in_tables(size: int, batches: Batches) -> Iterator[pa.Table]:

@@ -37,6 +37,10 @@ class Engine(ABC):
         source = f"(with {named} select * from ({query}))"
         return Table(self, source, tuple(tables.values()))
 
+    def named(self, name: str) -> "Table":
+        """A table of the warehouse."""
+        return Table(self, name)
+
     def empty(self, schema: pa.Schema) -> "Table":
         return self.from_arrow(schema.empty_table())
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import pyarrow as pa
 
@@ -33,23 +32,11 @@ class Pair:
     matcher: str | None
 
 
-@dataclass(frozen=True)
-class _Models:
-    """A model is looked for when it is read, since a gate may have stopped the later ones."""
-
-    warehouse: Warehouse
-
-    def __getitem__(self, name: str) -> Any:
-        return self.warehouse.connection.sql(
-            f"from {self.warehouse.relations[MODELS[name]]}"
-        )
-
-
 def inputs_of(warehouse: Warehouse, entity_type: EntityType) -> TypeInputs:
     """An entity type's part of the last build's working tables."""
-    connection = warehouse.connection
+    relations = {name: warehouse.relations.get(model) for name, model in MODELS.items()}
     inputs = Inputs(
-        Settings({entity_type.name: entity_type}), connection, _Models(warehouse)
+        Settings({entity_type.name: entity_type}), warehouse.connection, relations
     )
     return TypeInputs(inputs, entity_type)
 

@@ -1,8 +1,8 @@
 """What a model hands to its stage."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 import pyarrow as pa
 
@@ -13,10 +13,6 @@ from onefold.settings import EntityType, Matcher, Settings
 from onefold.stages.earlier import Earlier
 
 
-class Relations(Protocol):
-    def __getitem__(self, name: str, /) -> Any: ...
-
-
 class Inputs:
     """The settings, the engine, and by name the models that the stage reads."""
 
@@ -24,20 +20,29 @@ class Inputs:
         self,
         settings: Settings,
         session: Any,
-        relations: Relations,
+        relations: Mapping[str, Any],
         earlier: Earlier | None = None,
         scratch: str = "",
     ) -> None:
         self.settings, self.earlier = settings, earlier or Earlier()
-        self.engine = engine_of(session, settings.shard_size, scratch)
+        records = relations.get("records", relations.get("observations"))
+        self.engine = engine_of(session, settings.shard_size, scratch, records)
         self._relations = relations
+        self._tables: dict[str, Table] = {}
 
     def table(self, name: str) -> Table:
-        return self.engine.from_relation(self._relations[name])
+        """A relation may also be given by its name in the warehouse."""
+        if name not in self._tables:
+            relation, engine = self._relations[name], self.engine
+            is_name = isinstance(relation, str)
+            self._tables[name] = (
+                engine.named(relation) if is_name else engine.from_relation(relation)
+            )
+        return self._tables[name]
 
     def last_result(self, schema: pa.Schema) -> Table | None:
         """The model's own last table, if it has these columns."""
-        table = Table(self.engine, self.earlier.result) if self.earlier.result else None
+        table = self.engine.named(self.earlier.result) if self.earlier.result else None
         return table if table and table.columns == schema.names else None
 
     def by_entity_type(self) -> Iterator["TypeInputs"]:

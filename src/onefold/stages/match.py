@@ -84,7 +84,7 @@ class _Matching:
         if earlier.is_refit_wanted or not earlier.fits:
             return learned.Stored(is_refit_wanted=earlier.is_refit_wanted)
         former_type, former = earlier.before_renames(entity_type, matcher)
-        rows = Table(inputs.engine, earlier.fits).where(
+        rows = inputs.engine.named(earlier.fits).where(
             entity_type=former_type.name, matcher=matcher.name
         )
         fit = read_fit(rows, entity_type.title_of(matcher))
