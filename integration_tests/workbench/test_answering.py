@@ -219,6 +219,9 @@ def test_large_entities_are_merged_and_split_exactly(steward, built, page):
     steward.open(page, "/answers")
     expect(page.locator(".answers .tag.built")).to_have_count(4)
 
+    steward.answer(page, "z000", "z001", "d")
+    expect(status(page)).not_to_contain_text("replaced")
+
     [(retired,)] = built.rows(
         "select entity_id from onefold__entities where current_entity_id = ? and state = 'retired'",
         steward.entity("x000"),

@@ -128,8 +128,8 @@ def read_dossier(
         entity = read_entity(warehouse, settings, entity_id, most)
         own_type = settings.entity_types[entity.entity_type]
         evidence = read_evidence(warehouse, own_type, entity.links)
-        circle = _circle(entity)
-        local = read_local_values(project, warehouse, own_type, circle)
+        mentioned = _mentioned_ids(entity)
+        local = read_local_values(project, warehouse, own_type, mentioned)
 
     facts = Facts(
         entity,
@@ -137,7 +137,7 @@ def read_dossier(
         own_type,
         project.local_only(own_type.name),
         project.locally_keyed(own_type.name),
-        local.withholder(circle),
+        local.withholder(mentioned),
     )
 
     def section(title: str, found: Iterable[Fact], total: int | None = None) -> Section:
@@ -157,7 +157,7 @@ def read_dossier(
     )
 
 
-def _circle(entity: Entity) -> set[str]:
+def _mentioned_ids(entity: Entity) -> set[str]:
     """The entity and those that it mentions, whose values its notes may well quote."""
     pairs = [
         *((each.left_entity_id, each.right_entity_id) for each in entity.reviews),

@@ -48,15 +48,15 @@ def displaced(earlier: Sequence[Answer], answer: Answer) -> list[Answer]:
     """
     tied = must_linked(judgements_of(earlier), answer.records)
     near = [each for each in earlier if each.records & tied]
-    standing, gone = list(answer.judgements), []
-    has_conflict = contradicting([*standing, *judgements_of(near)])
+    kept, gone = list(answer.judgements), []
+    has_conflict = contradicting([*kept, *judgements_of(near)])
     for each in reversed(near):
         if _has_other_relation(each, answer) or (
-            has_conflict and contradicting([*standing, *each.judgements])
+            has_conflict and contradicting([*kept, *each.judgements])
         ):
             gone.append(each)
         else:
-            standing += each.judgements
+            kept += each.judgements
     return gone[::-1]
 
 

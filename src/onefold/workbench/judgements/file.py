@@ -30,7 +30,7 @@ class Change:
         return Change(self.removed, self.added)
 
 
-@dataclass
+@dataclass(eq=False)
 class ConsentError(OnefoldError):
     """Nothing was written, since the change does more than the person has seen.
 

@@ -12,6 +12,7 @@ from onefold.inspection.reading.reviews import read_reviews
 from onefold.workbench.endpoints import PageRequest, page
 from onefold.workbench.judgements.obstacles import failed_distinction, group_obstacle
 from onefold.workbench.queries.evidence import read_bars
+from onefold.workbench.queries.progress import AnswerStatus
 from onefold.workbench.queries.questions import read_question
 from onefold.workbench.queries.queue import next_open, reviews_around
 from onefold.workbench.queries.summaries import Summary
@@ -119,7 +120,7 @@ def _comparison(
         "superseded": [
             each
             for each in request.progress.about(left.entity_id)
-            if each.state != "withdrawn" and question.is_answered_by(each.answer)
+            if _is_open_to_change(each) and question.is_answered_by(each.answer)
         ],
         "obstacle": group_obstacle(entity_type, ordered),
         "distinction": failed_distinction(request.project, entity_type, ordered),
@@ -127,6 +128,12 @@ def _comparison(
             {*RELATIONS, *(each.answer.first.relation for each in statuses)} - {""}
         ),
     }
+
+
+def _is_open_to_change(status: AnswerStatus) -> bool:
+    """A regrouping that is built has made these entities, and answers nothing about them."""
+    is_regrouping = status.answer.verdict == "regrouped"
+    return status.state == "waiting" or (status.state == "built" and not is_regrouping)
 
 
 ROUTES = [

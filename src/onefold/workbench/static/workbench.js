@@ -115,4 +115,5 @@ for (const field of document.getElementsByName("author")) {
   });
 }
 
+answer?.querySelector("#value")?.select();
 awaitPending();
