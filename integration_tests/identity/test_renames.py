@@ -17,7 +17,7 @@ from integration_tests.identity.people import (
 )
 from integration_tests.package.scenarios import assert_refused
 from onefold.inspection.warehouse import open_warehouse
-from onefold.workbench.judgements.judgement import Judgement
+from onefold.workbench.judgements.judgement import Judgement, as_answers
 from onefold.workbench.queries.progress import read_progress
 
 ODD_NAME = """it's {{ "new" }} 🙂"""
@@ -167,8 +167,8 @@ def test_the_workbench_finds_the_judgements_with_former_names_and_keys(
     models = "judgements", "crosswalk", "ledger", "reviews"
     relations = {f"onefold__{name}": f"onefold__{name}" for name in models}
     with open_warehouse(shared_project.database, {}, relations, False) as warehouse:
-        standings = read_progress(warehouse, written).standings
-    assert [each.status for each in standings] == ["built"] * 3
+        statuses = read_progress(warehouse, as_answers(written)).answers
+    assert [each.state for each in statuses] == ["built"] * 3
 
 
 def test_a_former_name_cannot_go_to_another_source(story, shared_project):
