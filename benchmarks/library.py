@@ -27,6 +27,7 @@ from onefold.stages.match import match_records
 MATCHER = "auto"
 EMPTY_TABLES = """
     create table filtered (entity_type text, identifier_type text, identifier_value text);
+    create table external (entity_type text);
     create table judgements (
         entity_type text, left_id text, right_id text, verdict text, description text
     )

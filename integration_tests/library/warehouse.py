@@ -7,7 +7,7 @@ from onefold.matchers.scores import SCORES
 from onefold.stages.clean import clean_records
 from onefold.stages.cluster import cluster_records
 from onefold.stages.earlier import Earlier
-from onefold.stages.inputs import Inputs
+from onefold.stages.inputs import UNCHANGED, Inputs
 from onefold.stages.match import match_records
 
 HUB_THRESHOLD = 8
@@ -73,6 +73,8 @@ class Warehouse:
         return self.read("scores"), self.read("clusters"), len(self.read("filtered"))
 
     def store(self, name, rows):
+        if not isinstance(rows, str) and rows.columns == UNCHANGED.names:
+            return
         query = rows if isinstance(rows, str) else f"from {rows.source}"
         self.session.execute(f"create or replace table {name} as {query}")
 

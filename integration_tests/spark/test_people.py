@@ -1,7 +1,5 @@
 """Enough generated people that the fit samples them, fitted and resolved in partitions."""
 
-import re
-
 import pytest
 
 from benchmarks.people import generate_people
@@ -34,12 +32,10 @@ def test_partitions_on_spark_give_the_results_of_one_on_duckdb(twins, host):
         "--vars",
         "{shard_size: 5000}",
     )
-    first, second = (
-        int(re.search(r"compared (\d+)", each)[1]) for each in (output, again)
-    )
     assert "Cleaning 0 new or changed records" in again
     assert "keeps its fit" in again
-    assert second == 0 < first
+    assert "compared" in output
+    assert "compared" not in again
 
 
 def test_a_build_survives_the_loss_of_an_executor(twins, host):

@@ -2,7 +2,8 @@
 
     One that follows the ledger is published, so --empty and --sample leave it as it is.
     With "meta: {keep_if_unchanged: true}" so does any build with the same SQL as the last,
-    and the model's SQL must then name the version of each of its inputs. See also is_updating(). -#}
+    and the model's SQL must then name the version of each of its inputs. See also is_updating().
+    A Python model keeps its table by returning the one column onefold_is_unchanged. -#}
 {% materialization onefold_table, default, supported_languages=['sql', 'python'] %}
     {% do return(onefold.report_published()) if onefold.is_other_warehouse() %}
     {% set table, existing = this.incorporate(type='table'), load_relation(this) %}
@@ -21,7 +22,12 @@
     {% else %}
         {% do onefold.require_current_stages() if is_published %}
         {% call statement('main', language='python') %}{{ onefold.python_drafting(table) }}{% endcall %}
-        {% do onefold.swap_in(table) %}
+        {% if 'onefold_is_unchanged' in onefold.describe(onefold.draft_of(table)) %}
+            {% do adapter.drop_relation(onefold.draft_of(table)) %}
+            {% do store_raw_result('main', message='unchanged', code='KEEP', rows_affected=0) %}
+        {% else %}
+            {% do onefold.swap_in(table) %}
+        {% endif %}
     {% endif %}
     {{ return(onefold.finish_build(table)) }}
 {% endmaterialization %}

@@ -133,6 +133,14 @@ class Table:
     def count(self) -> int:
         return int(self.query("select count(*) from this").to_arrow()[0][0].as_py())
 
+    def checksum(self) -> tuple[int, int | None]:
+        """Equal for the same rows in any order, within one engine and release."""
+        row = self.engine.digest(*map(self.engine.quoted, self.columns))
+        found = self.query(
+            f"select count(*), sum(cast({row} as decimal(38, 0))) from this"
+        ).to_arrow()
+        return found[0][0].as_py(), found[1][0].as_py()
+
     def to_arrow(self) -> pa.Table:
         """Brings the rows to the driver. For samples, counts and weights."""
         return self.engine.to_arrow(self)

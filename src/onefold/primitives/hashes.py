@@ -17,6 +17,7 @@ from onefold.primitives.arrays import (
     distinct,
     join_ints,
     offsets_of,
+    run_starts,
     slices,
 )
 from onefold.primitives.strings import bytes_of
@@ -61,6 +62,15 @@ def order(hashes: Ints) -> Ints:
     low_bits = (1 << len(hashes).bit_length()) - 1
     rough = np.sort((hashes & ~low_bits) | np.arange(len(hashes))) & low_bits
     return np.asarray(rough[np.argsort(hashes[rough], kind="stable")])
+
+
+def order_of_repeats(hashes: Ints) -> Ints:
+    """As `order`, but without most of the hashes that occur only once."""
+    low_bits = (1 << len(hashes).bit_length()) - 1
+    rough = np.sort((hashes & ~low_bits) | np.arange(len(hashes)))
+    is_first = np.append(run_starts(rough | low_bits), True)
+    repeats = rough[~(is_first[:-1] & is_first[1:])] & low_bits
+    return np.asarray(repeats[np.argsort(hashes[repeats], kind="stable")])
 
 
 def ranks(hashes: Ints) -> Ints:

@@ -17,7 +17,7 @@ from onefold.records.cleaning import CleanedColumn
 from onefold.records.limits import require_within_limits
 from onefold.records.tables import CLEANED, WRITTEN
 from onefold.settings import Attribute, EntityType, Settings
-from onefold.stages.inputs import Inputs
+from onefold.stages.inputs import UNCHANGED, Inputs
 
 REJECTION = pa.struct(dict.fromkeys(("attribute", "value", "reason"), pa.string()))
 RECORD_COLUMNS = {
@@ -56,7 +56,9 @@ def clean_records(inputs: Inputs) -> Table:
             "select * from this anti join last using (cleaning_digest)",
             last=last.select("cleaning_digest"),
         ).cached()
-    log.info("Cleaning %d new or changed records.", new.count())
+    log.info("Cleaning %d new or changed records.", count := new.count())
+    if last and not count and last.count() == observations.count():
+        return engine.empty(UNCHANGED)
     return union([cleaned(new, settings), *kept])
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 import pyarrow as pa
 
 from onefold.engines import Table, union
+from onefold.matchers.scores import PAIRS
 from onefold.primitives.tables import table_of
 from onefold.records.limits import require_bounded_entities
-from onefold.stages.inputs import Inputs, TypeInputs
-from onefold.stages.resolving import Pipeline, map_pipelines, stored_scores
+from onefold.stages.inputs import DIGESTED, UNCHANGED, Inputs, TypeInputs
+from onefold.stages.resolving import WEIGHED, Pipeline, map_pipelines, stored_scores
 
 CLUSTERS = pa.schema(
     {
@@ -23,11 +24,20 @@ CLUSTERS = pa.schema(
 
 
 def cluster_records(inputs: Inputs) -> Table:
+    engine, schema = inputs.engine, pa.schema([*CLUSTERS, *DIGESTED])
+    digest = inputs.digest(
+        inputs.table("scores").select("matcher", *PAIRS.names, *WEIGHED)
+    )
+    if inputs.is_unchanged(schema, digest):
+        return engine.empty(UNCHANGED)
     by_type = (
         clusters_by(own, list(own.entity_type.resolvers), stored_scores(own))
         for own in inputs.by_entity_type()
     )
-    return union([inputs.engine.empty(CLUSTERS), *by_type])
+    clusters = union([engine.empty(CLUSTERS), *by_type])
+    return clusters.query(
+        f"select *, {engine.literal(digest)} as inputs_digest from this"
+    )
 
 
 def clusters_by(

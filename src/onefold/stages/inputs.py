@@ -8,9 +8,14 @@ import pyarrow as pa
 
 from onefold.engines import Table, engine_of
 from onefold.matchers.scores import scores_with
+from onefold.primitives.digests import code_digest, digest
 from onefold.records.tables import matchable
 from onefold.settings import EntityType, Matcher, Settings
 from onefold.stages.earlier import Earlier
+
+UNCHANGED = pa.schema({"onefold_is_unchanged": pa.bool_()})
+"""What a model returns to keep its last table."""
+DIGESTED = pa.schema({"inputs_digest": pa.string()})
 
 
 class Inputs:
@@ -44,6 +49,23 @@ class Inputs:
         """The model's own last table, if it has these columns."""
         table = self.engine.named(self.earlier.result) if self.earlier.result else None
         return table if table and table.columns == schema.names else None
+
+    def digest(self, *more: Table) -> str:
+        """Of the code, the settings, the records, the judgements and any more tables."""
+        tables = (
+            self.table("records").select("cleaning_digest"),
+            self.table("filtered"),
+            self.table("judgements").select(
+                "entity_type", "left_id", "right_id", "verdict"
+            ),
+        )
+        return digest(
+            code_digest(), self.settings, [each.checksum() for each in (*tables, *more)]
+        )
+
+    def is_unchanged(self, schema: pa.Schema, inputs_digest: str) -> bool:
+        last = self.last_result(schema)
+        return bool(last and last.where(inputs_digest=inputs_digest).count())
 
     def by_entity_type(self) -> Iterator["TypeInputs"]:
         return (TypeInputs(self, each) for each in self.settings.entity_types.values())

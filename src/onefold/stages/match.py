@@ -15,16 +15,52 @@ from onefold.matchers.scores import SCORES
 from onefold.records.tables import between_clusters, pooled
 from onefold.settings import LearnedMatcher, Matcher
 from onefold.stages.cluster import clusters_by
-from onefold.stages.inputs import Inputs, TypeInputs
+from onefold.stages.inputs import DIGESTED, UNCHANGED, Inputs, TypeInputs
 
 OWNERS = pa.schema({"entity_type": pa.string(), "matcher": pa.string()})
-MATCHING = pa.unify_schemas([OWNERS, SCORES, FITS, FREQUENCIES, CACHE])
+MATCHING = pa.unify_schemas([OWNERS, SCORES, FITS, FREQUENCIES, CACHE, DIGESTED])
 """A model returns one table, so this one has rows of several kinds."""
 
 
 def match_records(inputs: Inputs) -> Table:
+    engine, digest = inputs.engine, inputs.digest(inputs.table("external"))
+    if (
+        inputs.is_unchanged(MATCHING, digest)
+        and (fits := _fits_if_stored(inputs)) is not None
+    ):
+        for row in (
+            fits.select("entity_type", "matcher", "fitted_at").to_arrow().to_pylist()
+        ):
+            entity_type = inputs.settings.entity_types[row["entity_type"]]
+            learned.report_kept(
+                entity_type.title_of(entity_type.matchers[row["matcher"]]),
+                row["fitted_at"],
+            )
+        return engine.empty(UNCHANGED)
     rows = (each for own in inputs.by_entity_type() for each in _Matching(own).run())
-    return union([inputs.engine.empty(MATCHING), *rows])
+    return union(
+        [
+            engine.empty(MATCHING),
+            engine.from_arrow(pa.table([[digest]], DIGESTED.names)),
+            *rows,
+        ]
+    )
+
+
+def _fits_if_stored(inputs: Inputs) -> Table | None:
+    """The last run's fits, if they are those that this one would start from."""
+    earlier, last = inputs.earlier, inputs.last_result(MATCHING)
+    if earlier.is_refit_wanted or not earlier.fits or not last:
+        return None
+    stored, own = (
+        inputs.engine.named(earlier.fits),
+        last.where("format_version is not null"),
+    )
+    is_same = (
+        set(stored.columns) <= set(own.columns)
+        and stored.checksum() == own.select(*stored.columns).checksum()
+    )
+    return own.where("fitted_at is not null") if is_same else None
 
 
 class _Matching:

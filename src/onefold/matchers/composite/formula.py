@@ -35,9 +35,16 @@ class Field:
     skips_missing: bool
 
     @classmethod
-    def of(cls, column: Column, target: TargetField, rarity: Rarity | None) -> "Field":
+    def of(
+        cls,
+        column: Column,
+        target: TargetField,
+        rarity: Rarity | None,
+        least: float = 0,
+    ) -> "Field":
+        """No pair matches with a lower score than `least` here."""
         if target.match_type == "fuzzy":
-            measure = fuzzy_measure(column.values, target, rarity)
+            measure = fuzzy_measure(column.values, target, rarity, least)
         else:
             measure = TOLERANCES[target.match_type](column.values, target)
         return cls(column, measure, target.weight, target.on_missing == "skip")

@@ -19,7 +19,6 @@ from onefold.primitives.strings import (
     as_python,
     fold_case,
     lengths,
-    pairwise,
     tidy,
 )
 from onefold.settings import TargetField
@@ -34,10 +33,10 @@ def word_rarity(distinct_spellings: Strings) -> Rarity:
 
 
 def fuzzy_measure(
-    written: Strings, field: TargetField, rarity: Rarity | None
+    written: Strings, field: TargetField, rarity: Rarity | None, least: float
 ) -> Measure:
     """Words are as rare as they are in `written`, unless a `rarity` is given."""
-    text = Spelling(spellings(written))
+    text = Spelling(spellings(written), least)
     measures: list[Measure] = [
         WeightedWords(text, rarity or word_rarity(text.text.unique()))
         if field.consider_term_frequency
@@ -53,8 +52,9 @@ def fuzzy_measure(
 class Spelling(Measure):
     """1 - Levenshtein distance / longer length."""
 
-    def __init__(self, text: Strings) -> None:
-        self.text = text
+    def __init__(self, text: Strings, least: float = 0) -> None:
+        """A score below `least` may be given as 0, which is much quicker for long texts."""
+        self.text, self._least = text, least
         self.strings = as_python(text)
         self.lengths = lengths(text)
 
@@ -68,9 +68,15 @@ class Spelling(Measure):
         return np.asarray(self._sketches[codes] * scales, np.float32)
 
     def score(self, left: Ints, right: Ints) -> Floats:
-        return pairwise(
-            Levenshtein.normalized_similarity, self.strings[left], self.strings[right]
+        ours, theirs = self.strings[left].tolist(), self.strings[right].tolist()
+        scores = process.cpdist(
+            ours,
+            theirs,
+            scorer=Levenshtein.normalized_similarity,
+            score_cutoff=self._least,
+            dtype=np.float64,
         )
+        return np.asarray(scores)
 
     def rough_tile(self, rows: Ints, columns: Ints) -> Tile:
         # The geometric mean of two lengths is at most the longer one.

@@ -3,18 +3,28 @@
 from collections.abc import Collection
 from typing import NoReturn
 
+import numpy as np
+
 from onefold.errors import OnefoldError
 from onefold.matchers.links import TOLERANCE
 from onefold.matchers.scope import BOTH, LEFT, RIGHT
-from onefold.primitives.arrays import Ints, pair_count
-from onefold.settings import CompositeMatcher, EntityType
+from onefold.primitives.arrays import Floats, Ints, pair_count
+from onefold.settings import CompositeMatcher, EntityType, TargetField
 
 SIDES = LEFT, RIGHT, BOTH
+SHORT_TEXT, LONG_TEXT = 16, 1_000
+WORD_BY_WORD_COST = 100
 
 
 def pairs_by_block(on_left: Ints, on_right: Ints, on_both: Ints) -> Ints:
     """From each block's number of profiles on each of the SIDES."""
     return on_left * on_right + (on_left + on_right) * on_both + pair_count(on_both)
+
+
+def cost_of_long_texts(lengths: Floats, target: TargetField) -> Floats:
+    """In pairs of short texts. The work on two texts grows with the product of their lengths."""
+    by_word = WORD_BY_WORD_COST if target.consider_term_frequency else 1
+    return np.where(lengths > LONG_TEXT, by_word * (lengths / SHORT_TEXT) ** 2, 0)
 
 
 def refuse_block(

@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from onefold.comparing.wording import Rarity
-from onefold.matchers.composite.formula import Field, Formula
+from onefold.matchers.composite.formula import TILE_SLACK, Field, Formula
 from onefold.matchers.composite.limits import (
     SIDES,
+    cost_of_long_texts,
     pairs_by_block,
     refuse_block,
     require_reachable_threshold,
@@ -21,8 +22,9 @@ from onefold.matchers.findings import Findings, Term, overlap
 from onefold.matchers.links import TOLERANCE, Links
 from onefold.matchers.profiles import Profiles
 from onefold.matchers.scope import Scope
-from onefold.primitives.arrays import Ints, encode
+from onefold.primitives.arrays import Floats, Ints, encode
 from onefold.primitives.column import Column
+from onefold.primitives.strings import lengths
 from onefold.records import Records
 from onefold.settings import CompositeMatcher, TargetField
 
@@ -49,12 +51,16 @@ def match_placed(
     profiles = Profiles.of(
         placement.scope, (each.signature[placement.rows] for each in columns.values())
     )
+    slack = (1 - matcher.least_score + TILE_SLACK) * sum(
+        each.weight for each in columns
+    )
     formula = Formula(
         [
             Field.of(
                 column.take(placement.rows[profiles.examples]),
                 target,
                 rarities.get(target.field_name),
+                least=max(1 - slack / target.weight, 0),
             )
             for target, column in columns.items()
         ],
@@ -126,14 +132,36 @@ class Blocks:
             )
         )
         self._limit("max_block_pairs", pairs, "{:,}")
+        costs = self._pair_costs()
+        self._limit(
+            "max_block_pairs",
+            (pairs * costs).clip(max=2**62).astype(np.int64),
+            "texts so long that they cost {:,}",
+        )
         for block in np.flatnonzero(pairs > 2 * self.matcher.max_block_matches):
             self._refuse_if_clearly_too_many(int(block), formula, scope)
         found, counts = [], np.zeros_like(pairs)
-        for links in search(formula, self.numbers, scope, self.title):
+        for links in search(formula, self.numbers, costs, scope, self.title):
             found.append(links)
             np.add.at(counts, self.numbers[links.left], 1)
             self._limit("max_block_matches", counts, "{:,} or more")
         return found
+
+    def _pair_costs(self) -> Floats:
+        """For each block, how many pairs of short texts one of its pairs takes as long as."""
+        rows, sizes = (
+            self.placement.rows[self.profiles.examples],
+            np.bincount(self.numbers),
+        )
+        costs = np.ones(len(sizes))
+        for target, column in weighted_columns(self.records, self.matcher).items():
+            if target.match_type == "fuzzy":
+                own = column.take(rows)
+                totals = np.bincount(
+                    self.numbers[own.owners], lengths(own.values)[own.codes], len(sizes)
+                )
+                costs += cost_of_long_texts(totals / sizes, target)
+        return costs
 
     def _refuse_if_clearly_too_many(
         self, block: int, formula: Formula, scope: Scope

@@ -10,7 +10,9 @@ from onefold.matchers.composite.formula import Formula
 from onefold.matchers.links import Links
 from onefold.matchers.scope import BOTH, Scope
 from onefold.primitives.arrays import (
+    Floats,
     Ints,
+    Mask,
     Pairs,
     join_pairs,
     offsets_of,
@@ -27,12 +29,18 @@ from onefold.progress import tracked
 SMALL_BLOCK = 24
 TILE_HEIGHT, TILE_WIDTH = 512, 768
 PAIRS_PER_BATCH = 500_000
+COST_PER_BATCH = 100_000_000
 
 Batch = Callable[[], Iterator[Pairs]]
 
 
-def search(formula: Formula, blocks: Ints, scope: Scope, task: str) -> Iterator[Links]:
-    """Yield the matches between rows of one block, a batch at a time."""
+def search(
+    formula: Formula, blocks: Ints, costs: Floats, scope: Scope, task: str
+) -> Iterator[Links]:
+    """Yield the matches between rows of one block, a batch at a time.
+
+    `costs` has the relative cost of a pair in each block.
+    """
 
     def run(batch: Batch) -> Links:
         found = []
@@ -41,22 +49,24 @@ def search(formula: Formula, blocks: Ints, scope: Scope, task: str) -> Iterator[
             found.append(formula.matches(left[is_allowed], right[is_allowed]))
         return Links.concatenate(found)
 
+    sizes = np.bincount(blocks)
+    is_tiled = (sizes > SMALL_BLOCK) & (costs == 1)
     batches = [
-        *_small_block_batches(blocks),
-        *_large_block_batches(formula, blocks, scope),
+        *_small_block_batches(blocks, (sizes > 1) & ~is_tiled & (costs == 1)),
+        *_large_block_batches(formula, blocks, is_tiled, scope),
+        *_long_text_batches(blocks, costs),
     ]
     # The batches already use every core.
     with threadpool_limits(1, "blas"):
         yield from tracked(in_parallel(run, batches), len(batches), task)
 
 
-def _small_block_batches(blocks: Ints) -> Iterator[Batch]:
+def _small_block_batches(blocks: Ints, is_small: Mask) -> Iterator[Batch]:
     def all_pairs(rows: Ints) -> Iterator[Pairs]:
         left, right = pairs_within(blocks[rows] - blocks[rows[0]])
         yield rows[left], rows[right]
 
     sizes = np.bincount(blocks)
-    is_small = (sizes > 1) & (sizes <= SMALL_BLOCK)
     order = order_by(blocks)
     rows, sizes = order[is_small[blocks[order]]], sizes[is_small]
     starts = offsets_of(sizes)
@@ -65,7 +75,7 @@ def _small_block_batches(blocks: Ints) -> Iterator[Batch]:
 
 
 def _large_block_batches(
-    formula: Formula, blocks: Ints, scope: Scope
+    formula: Formula, blocks: Ints, is_tiled: Mask, scope: Scope
 ) -> Iterator[Batch]:
     def open_pairs(strips: list[Pairs]) -> Iterator[Pairs]:
         for rows, columns in strips:
@@ -79,12 +89,20 @@ def _large_block_batches(
     starts = offsets_of(sizes)
     strips = [
         strip
-        for block in np.flatnonzero(sizes > SMALL_BLOCK)
+        for block in np.flatnonzero(is_tiled)
         for strip in _strips(order[starts[block] : starts[block + 1]], scope, height)
     ]
     costs = np.array([len(rows) * len(columns) for rows, columns in strips], np.int64)
     for part in slices_by_cost(costs, 4 * PAIRS_PER_BATCH):
         yield partial(open_pairs, strips[part])
+
+
+def _long_text_batches(blocks: Ints, costs: Floats) -> Iterator[Batch]:
+    """Long texts have all the same characters, so a tile would rule out none of their pairs."""
+    rows = np.flatnonzero(costs[blocks] > 1)
+    left, right = (rows[side] for side in pairs_within(blocks[rows]))
+    for part in slices_by_cost(costs[blocks[left]].astype(np.int64), COST_PER_BATCH):
+        yield partial(iter, [(left[part], right[part])])
 
 
 def _strips(block: Ints, scope: Scope, height: int) -> Iterator[Pairs]:

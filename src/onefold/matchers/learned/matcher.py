@@ -1,6 +1,7 @@
 """The learned matcher's steps: values, model, candidates, comparisons and scores."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 import pyarrow as pa
 
@@ -63,6 +64,23 @@ def match(
         known = cache.unpack(last, basis, plain, storage.read_frequencies(last))
     comparer, scorer = cache.CachingComparer(plain, known), Scorer(entity_type, fit)
 
+    pairs, compared = _score(comparer, scorer, candidates)
+    cache_rows = cache.pack(compared, basis)
+    members = profiles.members.select("profile", "record_id", "side").cached()
+    # The scores are the largest table, so the others make room.
+    del profiles, candidates, known, comparer, plain, compared
+    return Matched(
+        as_scores(scorer, pairs, members),
+        storage.as_rows(replace(fit, keys=keys), scorer.features, frequencies),
+        cache_rows,
+    )
+
+
+def _score(
+    comparer: cache.CachingComparer, scorer: Scorer, candidates: Table
+) -> tuple[Table, Table]:
+    """The scored pairs that matter, and the comparisons of all candidates and implied pairs."""
+    profiles = comparer.comparer.profiles
     compared = comparer.compare(candidates)
     first = scorer.score(compared)
     rivalled = scorer.against_rivals(first)
@@ -81,11 +99,11 @@ def match(
         "select * from this anti join candidates using (left_profile, right_profile)",
         candidates=candidates,
     )
-    return Matched(
-        as_scores(scorer, mattering(scored, found).cached(), profiles.members),
-        storage.as_rows(replace(fit, keys=keys), scorer.features, frequencies),
-        cache.pack(union([compared, more]), basis),
-    )
+    return mattering(scored, found).cached(), union([compared, more.cached()])
+
+
+def report_kept(title: str, fitted_at: datetime) -> None:
+    log.info("%s keeps its fit of %s.", title, f"{fitted_at:%Y-%m-%d}")
 
 
 def _choose_fit(
@@ -98,7 +116,7 @@ def _choose_fit(
         else reason_to_refit(fit, profiles, len(judged))
     )
     if isinstance(fit, Fit) and stored.fit_rows and not reason:
-        log.info("%s keeps its fit of %s.", profiles.title, f"{fit.fitted_at:%Y-%m-%d}")
+        report_kept(profiles.title, fit.fitted_at)
         fitted = storage.read_frequencies(stored.fit_rows)
         return fit, with_surges(fitted, count_forms(profiles)).cached()
     log.info("%s is being fitted, because %s.", profiles.title, reason)

@@ -112,9 +112,9 @@ def _pair_by_key(
     cap: int, profiles: Ints, numbers: Ints, key: tuple[int, tuple[Ints, Ints]]
 ) -> tuple[Ints, list[pa.Table]]:
     key_number, (rows, blocks) = key
-    if not len(rows):
-        return rows, []
-    order = hashes.order(blocks)
+    order = hashes.order_of_repeats(blocks)
+    if not len(order):
+        return order, []
     members, blocks = numbers[rows[order]], blocks[order]
     starts = np.flatnonzero(run_starts(blocks))
     sizes = np.diff(starts, append=len(blocks))
@@ -164,7 +164,7 @@ def _neighbours(profiles: Profiles, capped: Table, by_variety: list[str]) -> Tab
 
 
 def _counts(profiles: Profiles, blocked: Table) -> Table:
-    totals = blocked.where("key_number is not null").query(
+    totals = blocked.where("largest_block_size > 1").query(
         """
         select
             key_number,

@@ -37,9 +37,7 @@ def as_scores(scorer: Scorer, pairs: Table, members: Table) -> Table:
         partial(_between_records, scorer),
         scores.SCORES,
         pairs=pairs,
-        members=members.select("profile", "record_id", "side").needed_by(
-            pairs, profile=ENDS
-        ),
+        members=members.needed_by(pairs, profile=ENDS),
         united=united.needed_by(pairs, profile=ENDS),
     )
 

@@ -151,6 +151,8 @@ def _members(
     is_repeated = is_example & (np.bincount(numbers)[numbers] > 1)
 
     def as_lists(part: Sets) -> pa.Array:
+        if part.is_scalar:
+            return sets_as_lists(Sets(np.where(is_example, part.first, NONE)))
         return sets_as_lists(part.keep(is_example[part.owners]))
 
     columns = [
