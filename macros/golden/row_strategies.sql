@@ -18,18 +18,22 @@
 {% macro surviving_rows(candidates, entity_type, fields) %}
     {%- set strategy = entity_type.survivorship.row %}
     {%- set merit = onefold.row_strategies(fields)[strategy] %}
-    select
-        {%- for field in fields %}
-        {{ field.value }},
-        member_number as origin_{{ field.number }},
-        {%- endfor %}
-        entity_id,
-        bool_and(is_anonymous) over (partition by entity_id) as is_anonymous,
-        bit_xor(digest) over (partition by entity_id) as digest,
-        member_number as survivor_number
-    from {{ candidates }}
-    {%- if strategy == 'modal_exact' %}
-    {{ onefold.join_modal_counts(fields) }}
-    {%- endif %}
-    qualify row_number() over (partition by entity_id order by is_event, {{ merit }} desc nulls last, member_number) = 1
+    select *
+    from (
+        select
+            {%- for field in fields %}
+            {{ field.value }},
+            member_number as origin_{{ field.number }},
+            {%- endfor %}
+            entity_id,
+            bool_and(is_anonymous) over (partition by entity_id) as is_anonymous,
+            bit_xor(digest) over (partition by entity_id) as digest,
+            member_number as survivor_number,
+            row_number() over (partition by entity_id order by is_event, {{ merit }} desc nulls last, member_number) as precedence
+        from {{ candidates }}
+        {%- if strategy == 'modal_exact' %}
+        {{ onefold.join_modal_counts(fields) }}
+        {%- endif %}
+    ) as ranked
+    where precedence = 1
 {% endmacro %}

@@ -67,13 +67,13 @@
     from (
         {%- for field in fields %}
         {{ 'union all' if not loop.first }}
-        select entity_id, member_number
+        select entity_id, member_number, support = max(support) over (partition by entity_id) as is_modal
         from (
             select entity_id, member_number, sum(weight) over (partition by entity_id, choice) as support
             from ({{ onefold._votes(field, 2) }}) as votes
         ) as supported
-        qualify support = max(support) over (partition by entity_id)
         {%- endfor %}
-    ) as modal_values
+    ) as supported_values
+    where is_modal
     group by entity_id, member_number
 {% endmacro %}

@@ -64,30 +64,32 @@
     ),
 
     {#- A part that came in by a merge and leaves again has its own id to go back to, however it has grown. -#}
-    largest_parts as (
-        select parts.*
+    ranked_parts as (
+        select
+            parts.*,
+            row_number() over (
+                partition by parts.entity_id
+                order by
+                    parts.has_members desc,
+                    undone.entity_id is not null,
+                    parts.record_count desc,
+                    case when parts.record_count = 0 then parts.holder_count end desc,
+                    parts.precedence > 1,
+                    parts.seniority
+            ) as part_rank
         from contested_parts as parts
         left join contested_parts as undone
             on
                 parts.came_from = undone.entity_id
                 and parts.cluster_id = undone.cluster_id
                 and undone.was_merged and undone.is_majority and not parts.is_senior
-        qualify row_number() over (
-            partition by parts.entity_id
-            order by
-                parts.has_members desc,
-                undone.entity_id is not null,
-                parts.record_count desc,
-                case when parts.record_count = 0 then parts.holder_count end desc,
-                parts.precedence > 1,
-                parts.seniority
-        ) = 1
     )
 
     select inherited.entity_id, inherited.cluster_id, inherited.record_count, inherited.survives and undone.entity_id is null as survives
     from (
         select entity_id, cluster_id, record_count, precedence = min(precedence) over (partition by cluster_id) as survives
-        from largest_parts
+        from ranked_parts
+        where part_rank = 1
 
         union all
 

@@ -24,7 +24,13 @@
 {% macro _require_distinct(keys, fault, remedy) %}
     {% set query %}
         with bad_keys as (
-            select entity_type, source_name, record_key, count(*) as row_count
+            select
+                entity_type,
+                source_name,
+                record_key,
+                count(*) as row_count,
+                count(*) over (partition by entity_type, source_name) as key_count,
+                row_number() over (partition by entity_type, source_name order by record_key nulls first) as place
             from ({{ keys }})
             group by entity_type, source_name, record_key
             having record_key is null or count(*) > 1
@@ -34,9 +40,9 @@
             entity_type,
             source_name,
             coalesce(chr(39) || record_key || chr(39), 'a null key') || ' (' || row_count || ' row' || case when row_count > 1 then 's)' else ')' end as example,
-            count(*) over (partition by entity_type, source_name) as key_count
+            key_count
         from bad_keys
-        qualify row_number() over (partition by entity_type, source_name order by record_key nulls first) <= 5
+        where place <= 5
         order by entity_type, source_name, record_key nulls first
     {% endset %}
 

@@ -47,29 +47,38 @@ non_compliant as (
     from cluster_values
     group by cluster_id
     having min(distinction_value) != max(distinction_value)
+),
+
+ranked as (
+    select
+        cluster_values.*,
+        row_number() over (
+            partition by
+                cluster_values.cluster_id, cluster_values.distinction_value
+            order by
+                observations.record_sequence nulls last,
+                observations.source_name,
+                observations.record_key
+        ) as place
+    from cluster_values
+    inner join non_compliant
+        on cluster_values.cluster_id = non_compliant.cluster_id
+    inner join observations
+        on cluster_values.record_id = observations.record_id
 )
 
 select
     observations.entity_type,
-    cluster_values.cluster_id,
-    cluster_values.distinction_field,
-    cluster_values.distinction_value,
+    ranked.cluster_id,
+    ranked.distinction_field,
+    ranked.distinction_value,
     observations.source_name,
     observations.record_key,
     {%- for name in onefold.settings().attribute_types %}
         observations.{{ onefold.quoted(name) }},
     {%- endfor %}
     observations.record_id
-from cluster_values
-inner join non_compliant
-    on cluster_values.cluster_id = non_compliant.cluster_id
+from ranked
 inner join observations
-    on cluster_values.record_id = observations.record_id
-qualify
-    row_number() over (
-        partition by cluster_values.cluster_id, cluster_values.distinction_value
-        order by
-            observations.record_sequence nulls last,
-            observations.source_name,
-            observations.record_key
-    ) = 1
+    on ranked.record_id = observations.record_id
+where ranked.place = 1
