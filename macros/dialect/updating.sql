@@ -15,7 +15,8 @@
     {% endcall %}
 {% endmacro %}
 
-{#- Parquet has no deletes, so the other rows are copied. -#}
+{#- Parquet has no deletes, so the other rows are copied. A join with "using" would move the key to the front. -#}
 {% macro spark__apply_changes(table, key, changes, new_rows) %}
-    {% do onefold.store_table(table, 'select kept.* from {0} as kept anti join {2} using ({1}) union all {3}'.format(table, key, changes, new_rows)) %}
+    {% set kept = 'select kept.* from {0} as kept anti join {2} as changes on kept.{1} = changes.{1}'.format(table, key, changes) %}
+    {% do onefold.store_table(table, kept ~ ' union all ' ~ new_rows) %}
 {% endmacro %}
