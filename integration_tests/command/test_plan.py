@@ -186,7 +186,7 @@ def test_an_error_ends_the_plan_with_its_message(project):
 def test_an_undeclared_rename_is_shown_with_the_line_that_it_needs(project):
     written = (project.folder / "dbt_project.yml").read_text()
     project.write("dbt_project.yml", written.replace(PERSON, "customer"))
-    found = json.loads(plan(project, "--json").stdout)
+    found = json.loads(plan(project, "--json", "--changes", "6").stdout)
     project.write("dbt_project.yml", written)
     assert not found["would_pass"]
     assert "formerly: " in " ".join(found["verdicts"][-1]["details"])

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.option(
     "--changes",
     type=click.IntRange(0, 1000),
-    default=5,
+    default=3,
     show_default=True,
     help="How many of the largest changes to show.",
 )
