@@ -48,6 +48,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.ledger
 	$(BIN)/python -m benchmarks.golden
 	$(BIN)/python -m benchmarks.command
+	$(BIN)/python -m benchmarks.plan
 	$(BIN)/python -m benchmarks.workbench
 	$(MAKE) $(SPARK_INSTALLED)
 	$(BIN)/python -m benchmarks.spark

@@ -25,7 +25,7 @@ def compare(project: Project, title: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", type=int, default=200_000)
+    parser.add_argument("--records", type=int, default=100_000)
     with people_project(parser.parse_args().records) as project:
         compare(project, "A first build")
         project.load("people", CHANGED.format(records="from raw.people"))

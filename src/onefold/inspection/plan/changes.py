@@ -1,13 +1,11 @@
 """A changed entity for a reader: some of its records, and why they come together or part."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from onefold.inspection.errors import NotBuiltError
 from onefold.inspection.explain.explanation import (
     UNCOMMITTED_CROSSWALK,
-    Explanation,
     Step,
     explain,
 )
@@ -15,7 +13,6 @@ from onefold.inspection.phrases import shortened
 from onefold.inspection.plan.commit import ChangedEntity, Flow, Kind, read_old_ids
 from onefold.inspection.project import Project
 from onefold.inspection.reading.records import read_records
-from onefold.inspection.warehouse import Warehouse
 from onefold.inspection.withholding import WITHHELD, Withholder, read_local_values
 from onefold.settings import EntityType
 
@@ -61,13 +58,11 @@ def describe(copy: Project, last_seq: int, changed: ChangedEntity) -> Change:
     examples: dict[str, Example] = {}
     reasons: list[str] = []
     if entity_type := copy.settings.entity_types.get(changed.entity_type):
+        reasons, linked = _reasons(copy, last_seq, changed)
+        flows = [_showing(flow, linked) for flow in flows]
         ids = [each for flow in flows for each in flow.record_ids]
         examples, withhold = _examples(copy, entity_type, ids)
-        if explanation := _explanation(copy, changed):
-            with copy.connect() as warehouse:
-                reasons = list(
-                    map(withhold, _reasons(warehouse, last_seq, explanation))
-                )
+        reasons = list(map(withhold, reasons))
 
     def part(flow: Flow) -> Part:
         shown = [examples[each] for each in flow.record_ids if each in examples]
@@ -81,7 +76,7 @@ def describe(copy: Project, last_seq: int, changed: ChangedEntity) -> Change:
         record_count=sum(flow.record_count for flow in changed.flows),
         part_count=len(changed.flows),
         parts=list(map(part, flows)),
-        reasons=reasons[:MOST_REASONS],
+        reasons=reasons,
     )
 
 
@@ -124,25 +119,42 @@ def _examples(
     return examples, withhold
 
 
-def _explanation(copy: Project, changed: ChangedEntity) -> Explanation | None:
-    """That of a record from each of the two largest parts, or else of two from the only one."""
+def _reasons(
+    copy: Project, last_seq: int, changed: ChangedEntity
+) -> tuple[list[str], dict[str, str | None]]:
+    """Why the two largest parts are apart, or the links that join what was not joined before.
+
+    With them come the records at the ends of those links, and the id that each had.
+    """
     present = [flow.record_ids for flow in changed.flows if flow.new_id]
     ids = present[0] if len(present) == 1 else [each[0] for each in present]
-    return explain(copy, ids[0], ids[1], changed.entity_type) if ids[1:] else None
-
-
-def _reasons(warehouse: Warehouse, last_seq: int, found: Explanation) -> Iterator[str]:
-    """Why two records are apart, or the links between them that join what was not joined before."""
+    if len(ids) < 2:
+        return [], {}
+    found = explain(copy, ids[0], ids[1], changed.entity_type)
     if not found.is_one_entity:
-        yield f"{found.left.label} and {found.right.label} are no longer one entity."
-        yield from (cause.message for cause in found.causes)
-        return
-    ids = [found.left.record_id, *(step.right.record_id for step in found.chain)]
-    old_ids = read_old_ids(warehouse, last_seq, ids)
-    for step in found.chain:
-        left, right = (old_ids.get(end.record_id) for end in (step.left, step.right))
-        if left is None or left != right:
-            yield _link(step)
+        parting = (
+            f"{found.left.label} and {found.right.label} are no longer one entity."
+        )
+        return [parting, *(cause.message for cause in found.causes[:MOST_REASONS])], {}
+
+    with copy.connect() as warehouse:
+        chained = [ids[0], *(step.right.record_id for step in found.chain)]
+        old_ids = read_old_ids(warehouse, last_seq, chained)
+    links = [
+        step
+        for step in found.chain
+        if step.left.record_id not in old_ids
+        or old_ids[step.left.record_id] != old_ids.get(step.right.record_id)
+    ][:MOST_REASONS]
+    ends = (end.record_id for step in links for end in (step.left, step.right))
+    return list(map(_link, links)), {each: old_ids.get(each) for each in ends}
+
+
+def _showing(flow: Flow, linked: dict[str, str | None]) -> Flow:
+    """The flow, with those of its records first that a reason names."""
+    named = [each for each, old_id in linked.items() if old_id == flow.old_id]
+    ids = list(dict.fromkeys(named + flow.record_ids))
+    return replace(flow, record_ids=ids[: len(flow.record_ids)])
 
 
 def _link(step: Step) -> str:
