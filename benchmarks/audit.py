@@ -18,7 +18,8 @@ from onefold.inspection.audit.store import (
 )
 from onefold.inspection.project import Project, find_project
 
-MANY = 8000
+MOST_DRAWS = 8000
+
 # Where few records are labelled, more pairs are drawn, and the first that can be are
 # answered. Going by the left record weighs them as `Accuracy` does.
 ANSWERING = """
@@ -43,7 +44,7 @@ ANSWERING = """
 
 def audited(project: Project, table: Labelled) -> Estimate:
     (entity_type,) = project.settings.entity_types.values()
-    size = MANY if table.records["true_entity"].null_count else USUAL_SIZE
+    size = MOST_DRAWS if table.records["true_entity"].null_count else USUAL_SIZE
     with project.connect(writes=True) as warehouse:
         start_audit(warehouse, entity_type, size)
         warehouse.connection.register("truth", table.records)

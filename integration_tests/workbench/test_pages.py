@@ -169,6 +169,18 @@ def test_search_finds_values_as_people_type_them(site, query, found):
     assert found in site.get("/search", q=query).text
 
 
+def test_find_allows_for_a_typo_and_names_a_value_that_it_cannot_use(built, site):
+    typed = {"value of name": "Zoe Muler", "value of born": "7 June 1990"}
+    reply = site.get("/find", **typed)
+    assert f"/entities/{entity_of(built, 'person', '4')}" in reply.body
+    assert "a typo in one word" in reply.text
+    assert "counts as no value" in site.get("/find", **{"value of born": MARKUP}).text
+    assert (
+        "Give tenant too"
+        in site.get("/find", type="firm", **{"value of firm": "x"}).text
+    )
+
+
 def test_search_finds_the_start_of_an_id(built, site):
     entity_id = entity_of(built, "firm", "3")
     assert f"/entities/{entity_id}" in site.get("/search", q=entity_id[:8]).body

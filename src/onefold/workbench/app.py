@@ -20,6 +20,7 @@ from onefold.workbench.pages import (
     audit,
     changes,
     entity,
+    find,
     overrides,
     overview,
     reviews,
@@ -42,6 +43,7 @@ def create_app(project: Project) -> Starlette:
         routes=[
             *overview.ROUTES,
             *search.ROUTES,
+            *find.ROUTES,
             *entity.ROUTES,
             *overrides.ROUTES,
             *reviews.ROUTES,
