@@ -1,5 +1,5 @@
 name: onefold
-version: 0.1.0
+version: 0.2.0
 config-version: 2
 require-dbt-version: [">=1.10.23", "<2.0.0"]
 profile: onefold_demo

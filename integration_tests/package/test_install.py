@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import duckdb
 
 from integration_tests.package.scenarios import entity_type, groups
 from integration_tests.project import REPOSITORY
+from onefold import __version__
 
 KEYS = {
     "onefold__crosswalk": "record_id",
@@ -42,10 +44,32 @@ def committed_copy(folder):
     return folder
 
 
-def test_a_project_installs_both_parts_from_a_git_url(project, tmp_path_factory):
-    url = committed_copy(tmp_path_factory.mktemp("onefold")).as_uri()
+def test_one_version_stands_everywhere():
+    patterns = {
+        "dbt_project.yml": r"\nversion: (.*)",
+        "CHANGELOG.md": r"\n## (\d.*)",
+        "README.md": r"revision: v([\d.]+)",
+        "docs/tutorial.md": r"revision: v([\d.]+)",
+    }
+    for path, pattern in patterns.items():
+        text = (REPOSITORY / path).read_text(encoding="utf-8")
+        assert re.search(pattern, text)[1] == __version__, path
+
+
+def test_an_old_duckdb_is_refused_before_any_model_is_built(project):
+    with duckdb.connect(project.database) as connection:
+        connection.execute("create macro version() as 'v1.4.4'")
+    refused = project.dbt("run")
+    assert "needs DuckDB 1.5 or later, but this is v1.4.4" in refused.output
+    assert set(refused.statuses.values()) == {"error", "skipped"}
+
+
+def test_a_project_installs_from_a_git_tag_and_a_wheel(project, tmp_path_factory):
+    copy, tag = committed_copy(tmp_path_factory.mktemp("onefold")), f"v{__version__}"
+    run("git", "tag", tag, cwd=copy)
+    url = copy.as_uri()
     (project.folder / "dbt_packages" / "onefold").unlink()
-    project.write("packages.yml", {"packages": [{"git": url, "revision": "main"}]})
+    project.write("packages.yml", {"packages": [{"git": url, "revision": tag}]})
     assert project.dbt("deps").succeeded
     rows = [
         ("Ann Lee", "ann@x.example"),
@@ -67,18 +91,12 @@ def test_a_project_installs_both_parts_from_a_git_url(project, tmp_path_factory)
     assert "pip install ./dbt_packages/onefold" in without_library.output
 
     site = project.folder / "site"
+    pip = [sys.executable, "-m", "pip"]
     offline = ["--no-deps", "--no-build-isolation", "--no-index"]
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        *offline,
-        "--target",
-        site,
-        f"git+{url}",
-        cwd=project.folder,
-    )
+    run(*pip, "wheel", *offline, f"git+{url}@{tag}", cwd=project.folder)
+    wheel = f"onefold-{__version__}-py3-none-any.whl"
+    run(*pip, "install", *offline, "--target", site, wheel, cwd=project.folder)
+    assert (site / "bin" / "onefold").exists()
     assert (site / "onefold" / "py.typed").exists()
     project.build(PYTHONPATH=str(site))
     assert project.groups("person") == groups("1,2 3")

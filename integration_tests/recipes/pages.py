@@ -1,4 +1,4 @@
-"""The code blocks of the manual."""
+"""The code blocks of the manual, and what a reader does with them."""
 
 import re
 from dataclasses import dataclass
@@ -42,3 +42,20 @@ def extend(project, path, addition):
     """Merge keys into one of the project's YAML files."""
     present = yaml.safe_load((project.folder / path).read_text())
     project.write(path, merged(present, addition))
+
+
+def write(project, path, code):
+    """Save a block as its reader would, who keeps what the project's settings have."""
+    if path in ("dbt_project.yml", "profiles.yml"):
+        extend(project, path, yaml.safe_load(code))
+    else:
+        project.write(path, code)
+
+
+def check_query(project, query, table):
+    header, _, *rows = (
+        [cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()
+    )
+    found = project.table(f"select cast(columns(*) as string) from ({query})")
+    assert found.column_names == header
+    assert [[cell or "" for cell in row.values()] for row in found.to_pylist()] == rows

@@ -1,7 +1,8 @@
 """The examples in the README and on the reference pages.
 
-They are fragments, so settings are completed and parsed, and commands are checked
+Most are fragments, so settings are completed and parsed, and commands are checked
 against the options and names that exist. Queries and transcripts run on the demo.
+The pages that give whole files of their own are built together, in one project.
 """
 
 import json
@@ -14,11 +15,25 @@ from click.testing import CliRunner
 from dbt.cli.main import cli as dbt
 
 from integration_tests.project import REPOSITORY, Project
-from integration_tests.recipes.pages import blocks_of, extend, merged
+from integration_tests.recipes.pages import (
+    blocks_of,
+    check_query,
+    extend,
+    merged,
+    write,
+)
 from onefold.cli import main as onefold
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+PAGES.remove(REPOSITORY / "docs/tutorial.md")  # test_recipes.py follows it.
 BLOCKS = [block for page in PAGES for block in blocks_of(page)]
+WORKED_EXAMPLES = [
+    block
+    for blocks in map(blocks_of, PAGES)
+    if any(each.path == "dbt_project.yml" for each in blocks)
+    for block in blocks
+    if block.path or (block.language == "sql" and block.table)
+]
 # What the fragments take for granted.
 ENTITY_TYPE = yaml.safe_load("""
     attributes:
@@ -44,7 +59,8 @@ ROW = "select 1 as customer_id, 'Ann' as full_name, 'Elm St' as address, 'active
 
 
 def in_language(language):
-    return [block for block in BLOCKS if block.language == language]
+    fragments = (block for block in BLOCKS if block not in WORKED_EXAMPLES)
+    return [block for block in fragments if block.language == language]
 
 
 def each_block(language):
@@ -171,6 +187,19 @@ def test_commands_have_only_options_and_names_that_exist(demo, block):
 @each_block("sql")
 def test_queries_run_on_the_demo(demo, block):
     assert demo.table(block.code).column_names
+    if block.table:
+        check_query(demo, block.code, block.table)
+
+
+def test_worked_examples_give_the_results_that_they_show(project):
+    for block in WORKED_EXAMPLES:
+        if block.path:
+            write(project, block.path, block.code)
+    project.build("--select", "+onefold__crosswalk", "+onefold__scores")
+    queries = [block for block in WORKED_EXAMPLES if not block.path]
+    assert queries
+    for block in queries:
+        check_query(project, block.code, block.table)
 
 
 @each_block("console")

@@ -4,6 +4,7 @@
 
 {#- Every stage follows this one, so what it refuses stops them all. -#}
 {%- if onefold.is_building() -%}
+    {%- do onefold.require_supported_engine() -%}
     {%- do onefold.finish_swaps() -%}
     {%- do onefold.require_ledger_in_place() -%}
     {%- do onefold.require_known_format(onefold.history_table('ledger')) -%}
