@@ -23,6 +23,7 @@ from onefold.primitives.arrays import (
     offsets_of,
     packed,
     pair_count,
+    spread,
 )
 from onefold.primitives.parallel import in_parallel
 from onefold.primitives.sets import Sets
@@ -111,16 +112,17 @@ def estimate_keys(
         key = _counted(keys[number], sizes[own], anchors, cap)
         places, entries = blocks.entries(own)
         is_anchor = blocks.codes[entries] < len(anchors)
-        reached, holding = blocks.codes[entries[is_anchor]], own[places[is_anchor]]
+        entries, ends = entries[is_anchor], blocks.offsets[own[places[is_anchor]] + 1]
+        later_counts, reached = ends - entries - 1, blocks.codes[entries]
         # A key's pairs are partly known from others, so one that is somewhat over may fit.
         if (
             key.pair_count > 2 * pair_budget(anchors.total)
             and not offers[number].is_required
         ):
-            holding = holding[:0]
-        places, entries = blocks.entries(holding)
-        left, right = reached[places], blocks.codes[entries]
-        pairs = packed(left, right)[(left < right) & scope.may_match(left, right)]
+            later_counts = later_counts[:0]
+        earlier, gaps = spread(later_counts)
+        left, right = reached[earlier], blocks.codes[entries[earlier] + gaps + 1]
+        pairs = packed(left, right)[scope.may_match(left, right)]
         return Estimate(offers[number], key, distinct(pairs), distinct(reached))
 
     return known, list(in_parallel(estimate, range(len(offers))))
