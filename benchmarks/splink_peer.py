@@ -19,7 +19,6 @@ from splink import DuckDBAPI, Linker, SettingsCreator, block_on
 
 _PREDICTION_KEYS = (
     ("email",),
-    ("address",),
     ("first_name", "surname"),
     ("dob", "first_name"),
     ("dob", "surname"),

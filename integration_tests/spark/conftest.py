@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from integration_tests.spark.host import QUICK_START, Host
@@ -6,7 +8,9 @@ from integration_tests.spark.twins import Twins
 
 @pytest.fixture(scope="session")
 def host(tmp_path_factory):
-    host = Host(tmp_path_factory.mktemp("spark"), **QUICK_START)
+    """With SPARK_API_MODE=connect, every test goes through Spark Connect."""
+    mode = {"spark.api.mode": os.environ.get("SPARK_API_MODE", "classic")}
+    host = Host(tmp_path_factory.mktemp("spark"), **QUICK_START, **mode)
     yield host
     host.stop()
 

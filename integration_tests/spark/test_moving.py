@@ -1,8 +1,11 @@
 """A user who outgrows DuckDB: the ledger and the fit move, and the next day's build is on Spark."""
 
+import re
+
 import pytest
 
 from benchmarks.people import generate_people
+from integration_tests.recipes.pages import extend
 from integration_tests.spark import world
 
 PEOPLE = generate_people(320, seed=4)
@@ -53,7 +56,7 @@ def test_a_refusal_on_an_executor_keeps_its_words(moved):
     assert "Traceback" not in output
 
 
-def test_the_generic_test_names_its_alternative(moved):
+def test_the_generic_test_fails_as_on_duckdb(moved):
     twins, _ = moved
     check = {"distinction_field": "city", "target_fields": [{"field_name": "surname"}]}
     table = {
@@ -66,7 +69,14 @@ def test_the_generic_test_names_its_alternative(moved):
     )
     succeeded, output = twins.on_spark("test", "--select", "source:checked")
     assert not succeeded
-    assert "test_distinction_compliance then makes the same check" in output
+    extend(
+        twins,
+        "profiles.yml",
+        {"shop": {"outputs": {"dev": {"plugins": [{"module": "onefold.plugin"}]}}}},
+    )
+    expected = twins.dbt("test", "--select", "source:checked").output
+    for pattern in (r"\d+ records were resolved .* city", r"Got \d+ results"):
+        assert re.search(pattern, output)[0] == re.search(pattern, expected)[0]
 
 
 def test_a_reset_sets_the_history_aside_until_a_whole_build(moved):

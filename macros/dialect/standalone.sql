@@ -7,7 +7,7 @@
 {% macro default__standalone_failures(model, check) %}
     {% if execute and flags.WHICH in ('build', 'test', 'retry', 'show') %}
         {% do exceptions.raise_compiler_error(
-            'Onefold: the entity_resolution test runs only on DuckDB. Here, list the model as the source of an entity type '
+            'Onefold: the entity_resolution test runs only on DuckDB and on Spark with the adapter onefoldspark. Here, list the model as the source of an entity type '
             ~ 'that has a composite matcher with the same target_fields, and set its distinction_field. '
             ~ 'test_distinction_compliance then makes the same check.'
         ) %}
@@ -17,14 +17,6 @@
 
 {% macro duckdb__standalone_failures(model, check) %}
     {%- do onefold._require_plugin() %}
-    {%- set fields = {'number': '_onefold_number'} %}
-    {%- for name in check.columns %}
-        {%- do fields.update({'column_' ~ loop.index0: onefold.quoted(name)}) %}
-    {%- endfor %}
-    {%- set message = onefold.distinction_message(
-        'record_count', 'entity_count', 'anomaly_count',
-        onefold.describe_matcher(dict(check, kind='composite')), check.distinction_field
-    ) %}
 
     with _onefold_rows as materialized (
         select row_number() over () as _onefold_number, *
@@ -33,7 +25,7 @@
 
     _onefold_outcome as materialized (
         select unnest(onefold_resolve({{ onefold.literal(tojson(check)) }}, records))
-        from (select list({{ onefold.struct_of(fields) }}) as records from _onefold_rows)
+        from (select list({{ onefold._checked_columns(check) }}) as records from _onefold_rows)
     ),
 
     _onefold_suspects as materialized (
@@ -41,7 +33,7 @@
         from _onefold_outcome
         where case
             when refusal is not null then error(refusal)
-            when anomaly_count > 0 then onefold_report({{ message }})
+            when anomaly_count > 0 then onefold_report({{ onefold._check_message(check) }})
         end
     ),
 
@@ -67,6 +59,51 @@
         partition by _onefold_suspect.cluster, _onefold_suspect.value order by _onefold_digest
     ) = 1
     order by _onefold_entity_id, _onefold_digest
+{% endmacro %}
+
+{#- The adapter resolves the rows on the driver. Equal rows are alike in every way, so a row's hash will do as its number. -#}
+{% macro onefoldspark__standalone_failures(model, check) %}
+    {%- if not (execute and flags.WHICH in ('build', 'test', 'retry', 'show')) %}
+        {{- return('select * from ' ~ model) }}
+    {%- endif %}
+    {%- set rows %}
+        (
+            select *, xxhash64(_onefold_digest) as _onefold_number
+            from (select *, md5(to_json(struct(*))) as _onefold_digest from {{ model }} {{ onefold.source_filter(check) }})
+        )
+    {%- endset %}
+    {%- set outcome = adapter.resolve_check(tojson(check), 'select ' ~ onefold._checked_columns(check) ~ ' from ' ~ rows) %}
+    {%- for row in run_query('select ' ~ onefold._check_message(check) ~ ' from ' ~ outcome ~ ' where anomaly_count > 0') %}
+        {%- do log(row[0], info=true) %}
+    {%- endfor %}
+
+    select * except (_onefold_digest, _onefold_number, _onefold_suspect, _onefold_place)
+    from (
+        select
+            *,
+            min(_onefold_digest) over (partition by _onefold_suspect.cluster) as _onefold_entity_id,
+            row_number() over (partition by _onefold_suspect.cluster, _onefold_suspect.value order by _onefold_digest) as _onefold_place
+        from {{ rows }}
+        inner join (select explode(suspects) as _onefold_suspect from {{ outcome }}) on _onefold_suspect.number = _onefold_number
+    )
+    where _onefold_place = 1
+{% endmacro %}
+
+
+{% macro _checked_columns(check) %}
+    {% set fields = {'number': '_onefold_number'} %}
+    {% for name in check.columns %}
+        {% do fields.update({'column_' ~ loop.index0: onefold.quoted(name)}) %}
+    {% endfor %}
+    {{ return(onefold.struct_of(fields)) }}
+{% endmacro %}
+
+
+{% macro _check_message(check) %}
+    {{ return(onefold.distinction_message(
+        'record_count', 'entity_count', 'anomaly_count',
+        onefold.describe_matcher(dict(check, kind='composite')), check.distinction_field
+    )) }}
 {% endmacro %}
 
 

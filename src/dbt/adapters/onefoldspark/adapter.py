@@ -1,6 +1,8 @@
+import uuid
 from typing import Any
 
-from dbt.adapters.base import PythonJobHelper
+import pyarrow as pa
+from dbt.adapters.base import PythonJobHelper, available
 from dbt.adapters.spark import SparkAdapter
 from dbt_common.exceptions import DbtRuntimeError
 
@@ -9,6 +11,7 @@ from dbt.adapters.onefoldspark.connections import (
     Credentials,
     session_for,
 )
+from onefold.errors import OnefoldError
 
 
 class InSession(PythonJobHelper):
@@ -30,3 +33,20 @@ class OnefoldSparkAdapter(SparkAdapter):
     @property
     def python_submission_helpers(self) -> dict[str, type[PythonJobHelper]]:
         return {"session": InSession}
+
+    @available  # type: ignore[untyped-decorator]
+    def resolve_check(self, check: str, query: str) -> str:
+        """Runs the generic test's check on a query's structs, and names a view of its outcome."""
+        from onefold.stages.standalone import Check, run_check
+
+        session = session_for(self.config.credentials)
+        rows = session.sql(query).toArrow().column(0).combine_chunks()
+        try:
+            outcome = pa.Table.from_struct_array(
+                run_check(Check.from_json(check), rows)
+            )
+        except OnefoldError as error:
+            raise DbtRuntimeError(str(error)) from None
+        name = f"onefold_{uuid.uuid4().hex}"
+        session.createDataFrame(outcome).createTempView(name)
+        return name
