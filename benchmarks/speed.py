@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -20,11 +21,12 @@ from benchmarks.harness import (
     people_file,
     scratch_project,
 )
+from benchmarks.shapes import SHAPES
 from integration_tests.cold_start import python
 from integration_tests.project import REPOSITORY
 
-SIZES = (1_000, 100_000, 1_000_000, 5_000_000, 10_000_000)
-MOST_FOR_SPLINK = 5_000_000
+SIZES = (1_000, 100_000, 1_000_000, 5_000_000)
+COMPANY_COUNT = 1_000_000
 PYTHON_STAGES = ("cleaned_records", "matching", "clusters")
 # Of each thousand records, four are edited, three deleted, and three come in again.
 CHANGED = """
@@ -59,23 +61,49 @@ def onefold(people: Path) -> None:
         f1 = aside(f1_of, partial(clusters_of, project), people)
         print(f"  Onefold: {first.cost}, F1 {f1:.4f}")
         print(f"  Its cleaning, matching and clustering: {stages:.1f} s", flush=True)
+        print(
+            "  Its slowest models:",
+            {
+                name: round(first.seconds[name], 1)
+                for name in sorted(first.seconds, key=first.seconds.get)[-8:]
+            },
+        )
 
         aside(project.load, "people", CHANGED.format(records=records))
         second = build_after_parse(project).cost
         share = second.seconds / first.cost.seconds
         print(f"  After a 1% change: {second}, {share:.0%} of the first", flush=True)
+        print(f"  With no change: {build_after_parse(project).cost}", flush=True)
 
 
-def splink(people: Path) -> None:
+def splink(program: str, records: Path, people: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         clusters = Path(folder) / "clusters.parquet"
         exit_code, output, cost = python(
-            REPOSITORY, "-m", "benchmarks.splink_peer", people.resolve(), clusters
+            REPOSITORY, "-m", f"benchmarks.{program}", records.resolve(), clusters
         )
         if exit_code:
             raise SystemExit(output)
         f1 = aside(f1_of, partial(pq.read_table, clusters), people)
     print(f"  Splink: {cost}, F1 {f1:.4f}", flush=True)
+
+
+def companies(people: Path) -> None:
+    """A second shape of data, on which no speed was tuned."""
+    shape = SHAPES["companies"]
+    with scratch_project() as project:
+        records = project.folder / "companies.parquet"
+        aside(_export, shape.query(people), records)
+        relation = aside(project.load, "companies", f"from '{records}'")
+        configure(project, relation, {"attributes": shape.attributes})
+        cost = build_after_parse(project).cost
+        f1 = aside(f1_of, partial(clusters_of, project), people)
+        print(f"  As companies, Onefold: {cost}, F1 {f1:.4f}", flush=True)
+        splink("splink_companies", records, people)
+
+
+def _export(query: str, path: Path) -> None:
+    duckdb.sql(query).to_parquet(str(path))
 
 
 def main() -> None:
@@ -91,8 +119,9 @@ def main() -> None:
             people = people_file(arguments.keep or Path(scratch), count)
             print(f"{count:,} records", flush=True)
             onefold(people)
-            if count <= MOST_FOR_SPLINK:
-                splink(people)
+            splink("splink_peer", people, people)
+            if count == COMPANY_COUNT:
+                companies(people)
 
 
 if __name__ == "__main__":

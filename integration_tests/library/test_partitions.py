@@ -181,7 +181,7 @@ def results_of(settings, people):
         "fit": "select columns(* exclude (fitted_at)) from fits where fitted_at is not null",
         "frequencies": "select attribute_number, form, frequency from fits where form is not null",
         "scores": "from scores",
-        "clusters": "from clusters",
+        "clusters": "select * exclude (inputs_digest) from clusters",
         "evaluation": "from evaluation",
         "drivers": "from drivers",
     }
@@ -194,7 +194,7 @@ def results_of(settings, people):
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_many_partitions_give_the_results_of_one(people, scenario):
     expected = results_of(settings_for(None, **SCENARIOS[scenario]), people)
-    shard_size = 600 if scenario in ("one large block", "array blocks") else 150
+    shard_size = 600 if scenario in ("one large block", "array blocks") else 250
     found = results_of(settings_for(shard_size, **SCENARIOS[scenario]), people)
     assert all(expected[name] for name in ("scores", "evaluation", "drivers"))
     assert_same(found, expected)

@@ -114,6 +114,7 @@ class DuckDB(Engine):
             f"{self.quoted(column)} {type} {column_options.get(column, '')}"
             for column, type, *_ in described
         )
+        pa.default_memory_pool().release_unused()
         self.session.execute(f"create or replace table {name} ({columns})")
         self.session.execute(f"insert into {name} from {table.source}")
 

@@ -1,15 +1,14 @@
 """Candidate pairs: the profiles that have a block in common."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
 from onefold.engines import Table, union
 from onefold.matchers.learned import priors
-from onefold.matchers.learned.candidates.keys import Key, Parts, blocks_in
+from onefold.matchers.learned.candidates.keys import Key, KeyedRows, Parts
 from onefold.matchers.learned.comparisons.pairs import ENDS
 from onefold.matchers.learned.values.profiles import Profiles
 from onefold.primitives import hashes
@@ -66,21 +65,28 @@ def _block(profiles: Profiles, keys: list[Parts], cap: int) -> Table:
     members, part_columns = profiles.members, profiles.part_columns
 
     def in_place(members: pa.Table) -> Iterator[pa.Table]:
-        return _pair(
-            cap, members["profile"].to_numpy(), blocks_in(members, part_columns, keys)
-        )
+        keyed = KeyedRows(members, part_columns, keys)
+        return _pair(cap, members["profile"].to_numpy(), len(keys), keyed.entries)
 
     def as_entries(members: pa.Table) -> Iterator[pa.Table]:
-        ids = members["profile"].to_numpy()
-        for number, (rows, blocks) in enumerate(blocks_in(members, part_columns, keys)):
+        ids, keyed = (
+            members["profile"].to_numpy(),
+            KeyedRows(members, part_columns, keys),
+        )
+        for number in range(len(keys)):
+            rows, blocks = keyed.entries(number)
             yield table_of(
                 ENTRIES, len(rows), key_number=number, block=blocks, profile=ids[rows]
             )
 
     def moved(entries: pa.Table) -> Iterator[pa.Table]:
         numbers, blocks, ids = (entries[name].to_numpy() for name in ENTRIES.names)
-        by_key = (np.flatnonzero(numbers == number) for number in range(len(keys)))
-        return _pair(cap, ids, ((rows, blocks[rows]) for rows in by_key))
+        return _pair(
+            cap,
+            ids,
+            len(keys),
+            lambda n: (np.flatnonzero(numbers == n), blocks[numbers == n]),
+        )
 
     count = members.partition_count()
     if count == 1:
@@ -91,15 +97,18 @@ def _block(profiles: Profiles, keys: list[Parts], cap: int) -> Table:
 
 
 def _pair(
-    cap: int, ids: Ints, by_key: Iterable[tuple[Ints, Ints]]
+    cap: int, ids: Ints, key_count: int, entries_of: Callable[[int], tuple[Ints, Ints]]
 ) -> Iterator[pa.Table]:
-    """`by_key` has each key's entries: their places in `ids`, and their blocks."""
+    """`entries_of` gives a key's entries: their places in `ids`, and their blocks."""
     profiles = distinct(ids)
     numbers = hashes.Index(profiles).positions(ids)
+
+    def by_key(number: int) -> tuple[Ints, list[pa.Table]]:
+        rows, blocks = entries_of(number)
+        return _pair_by_key(cap, number, profiles, numbers[rows], blocks)
+
     pairs = []
-    for found, others in in_parallel(
-        partial(_pair_by_key, cap, profiles, numbers), enumerate(by_key)
-    ):
+    for found, others in in_parallel(by_key, range(key_count)):
         pairs.append(found)
         yield from others
     left, right = unpacked(distinct(join_ints(pairs)))
@@ -109,13 +118,13 @@ def _pair(
 
 
 def _pair_by_key(
-    cap: int, profiles: Ints, numbers: Ints, key: tuple[int, tuple[Ints, Ints]]
+    cap: int, key_number: int, profiles: Ints, members: Ints, blocks: Ints
 ) -> tuple[Ints, list[pa.Table]]:
-    key_number, (rows, blocks) = key
+    """The packed pairs of the blocks that are not over the cap, and the key's other rows."""
     order = hashes.order_of_repeats(blocks)
     if not len(order):
         return order, []
-    members, blocks = numbers[rows[order]], blocks[order]
+    members, blocks = members[order], blocks[order]
     starts = np.flatnonzero(run_starts(blocks))
     sizes = np.diff(starts, append=len(blocks))
     is_capped = np.repeat(sizes > cap, sizes)

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from onefold.engines import Table
 from onefold.matchers.learned import priors
-from onefold.matchers.learned.candidates.keys import Key, Offer, Parts, blocks_in
+from onefold.matchers.learned.candidates.keys import Key, KeyedRows, Offer, Parts
 from onefold.matchers.learned.values.key_parts import KeyPart
 from onefold.matchers.learned.values.pools import PooledScope
 from onefold.matchers.learned.values.profiles import Profiles
@@ -83,9 +83,8 @@ def estimate_keys(
     """The sorted profiles by which the estimates' pairs are numbered, and the estimates."""
     anchors, cap = Anchors(profiles.total), block_cap(profiles.total)
     keys, part_columns = [offer.parts for offer in offers], profiles.part_columns
-    wanted = [
-        distinct(blocks) for _, blocks in blocks_in(anchor_rows, part_columns, keys)
-    ]
+    keyed = KeyedRows(anchor_rows, part_columns, keys)
+    wanted = [distinct(keyed.entries(number)[1]) for number in range(len(keys))]
     starts = offsets_of(np.array(list(map(len, wanted))))
     entries = profiles.members.map(
         partial(_entries, part_columns, keys, wanted, cap), ENTRIES
@@ -136,9 +135,9 @@ def _entries(
     members: pa.Table,
 ) -> Iterator[pa.Table]:
     traits, start = members.select(ENTRIES.names[2:]).combine_chunks(), 0
-    for own, (rows, blocks) in zip(
-        wanted, blocks_in(members, part_columns, keys), strict=True
-    ):
+    keyed = KeyedRows(members, part_columns, keys)
+    for number, own in enumerate(wanted):
+        rows, blocks = keyed.entries(number)
         sieve = np.zeros(1 << SIEVE_BITS, np.bool_)
         sieve[own >> (63 - SIEVE_BITS)] = True
         passed = np.flatnonzero(sieve[blocks >> (63 - SIEVE_BITS)])

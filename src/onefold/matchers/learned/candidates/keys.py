@@ -1,6 +1,6 @@
 """Blocking keys: one key part, or two together."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -76,34 +76,38 @@ def offers_of(profiles: Profiles, varieties: Mapping[str, int]) -> list[Offer]:
     ]
 
 
-def blocks_in(
-    members: pa.Table, part_columns: Mapping[KeyPart, str], keys: list[Parts]
-) -> Iterator[tuple[Ints, Ints]]:
-    """For each key, an entry for each row in each of its blocks: the row, and a hash."""
-    used = {name for parts in keys for name in parts}
-    columns = {
-        part.name: _without_repeats(lists_as_sets(members[column]))
-        for part, column in part_columns.items()
-        if part.name in used
-    }
-    groups = members["group_hash"].to_numpy()
-    for number, parts in enumerate(keys):
-        own = [columns[name] for name in parts]
+class KeyedRows:
+    """Some rows of a table of members, and the blocks that they are in."""
+
+    def __init__(
+        self, members: pa.Table, part_columns: Mapping[KeyPart, str], keys: list[Parts]
+    ) -> None:
+        used = {name for parts in keys for name in parts}
+        self._keys, self._groups = keys, members["group_hash"].to_numpy()
+        self._parts = {
+            part.name: _without_repeats(lists_as_sets(members[column]))
+            for part, column in part_columns.items()
+            if part.name in used
+        }
+
+    def entries(self, key_number: int) -> tuple[Ints, Ints]:
+        """An entry for each row in each of its blocks: the row, and a hash."""
+        own = [self._parts[name] for name in self._keys[key_number]]
         rows = np.flatnonzero(np.logical_and.reduce([each.is_present for each in own]))
-        blocks = groups[rows] + number
-        for column in own:
-            if column.is_scalar:
-                blocks = blocks * hashes.ODD + column.first[rows]
+        blocks = self._groups[rows] + key_number
+        for part in own:
+            if part.is_scalar:
+                blocks = blocks * hashes.ODD + part.first[rows]
             else:
-                places, entries = column.entries(rows)
+                places, entries = part.entries(rows)
                 rows = rows[places]
-                blocks = blocks[places] * hashes.ODD + column.codes[entries]
-        yield rows, blocks & (hashes.LIMIT - 1)
+                blocks = blocks[places] * hashes.ODD + part.codes[entries]
+        return rows, blocks & (hashes.LIMIT - 1)
 
 
 def _without_repeats(part: Sets) -> Sets:
     if part.is_scalar:
-        return part
+        return Sets(part.first)
     known = distinct(part.codes)
     ranks = hashes.Index(known).positions(part.codes)
     rows, ranks = unpacked(distinct(part.owners << PAIR_BITS | ranks))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -13,14 +14,14 @@ from onefold.matchers.learned.comparisons.cases import STEPS, CaseRows
 from onefold.matchers.learned.comparisons.features import Feature
 from onefold.matchers.learned.values.frequencies import Statistics, counts_of
 from onefold.matchers.learned.values.pools import MIXED_POOL, PooledScope, pool_pairs
-from onefold.primitives.arrays import NONE, Ints
-from onefold.primitives.parallel import batches, in_parallel
+from onefold.primitives.arrays import NONE, Ints, slices
+from onefold.primitives.parallel import in_parallel
 from onefold.progress import tracked
 from onefold.records import Records
 from onefold.settings import LearnedMatcher
 
 # A batch prepares the values that it meets, so a larger one repeats less work.
-LEAST_BATCH, MOST_BATCH = 20_000, 400_000
+PAIRS_PER_BATCH = 400_000
 
 
 @dataclass(frozen=True)
@@ -83,20 +84,19 @@ class Population:
         )
 
     def compare(self, left: Ints, right: Ints) -> CaseRows:
-        def compare(part: slice) -> CaseRows:
-            found = {
-                each.name: each.compare(left[part], right[part])
-                for each in self.features
-            }
-            self._find_swapped_names(found, left[part], right[part])
-            return np.stack(
-                list(found.values()), axis=1, dtype=np.int16, casting="unsafe"
-            )
+        """Threads take unlike attributes, so that none waits while another prepares values."""
+        cases = np.empty((len(self.features), len(left)), np.int16)
 
-        parts = batches(len(left), LEAST_BATCH, MOST_BATCH)
-        return np.concatenate(
-            list(tracked(in_parallel(compare, parts), len(parts), self.title))
-        )
+        def compare(task: tuple[slice, int]) -> None:
+            part, number = task
+            cases[number, part] = self.features[number].compare(left[part], right[part])
+
+        parts = list(slices(len(left), PAIRS_PER_BATCH))
+        tasks = list(product(parts, range(len(self.features))))
+        list(tracked(in_parallel(compare, tasks), len(tasks), self.title))
+        found = dict(zip((each.name for each in self.features), cases, strict=True))
+        self._find_swapped_names(found, left, right)
+        return cases.T
 
     @cached_property
     def _name_parts(self) -> dict[str, Ints]:
@@ -106,7 +106,7 @@ class Population:
         )
 
     def _find_swapped_names(
-        self, found: dict[str, Ints], left: Ints, right: Ints
+        self, found: dict[str, CaseRows], left: Ints, right: Ints
     ) -> None:
         """Names found in each other's field are swapped.
 

@@ -26,6 +26,13 @@ from onefold.primitives.tables import matrix_as_lists
 from onefold.records.ids import sort_order
 
 PAIRS_PER_BATCH = 122_880
+ENCODED_SCORES = pa.schema(
+    each.with_type(pa.dictionary(pa.int64(), pa.string()))
+    if each.name in ("decision", "levels")
+    else each
+    for each in scores.SCORES
+)
+"""These two columns repeat a few texts, which would take a third of the memory."""
 
 
 def as_scores(scorer: Scorer, pairs: Table, members: Table) -> Table:
@@ -76,12 +83,12 @@ def _with_evidence(
     bits, least = scored.bits, scorer.fit.model.decision_bits
     attribute_bits = list(weighing.by_attribute(lambda scale: scale.bits))
     return scores.as_table(
-        scores.SCORES,
+        ENCODED_SCORES,
         ids,
         links,
         weight_bits=bits,
         margin_bits=bits - least,
-        decision=pa.array(DECISIONS).take(scored.decisions(least)),
+        decision=pa.DictionaryArray.from_arrays(scored.decisions(least), DECISIONS),
         levels=_levels_in_words(weighing),
         is_possibly_related=scored.looks_related & (bits < least),
         is_contradicted=scored.is_contradicted,
@@ -117,4 +124,5 @@ def _levels_in_words(weighing: Weighing) -> Strings:
         ).take(column[examples] % (len(scale.feature.levels) + 1))
         for scale, column in zip(weighing.scales, levels, strict=True)
     ]
-    return pc.utf8_rtrim(pc.binary_join_element_wise(*phrases, ""), ", ").take(patterns)
+    texts = pc.utf8_rtrim(pc.binary_join_element_wise(*phrases, ""), ", ")
+    return pa.DictionaryArray.from_arrays(patterns, texts)

@@ -128,7 +128,9 @@ def hash_profiles(
     records: Records, matcher: LearnedMatcher, scope: PooledScope
 ) -> Ints:
     """Each record's profile."""
-    values = (records.cleaned[name].hash_rows() for name in sorted(matcher.attributes))
+    values = in_parallel(
+        lambda name: records.cleaned[name].hash_rows(), sorted(matcher.attributes)
+    )
     return reduce(
         hashes.combined,
         (*values, scope.pools, scope.scope.sides),
