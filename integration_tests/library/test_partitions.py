@@ -66,7 +66,9 @@ def composite(*fields, left=BOTH, right=BOTH, most_pairs=10**9, **options):
 NAMES = field("surname"), field("address", by_frequency=True)
 SHARED = IdentifiersMatcher("shared", BOTH, BOTH, 1, "identifiers", ("email", "tags"))
 SCENARIOS = {
-    "learned": {"matchers": [learned()]},
+    "learned beside fuzzy": {
+        "matchers": [learned(), composite(field("tenant", "exact"), *NAMES)]
+    },
     "rivals": {"matchers": [learned()], "duplicate_free": True},
     "linked tenants": {"matchers": [learned(("a",), ("b",))], "group_key": "tenant"},
     "one large block": {"matchers": [composite(*NAMES)], "kind": "components"},
@@ -131,7 +133,10 @@ def people():
             }
         )
     copies = generator.choices(rows[:40], k=60)
-    return rows + [row | {"record_id": f"copy{n}"} for n, row in enumerate(copies)]
+    return rows + [
+        row | {"record_id": f"copy{n}", "surname": (row["surname"] or "").upper()}
+        for n, row in enumerate(copies)
+    ]
 
 
 @pytest.fixture(autouse=True)

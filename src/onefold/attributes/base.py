@@ -68,6 +68,7 @@ class AttributeType:
     options: ClassVar[tuple[str, ...]] = ()
     """The settings that only attributes of this type take."""
     has_edges: ClassVar[bool] = False
+    """Whether its values are identifiers, as emails are, which the edge test counts."""
     compared_as: ClassVar[str] = "string"
     """The kind of field that it is to the composite matcher."""
     keeps: ClassVar[tuple[str, ...]] = ()

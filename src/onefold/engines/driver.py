@@ -12,9 +12,12 @@ class OnDriver(DuckDB):
     def __init__(self, spark: Any) -> None:
         super().__init__(duckdb.connect(), partition_size=None)
         self._spark = spark
+        self._named: dict[str, Table] = {}
 
     def from_relation(self, relation: Any) -> Table:
         return self.from_arrow(relation.toArrow())
 
     def named(self, name: str) -> Table:
-        return self.from_relation(self._spark.table(name))
+        if name not in self._named:
+            self._named[name] = self.from_relation(self._spark.table(name))
+        return self._named[name]

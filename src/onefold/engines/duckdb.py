@@ -98,9 +98,7 @@ class DuckDB(Engine):
         numbers = listed.query("select distinct * from this").to_arrow()[0].to_pylist()
 
         def run(number: int) -> Iterable[pa.Table]:
-            own = (
-                f"select * exclude ({PARTITION}) from this where {PARTITION} = {number}"
-            )
+            own = f"select * exclude ({PARTITION}) from this where {PARTITION} = {number:d}"
             return work(
                 **{n: each.query(own).to_arrow() for n, each in ordered.items()}
             )

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import pyarrow as pa
 
-PARTITION = "partition_id"
+PARTITION = "_onefold_partition"
 
 Work = Callable[..., Iterable[pa.Table]]
 """It may run in another process, so it must not refer to an engine or its tables."""

@@ -20,7 +20,7 @@ from onefold.primitives.arrays import (
 
 
 @dataclass(frozen=True)
-class Profiles:
+class ProfiledRecords:
     """`members` are the records in scope, and `numbers` their profiles.
 
     Profiles are numbered in the order of their signatures.
@@ -31,7 +31,7 @@ class Profiles:
     numbers: Ints
 
     @classmethod
-    def of(cls, scope: Scope, signatures: Iterable[Ints]) -> "Profiles":
+    def of(cls, scope: Scope, signatures: Iterable[Ints]) -> "ProfiledRecords":
         members = np.flatnonzero(scope.groups != NONE)
         traits = (scope.groups, *signatures, scope.sides)
         return cls(scope, members, rank_rows(*(trait[members] for trait in traits)))

@@ -4,8 +4,7 @@ import hashlib
 import re
 from functools import cache
 from importlib import metadata
-
-from onefold import __version__
+from pathlib import Path
 
 
 def digest(*parts: object) -> str:
@@ -17,4 +16,9 @@ def code_digest() -> str:
     """Changes with this library and those that it uses, since their results may too."""
     required = (each for each in metadata.requires("onefold") or () if ";" not in each)
     names = (re.split(r"[^\w.-]", each)[0] for each in required)
-    return digest(__version__, *map(metadata.version, names))
+    package = Path(__file__).parents[1]
+    sources = sorted(
+        each for kind in ("py", "toml") for each in package.rglob(f"*.{kind}")
+    )
+    own = hashlib.sha256(b"".join(each.read_bytes() for each in sources)).hexdigest()
+    return digest(own, *map(metadata.version, names))

@@ -40,8 +40,9 @@ def clean_records(inputs: Inputs) -> Table:
         (each.attributes, sorted(each.written_attributes))
         for each in settings.entity_types.values()
     ]
+    types = str(inputs.table("observations").where("false").to_arrow().schema)
     key = engine.digest(
-        engine.literal(digest(ways, code_digest())),
+        engine.literal(digest(ways, types, code_digest())),
         "observation_id, entity_type, source_name, record_key, reported_by",
     )
     new = observations = inputs.table("observations").query(

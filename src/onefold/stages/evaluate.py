@@ -95,8 +95,8 @@ def _accuracy(labelled: Table) -> Table:
             cast(sum(shared) as bigint) as example_count,
             sum(shared * (shared - 1)) / nullif(sum(shared * (clustered - 1)), 0) as pairwise_precision,
             sum(shared * (shared - 1)) / nullif(sum(shared * (alike - 1)), 0) as pairwise_recall,
-            sum(shared * shared / clustered) / sum(shared) as b_cubed_precision,
-            sum(shared * shared / alike) / sum(shared) as b_cubed_recall
+            round(sum(shared * shared / clustered) / sum(shared), 12) as b_cubed_precision,
+            round(sum(shared * shared / alike) / sum(shared), 12) as b_cubed_recall
         from this group by 1, 2
         """
     )

@@ -15,6 +15,7 @@ from onefold.stages.earlier import Earlier
 
 UNCHANGED = pa.schema({"onefold_is_unchanged": pa.bool_()})
 """What a model returns to keep its last table."""
+USER_ROWS = "observations", "records", "lookups", "external"
 DIGESTED = pa.schema({"inputs_digest": pa.string()})
 
 
@@ -30,8 +31,8 @@ class Inputs:
         scratch: str = "",
     ) -> None:
         self.settings, self.earlier = settings, earlier or Earlier()
-        records = relations.get("records", relations.get("observations"))
-        self.engine = engine_of(session, settings.shard_size, scratch, records)
+        sized = [relations[name] for name in USER_ROWS if name in relations]
+        self.engine = engine_of(session, settings.shard_size, scratch, sized)
         self._relations = relations
         self._tables: dict[str, Table] = {}
 

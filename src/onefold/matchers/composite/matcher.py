@@ -20,7 +20,7 @@ from onefold.matchers.composite.placement import Placement
 from onefold.matchers.composite.search import search
 from onefold.matchers.findings import Findings, Term, overlap
 from onefold.matchers.links import TOLERANCE, Links
-from onefold.matchers.profiles import Profiles
+from onefold.matchers.profiles import ProfiledRecords
 from onefold.matchers.scope import Scope
 from onefold.primitives.arrays import Floats, Ints, encode
 from onefold.primitives.column import Column
@@ -48,7 +48,7 @@ def match_placed(
 ) -> Links:
     """`rarities` are for fields whose words are counted in more records than these."""
     columns = weighted_columns(records, matcher)
-    profiles = Profiles.of(
+    profiles = ProfiledRecords.of(
         placement.scope, (each.signature[placement.rows] for each in columns.values())
     )
     slack = (1 - matcher.least_score + TILE_SLACK) * sum(
@@ -116,7 +116,7 @@ class Blocks:
     records: Records
     matcher: CompositeMatcher
     placement: Placement
-    profiles: Profiles
+    profiles: ProfiledRecords
     numbers: Ints
 
     @property

@@ -1,1 +1,1 @@
-"""Step 2: the pairs of profiles that are worth comparing."""
+"""Step 3: the pairs of profiles that are worth comparing."""

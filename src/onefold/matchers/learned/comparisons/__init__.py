@@ -1,1 +1,1 @@
-"""Step 3: how the two values of each attribute compare in a pair."""
+"""Step 4: how the two values of each attribute compare in a pair."""

@@ -68,10 +68,10 @@ def unpack(
     stale = (
         forms_of(comparer.profiles).among("form", changed).select("profile").cached()
     )
-    known = (
-        last.where(cache_basis=basis)
-        .select("cached_comparisons")
-        .map(as_comparisons, schema)
+    rows = last.where(cache_basis=basis).select("cached_comparisons")
+    count = max(rows.count(), 1) if rows.engine.partition_size else 1
+    known = rows.engine.map_partitions(
+        as_comparisons, schema, rows=rows.partitioned(count, "cached_comparisons")
     )
     return known.query(
         """

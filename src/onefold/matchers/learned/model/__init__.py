@@ -1,1 +1,1 @@
-"""Step 4: what comparisons are worth, fitted on a sample and then stored."""
+"""Step 2: what comparisons are worth, fitted on a sample and then stored."""

@@ -9,13 +9,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from onefold.engines import Table
-from onefold.matchers import profiles, scores
+from onefold.matchers import scores
 from onefold.matchers.learned.comparisons.pairs import ENDS, PAIRS_PER_RECORD
 from onefold.matchers.learned.model.parameters import Context
 from onefold.matchers.learned.model.weighing import Scale, Weighing
 from onefold.matchers.learned.scores.scored import DECISIONS
 from onefold.matchers.learned.scores.scoring import Scorer, scored_in
 from onefold.matchers.links import Links
+from onefold.matchers.profiles import ProfiledRecords
 from onefold.matchers.scope import Scope
 from onefold.primitives import hashes
 from onefold.primitives.arrays import NONE, distinct, encode_rows, first_of_each, slices
@@ -60,7 +61,7 @@ def _between_records(
     place = hashes.Index(distinct(own)).positions
     scope = Scope(members["side"].to_numpy(), np.zeros(len(ids), np.int64))
     left, right = (place(pairs[end].to_numpy()) for end in ENDS)
-    links, origins = profiles.Profiles(
+    links, origins = ProfiledRecords(
         scope, np.arange(len(ids)), place(own)
     ).record_links(
         Links.between(left, right, probability(scored_in(pairs).bits)),

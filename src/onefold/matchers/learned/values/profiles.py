@@ -22,6 +22,7 @@ from onefold.primitives.sets import Sets
 from onefold.primitives.tables import INTEGERS, sets_as_lists
 from onefold.records import Records
 from onefold.records.ids import as_hashes
+from onefold.records.tables import CLEANED
 from onefold.settings import EntityType, LearnedMatcher
 
 MEMBERS = pa.schema(
@@ -59,7 +60,9 @@ class Profiles:
         columns = {part: f"part_{number}" for number, part in enumerate(parts)}
         schema = pa.schema([*MEMBERS, *((name, INTEGERS) for name in columns.values())])
         word_counts = count_key_words(records, entity_type, matcher)
-        arrays = map(records.engine.quoted, records.columns[2:])
+        arrays = (
+            records.engine.quoted(n) for n in records.columns if n.startswith(CLEANED)
+        )
         values = (f"array_sort(array_distinct({each}))" for each in arrays)
         members = records.engine.map_partitions(
             partial(_members, entity_type, matcher, word_counts, schema),
