@@ -161,7 +161,13 @@ def test_an_update_leaves_the_other_rows_alone(updates):
     assert (
         0 < counts["int_onefold__survivors"] < len(updated["onefold__golden_records"])
     )
-    assert changed_counts(run(updates[0])) == dict.fromkeys(UPDATED, 0)
+
+
+def test_a_build_with_no_change_only_compares_the_sources(updates):
+    log = run(updates[0])
+    assert changed_counts(log) == {"onefold__observations": 0}
+    kept = set(re.findall(r"\.(\w+) \.* ?\[unchanged", log))
+    assert UPDATED - kept == {"onefold__observations"}
 
 
 def test_a_new_column_type_makes_the_tables_anew(updates):

@@ -1,5 +1,5 @@
 {#- The build log has an entry for each model's last build: its place in the order of builds,
-    whether it saw all rows, and digests of its settings and its SQL. -#}
+    whether it saw all rows, digests of its settings and its SQL, and the command that last changed its rows. -#}
 
 {#- Every model's post-hook. -#}
 {% macro log_build() %}
@@ -11,13 +11,16 @@
         {% set original = load_relation(onefold.build_log_table(deferred=true)) if is_first %}
         {% do onefold.store_table(onefold.build_log_table(), 'select * from ' ~ original) if original %}
     {% elif execute and not (onefold.is_partial_run() and model.name == 'onefold__ledger') %}
+        {% set plan = onefold.update_plan() %}
         {% set entry = dict(
             onefold.settings_digests(),
             stage=model.name,
             build_order=(onefold.last_builds().values() | map(attribute='build_order') | max | default(0)) + 1,
             is_partial=onefold.is_partial_run(),
             code_digest=local_md5(model.compiled_code),
-            layout_digest=onefold.update_plan().get('layout_digest'),
+            layout_digest=plan.get('layout_digest'),
+            input_changes=plan.get('input_changes'),
+            changed_by=plan.is_kept and onefold.last_builds().get(model.name, {}).get('changed_by') or invocation_id,
         ) %}
         {% do adapter.dispatch('write_log_entry', 'onefold')(entry) %}
         {% do onefold.command_memory('build log').entries.update({model.name: entry}) %}

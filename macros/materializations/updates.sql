@@ -12,8 +12,31 @@
     {% set digest = local_md5(tojson([onefold.version(), model.raw_code, onefold.settings().entity_types, columns])) %}
     {% set last, table = onefold.last_builds().get(model.name, {}), load_relation(this) %}
     {% set is_update = last.get('layout_digest') == digest and table is not none and table.is_table and not should_full_refresh() %}
-    {% do onefold.update_plan().update({'layout_digest': digest, 'is_update': is_update}) %}
+    {% set inputs = onefold._last_changes_before(model.name) %}
+    {% do onefold.update_plan().update({
+        'layout_digest': digest,
+        'input_changes': inputs,
+        'is_update': is_update,
+        'has_same_inputs': is_update and none not in inputs and inputs == last.get('input_changes'),
+    }) %}
     {{ return(is_update) }}
+{% endmacro %}
+
+
+{#- For each table that a stage reads, directly or through views, the command that last changed its rows.
+    That is none for a user's relation, and for a table that this target only borrows. -#}
+{% macro _last_changes_before(stage) %}
+    {% set commands = [] %}
+    {% for parent in onefold.stage_node(stage).depends_on.nodes | sort if parent != 'model.onefold.' ~ onefold.first_stage() %}
+        {% set name = parent.removeprefix('model.onefold.') %}
+        {% set table = load_relation(onefold.table_of(name)) if name != parent %}
+        {% if table and onefold.is_view(name) %}
+            {% do commands.extend(onefold._last_changes_before(name)) %}
+        {% else %}
+            {% do commands.append(onefold.last_builds().get(name, {}).get('changed_by') if table and table.is_table else none) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(commands) }}
 {% endmacro %}
 
 
