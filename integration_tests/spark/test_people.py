@@ -45,7 +45,8 @@ def test_a_build_survives_the_loss_of_an_executor(twins, host):
         "build",
         *refit,
         "--select",
-        "int_onefold__matching+",
+        "+onefold__crosswalk",
+        "onefold__scores",
         lose_executor_at="compared",
     )
     assert succeeded, output[-3000:]
