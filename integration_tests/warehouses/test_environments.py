@@ -140,6 +140,37 @@ def test_the_workbench_follows_the_builds(built):
     assert "dee@new.net" in built.succeed("dossier", "shop:7")
 
 
+def test_plan_reads_todays_sources_and_publishes_nothing(built):
+    before = built.published()
+    built.rows(
+        "update raw.customers set email = 'bob@ray.net', account = 'B' where id = 4"
+    )
+    outcome = built.onefold("plan")
+    built.rows(
+        "update raw.customers set email = 'cy@young.net', account = 'C' where id = 4"
+    )
+    assert "1 merge" in outcome.output
+    assert built.published() == before
+
+
+def test_what_a_command_stores_is_there_for_the_next(built):
+    built.onefold("audit")
+    assert "A sample is drawn already" in built.onefold("audit", "--size=50").output
+
+
+def test_a_disabled_model_is_not_published_until_it_is_enabled(built, add_config):
+    members = "select count(*) from onefold__members"
+    ((before,),) = built.rows(members)
+    add_config("{golden: {onefold__members: {+enabled: false}}}")
+    add_customer(built, 8, "eve@new.net", "E")
+    built.succeed("build")
+    assert built.rows(members) == [(before,)]
+
+    add_config("{+tags: any}")
+    built.succeed("build")
+    assert built.rows(members) == [(before + 1,)]
+
+
 def test_the_ids_outlast_the_working_data(built):
     before = built.ids()
     built.rows("drop schema public_onefold cascade")

@@ -142,7 +142,8 @@ def _exiting_on_errors(as_json: bool) -> Iterator[None]:
     try:
         yield
     except OnefoldError as error:
-        fail(str(error), CODES.get(type(error), Exit.USAGE))
+        codes = (code for kind, code in CODES.items() if isinstance(error, kind))
+        fail(str(error), next(codes, Exit.USAGE))
     except KeyboardInterrupt:
         fail("Interrupted.", Exit.INTERRUPTED)
     except BrokenPipeError:

@@ -35,7 +35,7 @@ class Project:
 
     name: str
     target: str
-    warehouse: str
+    text_type: str
     is_other_warehouse: bool
     folder: Path
     working_folder: Path
@@ -132,7 +132,9 @@ def find_project(
     return Project(
         name=config.project_name,
         target=config.target_name,
-        warehouse=warehouse,
+        text_type=adapter.Column.translate_type("string")
+        if is_other_warehouse
+        else "string",
         is_other_warehouse=is_other_warehouse,
         folder=folder,
         working_folder=working_folder,

@@ -27,7 +27,7 @@ def resolve_and_publish(adapter: Any) -> None:
     tables = target.tables
     with scratch_folder() as scratch:
         mirror = Mirror(target, scratch)
-        mirror.fill()
+        mirror.refresh()
         log.info("Running the package in an embedded DuckDB.")
         if not mirror.embedded.build(list(_options(flags))):
             _show_failures(mirror)
@@ -36,9 +36,9 @@ def resolve_and_publish(adapter: Any) -> None:
                 "The package failed, as its messages above say, so nothing was published. "
                 f"The failing rows of its tests are in {tables.test_failures}."
             )
-        started = datetime.now(UTC)
-        mirror.publish(
-            started.isoformat(" ", "seconds"), everything=bool(flags.FULL_REFRESH)
+        now = datetime.now(UTC)
+        mirror.publish_build(
+            now.isoformat(" ", "seconds"), everything=bool(flags.FULL_REFRESH)
         )
     for table in [*tables.public.values(), tables.last_build, tables.test_failures]:
         adapter.cache_added(table)
@@ -64,6 +64,7 @@ def _options(flags: Any) -> Iterator[str]:
 def _show_failures(mirror: Mirror) -> None:
     """On the console and not in dbt's log, since the rows have source values."""
     with mirror.embedded.connect() as database:
+        database.execute("reset memory_limit")
         for name, query in mirror.embedded.failed_tests().items():
             rows = database.sql(
                 f"select to_json(failing) from (\n{query}\n) as failing limit {SHOWN_ROWS}"

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from onefold.warehouses import inputs
 from onefold.warehouses.column_types import quoted
+from onefold.warehouses.target import Tables
+
+Checksum = tuple[int, ...]
 
 
 class Item(BaseModel):
@@ -17,7 +21,7 @@ class Item(BaseModel):
     name: str
     columns: dict[str, str]
     view: str | None = None
-    comment: str | None = None
+    published_as: str | None = None
 
     @property
     def key(self) -> str:
@@ -28,24 +32,47 @@ class Item(BaseModel):
         return f"{quoted(self.schema_name)}.{quoted(self.name)}"
 
 
-def read_contents(database: DuckDBPyConnection) -> dict[str, Item]:
-    """All but the copies of the inputs, by key."""
+ITEMS = TypeAdapter(list[Item])
+
+
+@dataclass(frozen=True)
+class Contents:
+    """All but the copies of the inputs, by key. Only tables have a checksum."""
+
+    items: Mapping[str, Item] = field(default_factory=dict)
+    checksums: Mapping[str, Checksum] = field(default_factory=dict)
+
+    def changed_since(self, former: "Contents") -> set[str]:
+        return {
+            key
+            for key in self.items.keys() | former.items.keys()
+            if self.items.get(key) != former.items.get(key)
+            or self.checksums.get(key) != former.checksums.get(key)
+        }
+
+    def with_dependent_views(self, keys: set[str]) -> set[str]:
+        """Add the views that mention one of the items, directly or through other views."""
+        names = {key.partition(".")[2] for key in keys}
+        dependent = {
+            key
+            for key, item in self.items.items()
+            if item.view and names.intersection(re.findall(r"\w+", item.view))
+        }
+        return (
+            keys if dependent <= keys else self.with_dependent_views(keys | dependent)
+        )
+
+
+def read_contents(database: DuckDBPyConnection, tables: Tables) -> Contents:
     rows = database.sql(
         f"""
         with items as (
-            select database_name, schema_name, table_name, null as view, comment
-            from duckdb_tables()
+            select database_name, schema_name, table_name, null as view from duckdb_tables()
             union all
-            select database_name, schema_name, view_name, sql, comment
-            from duckdb_views() where not internal
+            select database_name, schema_name, view_name, sql from duckdb_views() where not internal
         )
 
-        select
-            schema_name,
-            table_name as name,
-            view,
-            items.comment,
-            list((column_name, data_type) order by column_index)
+        select schema_name, table_name, view, list((column_name, data_type) order by column_index)
         from items
         inner join duckdb_columns() using (database_name, schema_name, table_name)
         where database_name = current_database() and schema_name != '{inputs.SCHEMA}'
@@ -53,37 +80,22 @@ def read_contents(database: DuckDBPyConnection) -> dict[str, Item]:
         order by all
         """
     ).fetchall()
-    items = [
-        Item(
-            schema_name=schema,
-            name=name,
-            view=view,
-            comment=comment,
-            columns=dict(columns),
-        )
-        for schema, name, view, comment, columns in rows
-    ]
-    return {item.key: item for item in items}
+    items = {}
+    for schema, name, view, columns in rows:
+        item = Item(schema_name=schema, name=name, view=view, columns=dict(columns))
+        if schema == "main" and name in tables.public:
+            item.published_as = str(tables.public[name])
+        items[item.key] = item
+    stored = (item for item in items.values() if not item.view)
+    return Contents(items, {item.key: checksum(database, item) for item in stored})
 
 
 def checksum(
     database: DuckDBPyConnection, item: Item, condition: str = "true"
-) -> tuple[int, ...]:
+) -> Checksum:
+    """The number of rows, and the sum of their hashes."""
     (sums,) = database.sql(
         f"select count(*), sum(hash(_onefold_row)) from {item.sql} as _onefold_row "
         f"where {condition}"
     ).fetchall()
     return sums
-
-
-def with_dependent_views(keys: set[str], contents: Mapping[str, Item]) -> set[str]:
-    """Add the views that mention one of the items, directly or through other views."""
-    names = {key.partition(".")[2] for key in keys}
-    dependent = {
-        key
-        for key, item in contents.items()
-        if item.view and names.intersection(re.findall(r"\w+", item.view))
-    }
-    if dependent <= keys:
-        return keys
-    return with_dependent_views(keys | dependent, contents)

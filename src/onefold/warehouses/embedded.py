@@ -20,6 +20,7 @@ from onefold.warehouses.scratch import Scratch
 from onefold.warehouses.target import Target
 
 NAME = "onefold_embedded"
+COPYING_MEMORY = "1GB"
 TEST_CONFIGS = ("enabled", "severity", "warn_if", "error_if")
 
 
@@ -44,6 +45,7 @@ class Embedded:
             database.execute("set timezone = 'UTC'; set enable_progress_bar = false")
             # The file is short-lived, and compressing takes longer than writing.
             database.execute("set force_compression = 'uncompressed'")
+            database.execute(f"set threads = 2; set memory_limit = '{COPYING_MEMORY}'")
             yield database
 
     def build(self, options: Sequence[str]) -> bool:

@@ -41,11 +41,10 @@ class MirroredProject(Project):
     def _mirroring(self, writes: bool) -> Iterator[None]:
         """One thread at a time, since another may have to replace the file."""
         with self._lock:
-            if not self.mirror.is_current():
-                self.mirror.fill()
+            self.mirror.refresh()
             yield
             if writes:
-                self.mirror.publish()
+                self.mirror.publish_changes()
 
 
 def mirrored(own: Project) -> MirroredProject:
@@ -55,7 +54,7 @@ def mirrored(own: Project) -> MirroredProject:
     mirror = Mirror(
         read_target(current_adapter()), until_exit.enter_context(scratch_folder())
     )
-    mirror.fill()
+    mirror.refresh()
     tempfile.tempdir = str(mirror.embedded.folder)
 
     # From here on dbt runs only the embedded project, to which these do not apply.

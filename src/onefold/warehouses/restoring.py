@@ -2,21 +2,17 @@
 
 import tempfile
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 
 import duckdb
-from pydantic import TypeAdapter
 
 from onefold.errors import OnefoldError
 from onefold.warehouses import working_data
 from onefold.warehouses.column_types import quoted, restored
 from onefold.warehouses.connection import Connection, Relation
-from onefold.warehouses.contents import Item
+from onefold.warehouses.contents import ITEMS, Item
 from onefold.warehouses.copying import copy_into
 from onefold.warehouses.target import Tables
-
-ITEMS = TypeAdapter(list[Item])
 
 
 def restore(
@@ -25,8 +21,8 @@ def restore(
     history: Mapping[str, Mapping[str, str]],
     database: duckdb.DuckDBPyConnection,
     scratch: Path,
-) -> None:
-    """A public table is read from where it is published, so it is stored only once."""
+) -> dict[str, Item]:
+    """Returns what that build had. A public table is stored only where it is published."""
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         files = working_data.download(warehouse, tables.working_data, Path(folder))
         contents = files.get(working_data.CONTENTS)
@@ -47,12 +43,7 @@ def restore(
             elif not item.view and table and warehouse.exists(table):
                 _load_published(warehouse, table, database, item, item.name in history)
     _create_views(database, [item for item in items if item.view])
-    for item in items:
-        if item.comment:
-            kind = "view" if item.view else "table"
-            comment = duckdb.ConstantExpression(item.comment)
-            with suppress(duckdb.CatalogException):
-                database.execute(f"comment on {kind} {item.sql} is {comment}")
+    return {item.key: item for item in items}
 
 
 def _has_rows(warehouse: Connection, table: Relation) -> bool:

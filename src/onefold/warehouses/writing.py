@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 
 from onefold.errors import OnefoldError
+from onefold.inspection.errors import BusyError
 from onefold.progress import log, tracked
 from onefold.warehouses.column_types import published
 from onefold.warehouses.connection import Connection, Relation
@@ -22,11 +23,12 @@ NO_VERSION = "none"
 STAGED = "int_onefold__staged_"
 
 
-class OvertakenError(OnefoldError):
+class OvertakenError(BusyError):
     def __init__(self) -> None:
-        super().__init__(
+        OnefoldError.__init__(
+            self,
             "Another Onefold command published to this target in the meantime, so this "
-            "one changed nothing. Run it again."
+            "one changed nothing. Run it again.",
         )
 
 

@@ -89,7 +89,7 @@ class ProjectSeed:
     @property
     def _config(self) -> str:
         exact = (n for n in self.file.schema.columns if n.endswith(("key", "value")))
-        types = ", ".join(f"{name}: string" for name in exact)
+        types = ", ".join(f"{name}: {self.project.text_type}" for name in exact)
         return f"config:\n  full_refresh: true\n  column_types: {{{types}}}"
 
     @property

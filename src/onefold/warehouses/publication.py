@@ -1,0 +1,104 @@
+"""The writes that bring the warehouse up to date with the embedded DuckDB."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+from duckdb import ConstantExpression, DuckDBPyConnection
+
+from onefold.warehouses import working_data
+from onefold.warehouses.column_types import published, quoted
+from onefold.warehouses.connection import Connection, Relation
+from onefold.warehouses.contents import ITEMS, Contents, Item, checksum
+from onefold.warehouses.target import LEDGER, Tables
+from onefold.warehouses.writing import ALL_ROWS, Write
+
+BATCH_ROWS = 50_000
+
+
+@dataclass(frozen=True)
+class Publication:
+    """`former` is what the warehouse holds."""
+
+    warehouse: Connection
+    database: DuckDBPyConnection
+    tables: Tables
+    former: Contents
+
+    def public_models(self, contents: Contents, changed: set[str]) -> Iterator[Write]:
+        """Tables come before views, for which DuckDB gets more memory."""
+        for item in sorted(contents.items.values(), key=lambda item: bool(item.view)):
+            if item.published_as:
+                table = self.tables.public[item.name]
+                if item.key in changed or not self.warehouse.exists(table):
+                    yield self._public_model(item, table)
+
+    def emptied_models(self, contents: Contents) -> Iterator[Write]:
+        """A public table that is gone, such as the ledger after a reset, loses its rows."""
+        for key, item in self.former.items.items():
+            if key not in contents.items and item.name in self.tables.public:
+                nulls = ", ".join(f"null as {quoted(name)}" for name in item.columns)
+                rows = partial(
+                    self._rows, item.columns, f"(select {nulls} where false)"
+                )
+                yield Write(self.tables.public[item.name], item.columns, rows)
+
+    def test_failures(self, queries: Mapping[str, str]) -> Write:
+        columns = {"test_name": "VARCHAR", "failing_row": "VARCHAR"}
+        parts = ["select '' as test_name, '' as failing_row where false"] + [
+            f"select {ConstantExpression(name)}, to_json(failing) from (\n{query}\n) as failing"
+            for name, query in queries.items()
+        ]
+        rows = partial(
+            self._rows, columns, f"({' union all '.join(parts)})", is_query=True
+        )
+        return Write(self.tables.test_failures, columns, rows)
+
+    def working_data(
+        self, contents: Contents, changed: set[str], folder: Path
+    ) -> Write:
+        listing = folder / working_data.CONTENTS
+        listing.write_bytes(ITEMS.dump_json([*contents.items.values()]))
+        files, kept = {working_data.CONTENTS: listing}, ["''"]
+        for key, item in contents.items.items():
+            if item.view or item.published_as:
+                continue
+            if key in changed:
+                files[key] = folder / str(len(files))
+                self.database.sql(f"from {item.sql}").write_parquet(str(files[key]))
+            else:
+                kept.append(str(ConstantExpression(key)))
+        return Write(
+            self.tables.working_data,
+            working_data.COLUMNS,
+            partial(working_data.as_rows, files),
+            replaced=f"file_name not in ({', '.join(kept)})",
+        )
+
+    def _public_model(self, item: Item, table: Relation) -> Write:
+        former = self.former.items.get(item.key)
+        if item.name == LEDGER and item == former:
+            count, _ = old = self.former.checksums[item.key]
+            if checksum(self.database, item, f"seq <= {count}") == old:
+                added = f"{item.sql} where seq > {count}"
+                rows = partial(self._rows, item.columns, added)
+                return Write(table, item.columns, rows, replaced=None)
+        rows = partial(self._rows, item.columns, item.sql, is_query=bool(item.view))
+        is_same_table = former and former.published_as == item.published_as
+        former_columns = former.columns if former and is_same_table else {}
+        return Write(table, item.columns, rows, ALL_ROWS, former_columns)
+
+    def _rows(
+        self, columns: Mapping[str, str], origin: str, is_query: bool = False
+    ) -> pa.RecordBatchReader:
+        if is_query:
+            # Joins and aggregates need more than copying does.
+            self.database.execute("reset memory_limit")
+        values = ", ".join(
+            f"{published(name, kind, self.warehouse.dialect).value} as {quoted(name)}"
+            for name, kind in columns.items()
+        )
+        rows = self.database.sql(f"select {values} from {origin}")
+        return rows.to_arrow_reader(BATCH_ROWS)
