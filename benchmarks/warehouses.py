@@ -1,8 +1,10 @@
 """`onefold build` on a local PostgreSQL server, beside `dbt build` on DuckDB."""
 
 import argparse
+import os
 import tempfile
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
@@ -42,6 +44,19 @@ def load(server: Server, database: str, records: str) -> None:
         connection.commit()
 
 
+def cpu_seconds(server: Server) -> float:
+    """Those of the server's processes, living or ended, on Linux."""
+    children = (
+        Path(f"/proc/{server.pid}/task/{server.pid}/children").read_text().split()
+    )
+    ticks = 0
+    for pid in (server.pid, *children):
+        with suppress(OSError):
+            fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+            ticks += sum(map(int, fields[11:15]))
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
 def on_duckdb(records: str) -> list[Cost]:
     costs = []
     with scratch_project() as project:
@@ -60,12 +75,14 @@ def on_postgres(server: Server, records: str, shows_log: bool) -> list[Cost]:
         dbt(host, "parse")
         for query in (records, CHANGED.format(records=records)):
             aside(load, server, host.name, query)
+            before = cpu_seconds(server)
             exit_code, output, cost = python(host.folder, *ONEFOLD, "build")
             if exit_code:
                 raise SystemExit(output)
             if shows_log:
                 print(output)
-            costs.append(cost)
+            total = cost.cpu_seconds + cpu_seconds(server) - before
+            costs.append(replace(cost, cpu_seconds=total))
     return costs
 
 
@@ -88,7 +105,7 @@ def main() -> None:
             for title, own, other in zip(titles, *costs, strict=True):
                 print(
                     f"{count:,} records, {title}: DuckDB {own} ({own.cpu_seconds:.0f} CPU s), "
-                    f"Postgres {other} ({other.cpu_seconds:.0f} CPU s without the server), "
+                    f"Postgres {other} ({other.cpu_seconds:.0f} CPU s with the server), "
                     f"{other.seconds / own.seconds:.1f} times",
                     flush=True,
                 )

@@ -66,6 +66,10 @@ class Host:
     def executors(self):
         return _executors(self._process)
 
+    def onefold(self, *arguments):
+        """The exit code and the output."""
+        return self.call(_onefold, arguments)
+
     def python_seconds_by_executor(self):
         """The processor time that the library's code has had under each executor."""
         return [
@@ -143,6 +147,15 @@ def _dbt(arguments, kill_at, lose_executor_at):
 
     result = dbtRunner(callbacks=[note]).invoke([*arguments, "--log-level", "none"])
     return result.success, "\n".join(lines)
+
+
+def _onefold(arguments):
+    from click.testing import CliRunner
+
+    from onefold.cli import main
+
+    result = CliRunner().invoke(main, arguments)
+    return result.exit_code, result.output
 
 
 def _kill_with_children(process):

@@ -1,5 +1,6 @@
 """The repository's demo as a user's project, built from nothing on both engines."""
 
+import re
 import shutil
 
 import pytest
@@ -59,3 +60,23 @@ def test_the_analyses_run(built):
     analyses = list(built.folder.glob("spark_target/compiled/onefold/analyses/*.sql"))
     assert len(analyses) == len(list(REPOSITORY.glob("analyses/*.sql")))
     assert sum(len(built.host.query(each.read_text())) > 0 for each in analyses) >= 6
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("explain", "crm:C-1630", "support:50461", "--entity-type=person"),
+        pytest.param(
+            ("dossier", "crm:C-1630", "--entity-type=person"), marks=pytest.mark.long
+        ),
+        pytest.param(("check",), marks=pytest.mark.long),
+    ],
+)
+def test_a_command_answers_as_on_duckdb(built, arguments):
+    def answer(*target):
+        folders = f"--project-dir={built.folder}", f"--profiles-dir={built.folder}"
+        exit_code, output = built.host.onefold(*arguments, *folders, *target)
+        assert exit_code in (0, 1), output
+        return exit_code, re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d(:\d\d)?", "", output)
+
+    assert answer("--target=spark") == answer()

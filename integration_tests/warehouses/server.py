@@ -21,6 +21,7 @@ PASSWORD = "it's a s3cret@:/"
 @dataclass(frozen=True)
 class Server:
     port: int
+    pid: int
 
     def credentials(self, database: str) -> dict[str, Any]:
         return {
@@ -70,7 +71,8 @@ def running_server(*settings: str) -> Iterator[Server]:
         options = " ".join(f"-c {each}" for each in (*own, *settings))
         run("pg_ctl", "start", "--wait", "--log=log", f"--options={options}")
         try:
-            yield Server(port)
+            pid = Path(folder, "data", "postmaster.pid").read_text().split()[0]
+            yield Server(port, int(pid))
         finally:
             run("pg_ctl", "stop", "--mode=immediate")
 

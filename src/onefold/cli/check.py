@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@project_command(yes="the ledger is sound", no="it is not")
+@project_command(allows_spark=True, yes="the ledger is sound", no="it is not")
 def check(project: "Project", as_json: bool) -> Exit:
     """Test that the ledger rebuilds the published entities.
 

@@ -53,6 +53,7 @@ entity_type_option = click.option(
 
 
 def project_command(
+    allows_spark: bool = False,
     **meanings: str,
 ) -> Callable[[Callable[..., Exit]], Callable[..., None]]:
     """Call a function with the project and `as_json`, and exit with the code it returns.
@@ -81,17 +82,30 @@ def project_command(
             with _exiting_on_errors(as_json):
                 from onefold.inspection.project import find_project
 
-                project = find_project(project_dir, profiles_dir, target, variables)
-                if project.is_other_warehouse:
-                    from onefold.warehouses.project import mirrored
-
-                    project = mirrored(project)
+                project = _opened(
+                    find_project(
+                        project_dir, profiles_dir, target, variables, allows_spark
+                    )
+                )
                 raise SystemExit(run(project, as_json=as_json, **arguments))
 
         command.__doc__ = f"{inspect.getdoc(run)}\n\n{_exit_codes(MEANINGS | meanings)}"
         return command
 
     return decorate
+
+
+def _opened(project: "Project") -> "Project":
+    """With a DuckDB to query, wherever its tables are."""
+    if project.is_other_warehouse:
+        from onefold.warehouses.project import mirrored
+
+        return mirrored(project)
+    if project.is_on_spark:
+        from onefold.warehouses.spark import on_spark
+
+        return on_spark(project)
+    return project
 
 
 def show(result: object, lines: Iterable[str], as_json: bool) -> None:

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 )
 @entity_type_option
 @project_command(
-    yes="printed", no="the id is retired and leads nowhere", not_found="no such entity"
+    allows_spark=True,
+    yes="printed",
+    no="the id is retired and leads nowhere",
+    not_found="no such entity",
 )
 def dossier(
     project: "Project",

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 @click.argument("left")
 @click.argument("right")
 @entity_type_option
-@project_command(yes="one entity", no="not one entity", not_found="no such record")
+@project_command(
+    allows_spark=True, yes="one entity", no="not one entity", not_found="no such record"
+)
 def explain(
     project: "Project", as_json: bool, left: str, right: str, entity_type: str | None
 ) -> Exit:

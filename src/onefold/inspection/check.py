@@ -62,7 +62,7 @@ def check_ledger(project: Project) -> Check:
         rows = warehouse.rows(
             f"""
             select problem, count(*) as count, min(subject_id, {MOST_EXAMPLES}) as examples
-            from ({tests[0].node.compiled_code})
+            from {warehouse.compiled(tests[0].node.compiled_code)}
             group by problem
             order by problem
             """

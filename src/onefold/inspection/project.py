@@ -30,13 +30,14 @@ class Project:
     `relations` maps each model's name to its quoted name in the warehouse.
     `completed` has every setting, and `settings` those that the library reads.
     `seeds` has the settings that name a seed which the workbench may write.
-    On another warehouse than DuckDB there is no `database` until the project is mirrored.
+    On another warehouse than DuckDB there is no `database`: see `onefold.warehouses`.
     """
 
     name: str
     target: str
     text_type: str
     is_other_warehouse: bool
+    is_on_spark: bool
     folder: Path
     working_folder: Path
     seed_folder: Path
@@ -97,12 +98,14 @@ def find_project(
     profiles_dir: Path | None = None,
     target: str | None = None,
     variables: str | None = None,
+    allows_spark: bool = False,
 ) -> Project:
     """Have dbt parse the project, which does not open the warehouse."""
     manifest = Invocation(project_dir, profiles_dir, target, variables).run("parse")
     warehouse = manifest.metadata.adapter_type
     is_other_warehouse = FIRST_MODEL_ID in manifest.nodes
-    if warehouse != "duckdb" and not is_other_warehouse:
+    is_on_spark = warehouse == "onefoldspark" and allows_spark
+    if warehouse != "duckdb" and not (is_other_warehouse or is_on_spark):
         _refuse(warehouse)
 
     from dbt.adapters.factory import get_adapter_by_type
@@ -117,7 +120,7 @@ def find_project(
     ]
     file, attached = (
         (Path(), {})
-        if is_other_warehouse
+        if warehouse != "duckdb"
         else _database_files(config.credentials, {model.database for model in models})
     )
     package = require_package(config)
@@ -136,6 +139,7 @@ def find_project(
         if is_other_warehouse
         else "string",
         is_other_warehouse=is_other_warehouse,
+        is_on_spark=is_on_spark,
         folder=folder,
         working_folder=working_folder,
         seed_folder=folder / next(iter(config.seed_paths), "seeds"),
@@ -191,7 +195,7 @@ def _database_files(
 
 def _refuse(place: str) -> NoReturn:
     raise OnefoldError(
-        f"This command reads a DuckDB file, but the target uses '{place}'. Choose another "
+        f"This command cannot read the target, which uses '{place}'. Choose another "
         "with --target, or stay in the warehouse: query onefold__members, "
         "onefold__evidence, onefold__golden_records and onefold__reviews, look a record up "
         "with the analysis onefold__key_lookup, and check the ledger with: "

@@ -30,6 +30,10 @@ class Warehouse:
             r"\$(\w+)", lambda name: self.relations.get(name[1], name[0]), query
         )
 
+    def compiled(self, query: str) -> str:
+        """Something to select from, for a query that dbt has compiled."""
+        return f"({query})"
+
     def table(self, query: str, **parameters: object) -> pa.Table:
         return self.connection.sql(
             self.resolved(query), params=parameters
