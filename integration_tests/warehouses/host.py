@@ -69,7 +69,7 @@ class PostgresHost(Host):
         output = {"type": "postgres", "threads": 2, **server.credentials(self.name)}
         outputs = {
             "dev": output | {"schema": "public"},
-            "ci": output | {"schema": "ci"},
+            "ci": output | {"schema": "ci", "duckdb_settings": {"memory_limit": "2GB"}},
         }
         super().__init__(folder, outputs, cold_start)
         self.rows(f"create schema {RAW}")

@@ -201,3 +201,22 @@ def test_a_new_schema_is_refused_until_the_history_has_moved(built, add_config):
         built.rows(f"alter table {table} set schema {schema}")
     built.succeed("build")
     assert built.ids("public_identity.onefold__crosswalk") == before
+
+
+def test_a_target_starts_empty_and_its_history_can_be_reset(host):
+    open_shop(host)
+    host.succeed("build", "--empty")
+    assert host.ids("mart") == {}
+    host.succeed("build")
+    commits = "select distinct commit_id from onefold__ledger"
+    (first,) = host.rows(commits)
+
+    host.succeed("run-operation", "onefold.reset_ledger", "--args=confirm: dev")
+    assert host.rows(commits) == []
+    host.succeed("build")
+
+    (second,) = host.rows(commits)
+    assert second != first
+    assert len(host.ids("mart")) == 4
+    archives = "select 1 from public_onefold.int_onefold__working_data where file_name ~ '_until_'"
+    assert host.rows(archives) == [(1,)]

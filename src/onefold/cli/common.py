@@ -98,7 +98,10 @@ def project_command(
 def _opened(project: "Project") -> "Project":
     """With a DuckDB to query, wherever its tables are."""
     if project.is_other_warehouse:
-        from onefold.warehouses.project import mirrored
+        from onefold.warehouses.command import needing_duckdb
+
+        with needing_duckdb():
+            from onefold.warehouses.project import mirrored
 
         return mirrored(project)
     if project.is_on_spark:

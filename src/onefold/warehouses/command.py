@@ -5,7 +5,8 @@ dbt starts that model, the package is run elsewhere and its tables are published
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from dbt.adapters.factory import FACTORY
@@ -34,10 +35,11 @@ def build_with_dbt(flags: Sequence[str]) -> int:
 def _resolve_at_first_model(event: Any) -> None:
     is_executing = event.info.name == "NodeExecuting"
     if is_executing and event.data.node_info.unique_id == FIRST_MODEL_ID:
-        from onefold.warehouses.build import resolve_and_publish
-
         progress.forward_to(lambda text: fire_event(Note(msg=f"Onefold: {text}")))
         try:
+            with needing_duckdb():
+                from onefold.warehouses.build import resolve_and_publish
+
             resolve_and_publish(current_adapter())
         except OnefoldError as error:
             # dbt fails the model with this, and skips all that follows it.
@@ -56,6 +58,19 @@ def _mention_if_unresolved(selected: set[str]) -> None:
             f"Add package:{PACKAGE} to --select.",
             file=sys.stderr,
         )
+
+
+@contextmanager
+def needing_duckdb() -> Iterator[None]:
+    """Turn a failed import into the command that installs the extra."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        extra = "postgres" if current_adapter().type() == "postgres" else "adbc"
+        raise OnefoldError(
+            f"This warehouse needs {error.name}, which comes with an extra. "
+            f'Run: pip install "./dbt_packages/onefold[{extra}]"'
+        ) from None
 
 
 def current_adapter() -> Any:

@@ -16,6 +16,7 @@ import yaml
 from onefold.inspection.invocation import PACKAGE
 from onefold.inspection.project import require_package
 from onefold.warehouses.inputs import SCHEMA, Inputs
+from onefold.warehouses.profile import target_key
 from onefold.warehouses.scratch import Scratch
 from onefold.warehouses.target import Target
 
@@ -86,7 +87,12 @@ def write_project(scratch: Scratch, target: Target, inputs: Inputs) -> Embedded:
     config, folder = target.config, scratch.folder
     command_line = {**config.cli_vars, **(config.cli_vars.get(PACKAGE) or {})}
     embedded = Embedded(scratch, json.dumps(_options_among(command_line)))
-    output = {"type": "duckdb", "path": str(embedded.database), "threads": 2}
+    output = {
+        "type": "duckdb",
+        "path": str(embedded.database),
+        "threads": 2,
+        "settings": target_key(config, "duckdb_settings") or {},
+    }
     tables = [{"name": each.table} for each in inputs.copied]
     files = {
         "dbt_project.yml": {

@@ -73,17 +73,20 @@ def driver_of(config: Any) -> Driver:
     )
 
 
-def _adbc_setting(config: Any) -> AdbcSetting | None:
+def target_key(config: Any, key: str) -> Any:
     """dbt allows further keys in a target, but does not keep them."""
     from dbt.config.profile import read_profile
     from dbt.config.renderer import ProfileRenderer
 
     profile = read_profile(config.args.PROFILES_DIR)[config.profile_name]
-    if (given := profile["outputs"][config.target_name].get("adbc")) is None:
-        return None
-    rendered = ProfileRenderer(config.cli_vars).render_data({"adbc": given})
+    given = profile["outputs"][config.target_name].get(key)
+    return ProfileRenderer(config.cli_vars).render_data({key: given})[key]
+
+
+def _adbc_setting(config: Any) -> AdbcSetting | None:
+    given = target_key(config, "adbc")
     try:
-        return AdbcSetting.model_validate(rendered["adbc"])
+        return None if given is None else AdbcSetting.model_validate(given)
     except ValidationError as error:
         # The error's own text shows the values.
         first = error.errors()[0]
