@@ -28,6 +28,7 @@ ONEFOLD = "-c", "from onefold.cli import main; main()"
 
 
 def load(server: Server, database: str, records: str) -> None:
+    duckdb.execute("set enable_progress_bar = false")
     rows = duckdb.sql(records)
     columns = ", ".join(
         f"{n} {t}" for n, t in zip(rows.columns, rows.types, strict=True)

@@ -90,7 +90,7 @@ def write_project(scratch: Scratch, target: Target, inputs: Inputs) -> Embedded:
     output = {
         "type": "duckdb",
         "path": str(embedded.database),
-        "threads": 2,
+        "threads": min(config.threads, 2),
         "settings": target_key(config, "duckdb_settings") or {},
     }
     tables = [{"name": each.table} for each in inputs.copied]
