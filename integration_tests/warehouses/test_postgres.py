@@ -61,6 +61,10 @@ def set_up(project, filter):
             "columns": {"name": "concat_ws(' ', first_name, last_name)"},
         },
     }
+    sources["leads"] = sources["shop"] | {
+        "role": "lookup",
+        "filter": "first_name = 'Zoe'",
+    }
     person = {"attributes": attributes, "sources": sources}
     project.configure(
         {"entity_types": {"person": person}, "judgements": "ref('judgements')"}
@@ -111,6 +115,7 @@ def test_ids_and_golden_records_equal_those_on_duckdb(built, tmp_path):
         "select * from onefold__golden_records order by entity_id",
         "select * from onefold__golden_values order by entity_id, attribute",
         "select * from onefold__observations order by record_id",
+        "select record_key, entity_id from onefold__lookups",
         "select * from people order by entity_id",
     ):
         assert built.rows(query) == twin.rows(query)
@@ -133,7 +138,7 @@ def test_types_come_back_as_they_went(built):
 
 
 def test_each_step_is_reported_and_nothing_private_is_left(built):
-    steps = ["Reading 2 inputs", "embedded DuckDB", "Publishing", "Published."]
+    steps = ["Reading 3 inputs", "embedded DuckDB", "Publishing", "Published."]
     places = [built.first_output.index(step) for step in steps]
     assert places == sorted(places)
     assert PASSWORD not in built.first_output
@@ -177,6 +182,14 @@ def test_explain_reads_the_last_build(built):
     output = built.succeed("explain", f"crm:{LONG_KEY}", f"shop:{uuid.UUID(int=1)}")
     assert "are one entity" in output
     assert "Zoë Müller" in output
+
+
+@pytest.mark.long
+def test_find_reads_the_last_build(built):
+    found = built.succeed(
+        "find", "name=Zoe Muller", "born=1981-04-29", "email=zoe@muller.de"
+    )
+    assert built.ids()[str(LONG_KEY)] in found
 
 
 @pytest.mark.long

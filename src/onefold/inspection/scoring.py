@@ -34,7 +34,10 @@ class Pair:
 
 def inputs_of(warehouse: Warehouse, entity_type: EntityType) -> TypeInputs:
     """An entity type's part of the last build's working tables."""
-    relations = {name: warehouse.relations.get(model) for name, model in MODELS.items()}
+    relations = {
+        name: warehouse.resolved(f"${model}") if model in warehouse.relations else None
+        for name, model in MODELS.items()
+    }
     inputs = Inputs(
         Settings({entity_type.name: entity_type}), warehouse.connection, relations
     )
