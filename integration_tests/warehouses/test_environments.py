@@ -149,7 +149,7 @@ def test_plan_reads_todays_sources_and_publishes_nothing(built):
     built.rows(
         "update raw.customers set email = 'cy@young.net', account = 'C' where id = 4"
     )
-    assert "1 merge" in outcome.output
+    assert re.search(r"merges .*\n +person +1 ", outcome.output)
     assert built.published() == before
 
 
@@ -159,16 +159,16 @@ def test_what_a_command_stores_is_there_for_the_next(built):
 
 
 def test_a_disabled_model_is_not_published_until_it_is_enabled(built, add_config):
-    members = "select count(*) from onefold__members"
-    ((before,),) = built.rows(members)
-    add_config("{golden: {onefold__members: {+enabled: false}}}")
+    emails = "select count(*) from onefold__golden_values where attribute = 'email'"
+    ((before,),) = built.rows(emails)
+    add_config("{golden: {onefold__golden_values: {+enabled: false}}}")
     add_customer(built, 8, "eve@new.net", "E")
     built.succeed("build")
-    assert built.rows(members) == [(before,)]
+    assert built.rows(emails) == [(before,)]
 
     add_config("{+tags: any}")
     built.succeed("build")
-    assert built.rows(members) == [(before + 1,)]
+    assert built.rows(emails) == [(before + 1,)]
 
 
 def test_the_ids_outlast_the_working_data(built):
@@ -195,7 +195,7 @@ def test_a_new_schema_is_refused_until_the_history_has_moved(built, add_config):
     moves = re.findall(
         r'^ +"\w+"\.(\S+) to "\w+"\.(\S+)\."\w+"$', outcome.output, re.MULTILINE
     )
-    assert len(moves) == 2
+    assert ('"public"."onefold__ledger"', '"public_identity"') in moves
     built.rows("create schema if not exists public_identity")
     for table, schema in moves:
         built.rows(f"alter table {table} set schema {schema}")

@@ -110,6 +110,10 @@ class Mirror:
         built_at: str | None,
     ) -> None:
         changed = contents.with_dependent_views(changed)
+        if not built_at:
+            # A view on a table that a reset has removed cannot be read until the next build.
+            removed = self._contents.items.keys() - contents.items.keys()
+            changed -= contents.with_dependent_views(removed)
         writes = [*publication.public_models(contents, changed)]
         if built_at:
             log.info("Publishing %s.", counted(len(writes), "changed model"))
