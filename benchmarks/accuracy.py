@@ -11,15 +11,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import mean
 
-import duckdb
 import pyarrow as pa
 
-from benchmarks.harness import Accuracy, clusters_of, configure, scratch_project
-from benchmarks.labelled import Labelled, read_labelled
-from benchmarks.library import resolve_in_process
-from integration_tests.project import Project
+from benchmarks.harness import scratch_project
+from testbed.labelled import Labelled, read_labelled
+from testbed.library import resolve_in_process
+from testbed.project import Project, configure
+from testbed.scoring import SCORE_BOUNDS, Accuracy, calibration, clusters_of
 
-SCORE_BOUNDS = 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 0.999
 PAIRS = """
     select ours.record_key as left_key, theirs.record_key as right_key, score
     from onefold__scores
@@ -54,28 +53,6 @@ def through_dbt(table: Labelled) -> tuple[pa.Table, pa.Table]:
 def through_library(table: Labelled) -> tuple[pa.Table, pa.Table]:
     resolved = resolve_in_process(table)
     return resolved.clusters, resolved.scores
-
-
-def calibration(
-    table: Labelled, pairs: pa.Table
-) -> dict[float, tuple[int, float, float]]:
-    """From each bound up to the next: the labelled pairs, their mean score and true share."""
-    truth = table.records.select(["record_id", "true_entity"])  # noqa: F841
-    rows = duckdb.sql(
-        f"""
-        select
-            list_max(list_filter({list(SCORE_BOUNDS)}, lambda bound: bound <= score))::double as bound,
-            count(*),
-            avg(score),
-            avg((ours.true_entity is not distinct from theirs.true_entity)::int)
-        from pairs
-        join truth as ours on left_key = ours.record_id
-        join truth as theirs on right_key = theirs.record_id
-        where coalesce(ours.true_entity, theirs.true_entity) is not null and bound is not null
-        group by bound
-        """
-    ).fetchall()
-    return {bound: tuple(figures) for bound, *figures in rows}
 
 
 def print_row(*cells: object) -> None:
@@ -125,7 +102,7 @@ def main() -> None:
                 table.notes["splink"],
             )
             figures.append((accuracy.f1, splink["default"], splink["best"]))
-            calibrations.append(calibration(table, pairs))
+            calibrations.append(calibration(table.records, pairs))
             print_row(
                 table.name,
                 f"{len(clusters):,}",

@@ -7,8 +7,8 @@ from pathlib import Path
 import duckdb
 
 from benchmarks.harness import people_project
-from integration_tests.cold_start import python
-from integration_tests.project import REPOSITORY
+from testbed.cold_start import python
+from testbed.project import REPOSITORY
 
 ONEFOLD = Path(sys.executable).with_name("onefold")
 RUNS = 3

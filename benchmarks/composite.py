@@ -8,9 +8,9 @@ import pyarrow as pa
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks.harness import configure, scratch_project, timed
-from benchmarks.people import generate_people
-from integration_tests.project import Run
+from benchmarks.harness import scratch_project, timed
+from testbed.people import generate_people
+from testbed.project import Run, configure
 
 FIELDS = ("name", "address", "email")
 THRESHOLD = 0.85

@@ -4,7 +4,7 @@ import argparse
 from functools import partial
 
 from benchmarks.harness import people_project, timed
-from integration_tests.project import REPOSITORY
+from testbed.project import REPOSITORY
 
 MODELS = sorted(path.stem for path in REPOSITORY.glob("models/golden/*onefold__*"))
 

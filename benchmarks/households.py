@@ -2,17 +2,10 @@
 
 import argparse
 
-from benchmarks.harness import (
-    PEOPLE,
-    SEED,
-    Accuracy,
-    merged_share,
-    one_per_entity,
-    resolve,
-    timed,
-)
-from benchmarks.people import generate_people
+from benchmarks.harness import PEOPLE, SEED, resolve, timed
 from benchmarks.splink_peer import resolve_with_splink
+from testbed.people import generate_people
+from testbed.scoring import Accuracy, merged_share, one_per_entity
 
 THRESHOLDS = (0.5, 0.9, 0.99, 0.999, 0.9995, 0.9998, 0.9999, 0.99999)
 

@@ -7,7 +7,8 @@ import duckdb
 import networkx as nx
 import pyarrow as pa
 
-from benchmarks.harness import configure, dbt, scratch_project, timed
+from benchmarks.harness import dbt, scratch_project, timed
+from testbed.project import configure
 
 IDENTIFIERS = {"email": "email", "phone": "phone", "device": "identifier"}
 BY_IDENTIFIERS = {

@@ -5,9 +5,9 @@ import argparse
 import duckdb
 import pyarrow as pa
 
-from benchmarks.harness import configure, dbt, scratch_project
+from benchmarks.harness import dbt, scratch_project
 from benchmarks.identifiers import BY_IDENTIFIERS, IDENTIFIERS, customers
-from integration_tests.project import Project
+from testbed.project import Project, configure
 
 MODELS = ("ledger", "entities", "memberships", "crosswalk", "reviews", "relationships")
 SELECTION = "+tag:onefold_entities +tag:onefold_reviews"

@@ -11,12 +11,12 @@ from benchmarks.harness import (
     PEOPLE,
     aside,
     build_after_parse,
-    clusters_of,
-    configure,
     people_file,
     scratch_project,
 )
 from benchmarks.speed import f1_of
+from testbed.project import configure
+from testbed.scoring import clusters_of
 
 SHARD_SIZE = 200_000
 LIMIT_BYTES_PER_RECORD = 500

@@ -5,8 +5,8 @@ import argparse
 from benchmarks.command import ONEFOLD
 from benchmarks.harness import build_after_parse, dbt, people_project
 from benchmarks.speed import CHANGED
-from integration_tests.cold_start import python
-from integration_tests.project import Project
+from testbed.cold_start import python
+from testbed.project import Project
 
 
 def compare(project: Project, title: str) -> None:

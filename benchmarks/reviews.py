@@ -11,14 +11,14 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.accuracy import built, print_heading, print_row
-from benchmarks.harness import clusters_of
-from benchmarks.labelled import Labelled, read_labelled
 from onefold.inspection.project import Project, find_project
 from onefold.inspection.reading.reviews import read_reviews
 from onefold.workbench.judgements.file import Change, ConsentError
 from onefold.workbench.judgements.question import Reply
 from onefold.workbench.queries.questions import read_question
 from onefold.workbench.state import Workbench
+from testbed.labelled import Labelled, read_labelled
+from testbed.scoring import clusters_of
 
 ANSWERS = 40
 GOOD_ENOUGH = 0.95

@@ -8,15 +8,10 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.harness import (
-    aside,
-    build_after_parse,
-    configure,
-    people_file,
-    scratch_project,
-)
-from benchmarks.people import PEOPLE_ATTRIBUTES
-from integration_tests.cold_start import Cost
+from benchmarks.harness import aside, build_after_parse, people_file, scratch_project
+from testbed.cold_start import Cost
+from testbed.people import PEOPLE_ATTRIBUTES
+from testbed.project import configure
 
 PLAIN = {name: name for name in PEOPLE_ATTRIBUTES}
 LATIN = "abcdefghijklmnopqrstuvwxyz"

@@ -13,9 +13,11 @@ import pyarrow.parquet as pq
 from splink.backends.spark import SparkAPI, similarity_jar_location
 
 from benchmarks import splink_peer
-from benchmarks.harness import PEOPLE, Accuracy, configure, people_file, timed
-from integration_tests.spark.host import Host
-from integration_tests.spark.twins import Twins
+from benchmarks.harness import PEOPLE, people_file, timed
+from testbed.project import configure
+from testbed.scoring import Accuracy
+from testbed.spark_host import Host
+from testbed.spark_twins import Twins
 
 SIZES = (100_000, 1_000_000)
 EXECUTORS = {"spark.master": "local-cluster[2,1,6144]", "spark.executor.memory": "6g"}

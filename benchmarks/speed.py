@@ -13,17 +13,15 @@ import pyarrow.parquet as pq
 
 from benchmarks.harness import (
     PEOPLE,
-    Accuracy,
     aside,
     build_after_parse,
-    clusters_of,
-    configure,
     people_file,
     scratch_project,
 )
 from benchmarks.shapes import SHAPES
-from integration_tests.cold_start import python
-from integration_tests.project import REPOSITORY
+from testbed.cold_start import python
+from testbed.project import REPOSITORY, configure
+from testbed.scoring import Accuracy, clusters_of
 
 SIZES = (1_000, 100_000, 1_000_000, 5_000_000)
 COMPANY_COUNT = 1_000_000

@@ -6,10 +6,9 @@ import statistics
 import duckdb
 import pyarrow as pa
 
-from benchmarks.harness import configure, dbt, scratch_project
-from benchmarks.people import generate_people
-from integration_tests.package.scenarios import use_plugin
-from integration_tests.project import RAW
+from benchmarks.harness import dbt, scratch_project
+from testbed.people import generate_people
+from testbed.project import RAW, configure, use_plugin
 
 BLOCK_SIZE = 100
 MOST_RATIO = 1.5

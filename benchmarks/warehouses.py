@@ -14,15 +14,15 @@ from benchmarks.harness import (
     PEOPLE,
     aside,
     build_after_parse,
-    configure,
     dbt,
     people_file,
     scratch_project,
 )
 from benchmarks.speed import CHANGED
-from integration_tests.cold_start import Cost, python
-from integration_tests.warehouses.host import PostgresHost
-from integration_tests.warehouses.server import Server, running_server
+from testbed.cold_start import Cost, python
+from testbed.postgres_server import Server, running_server
+from testbed.project import configure
+from testbed.warehouse_hosts import PostgresHost
 
 ONEFOLD = "-c", "from onefold.cli import main; main()"
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import partial
 
 from benchmarks.harness import people_project, timed
-from integration_tests.project import Project
-from integration_tests.workbench.site import Reply, question, running
 from onefold.workbench.judgements.judgement import COLUMNS
+from testbed.project import Project
+from testbed.workbench_site import Reply, question, running
 
 RUNS = 5
 ANSWERS = 1000

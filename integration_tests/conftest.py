@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from integration_tests.project import Project
+from testbed.project import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

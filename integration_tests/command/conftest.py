@@ -10,9 +10,9 @@ from click.testing import CliRunner
 from filelock import FileLock
 
 from integration_tests.command import world
-from integration_tests.project import Project
 from onefold.cli import main
 from onefold.inspection.project import find_project
+from testbed.project import Project
 
 ONEFOLD = Path(sys.executable).with_name("onefold")
 

@@ -10,7 +10,6 @@ from email.utils import formatdate
 import duckdb
 import pytest
 
-from integration_tests import warm_dbt
 from integration_tests.command.conftest import held_by_another_process
 from integration_tests.command.server import ANSWER, completion, serving
 from integration_tests.command.world import INJECTION, PAIR_COUNT, PATIENT_SECRETS
@@ -18,6 +17,7 @@ from onefold.inspection.assist.answers import read_answer, read_usage
 from onefold.inspection.assist.endpoint import asked_delay, is_this_machine
 from onefold.inspection.assist.store import read_suggestions
 from onefold.inspection.reading.reviews import read_reviews
+from testbed import warm_dbt
 
 KEY = "secret-key-for-this-endpoint"
 

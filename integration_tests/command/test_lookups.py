@@ -6,9 +6,9 @@ from contextlib import chdir
 import pytest
 from click.testing import CliRunner
 
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
-from integration_tests.project import Project
 from onefold.cli import main
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
+from testbed.project import Project
 
 PEOPLE = generate_people(1500, seed=11).to_pylist()
 KNOWN = [row for row in PEOPLE if not row["true_entity"].endswith(("0", "5"))]

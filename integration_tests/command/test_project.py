@@ -10,7 +10,6 @@ import pytest
 from click.testing import CliRunner
 
 from integration_tests.command.conftest import ONEFOLD, held_by_another_process
-from integration_tests.project import REPOSITORY
 from integration_tests.recipes.pages import extend
 from onefold.cli import main
 from onefold.errors import OnefoldError
@@ -18,6 +17,7 @@ from onefold.inspection.errors import NotBuiltError
 from onefold.inspection.invocation import Invocation
 from onefold.inspection.project import find_project
 from onefold.workbench.queries.overview import PromiscuousIdentifiers
+from testbed.project import REPOSITORY
 
 
 def test_finds_everything_under_the_projects_own_names(found, built):

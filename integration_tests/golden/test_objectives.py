@@ -2,9 +2,9 @@
 
 import pytest
 
-from benchmarks.harness import Accuracy
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.package.scenarios import entity_type, groups
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
+from testbed.scoring import Accuracy
 
 RESIDENTS = [
     ("Robert", "Verne", "1980-05-17", "14 Alder Street", "02906"),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from integration_tests.project import Project
+from testbed.project import Project
 
 # Each record's key and its tokens. Records that share a token are one entity, and a
 # key that starts with "e" is an event.

@@ -5,11 +5,11 @@ import shutil
 import duckdb
 import pytest
 
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.identity.histories import JUDGEMENT_SCHEMA
 from integration_tests.identity.people import IDS, build, ids, source
 from integration_tests.identity.test_safety import extend, operation
 from integration_tests.package.scenarios import assert_refused
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
 
 PEOPLE = generate_people(300, seed=3).drop_columns("true_entity")
 JUDGEMENTS = ",".join(JUDGEMENT_SCHEMA.names) + "\n"

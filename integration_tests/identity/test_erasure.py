@@ -7,12 +7,12 @@ from types import SimpleNamespace
 import pyarrow as pa
 import pytest
 
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
-from integration_tests import warm_dbt
 from integration_tests.identity.histories import ledger
 from integration_tests.identity.people import ids, source
 from integration_tests.identity.test_renames import judge
 from onefold.primitives import hashes
+from testbed import warm_dbt
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
 
 EMAIL, SURNAME = "zofia.quibblewick@forgotten.example", "Quibblewick"
 COLUMNS = ", ".join(PEOPLE_ATTRIBUTES)

@@ -7,9 +7,9 @@ import signal
 import duckdb
 import pytest
 
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
-from integration_tests import warm_dbt
 from integration_tests.identity.test_killed_builds import history
+from testbed import warm_dbt
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
 
 PEOPLE = generate_people(1500, seed=5).drop_columns("true_entity")
 FIRST, ABANDONED, SECOND = PEOPLE[:1200], PEOPLE[50:1280], PEOPLE[20:1350]

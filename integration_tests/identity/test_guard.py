@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.identity.people import (
     IDS,
     build,
@@ -14,7 +13,8 @@ from integration_tests.identity.people import (
     source,
 )
 from integration_tests.package.scenarios import assert_refused
-from integration_tests.project import Project
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
+from testbed.project import Project
 
 ROW_NUMBER = "row_number() over (order by id)"
 SIZES = {

@@ -5,9 +5,9 @@ import signal
 
 import pytest
 
-from integration_tests import warm_dbt
 from integration_tests.identity import histories
 from integration_tests.identity.histories import IDENTITY, State, records
+from testbed import warm_dbt
 
 WHOLE, LEDGER_ON = IDENTITY, "tag:onefold_entities"
 MOMENTS = [(WHOLE, n / 6) for n in range(1, 6)] + [

@@ -7,12 +7,12 @@ import tarfile
 
 import pytest
 
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.identity.histories import JUDGEMENT_SCHEMA, ledger
 from integration_tests.identity.people import IDS, by_email, people, source
 from integration_tests.identity.test_safety import extend, operation
 from integration_tests.package.scenarios import assert_refused
-from integration_tests.project import REPOSITORY, Project
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
+from testbed.project import REPOSITORY, Project
 
 RELEASES = {"ledger 1, fit 1, judgements 1": "b9a0608"}
 JUDGEMENTS = f"""{",".join(JUDGEMENT_SCHEMA.names)}

@@ -4,7 +4,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.identity.histories import ledger
 from integration_tests.identity.people import (
     IDS,
@@ -19,6 +18,7 @@ from integration_tests.package.scenarios import assert_refused
 from onefold.inspection.warehouse import open_warehouse
 from onefold.workbench.judgements.judgement import Judgement, as_answers
 from onefold.workbench.queries.progress import read_progress
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
 
 ODD_NAME = """it's {{ "new" }} 🙂"""
 JUDGEMENT = """

@@ -11,7 +11,7 @@ import pytest
 from integration_tests.identity import histories
 from integration_tests.identity.test_faults import STATEMENT, disturbed
 from integration_tests.identity.test_random_histories import World
-from integration_tests.project import Project
+from testbed.project import Project
 
 HISTORIES = 150
 RUN = "run", "--select", "+tag:onefold_golden", "onefold__entities"

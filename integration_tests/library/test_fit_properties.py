@@ -7,11 +7,10 @@ from itertools import islice
 import duckdb
 import pytest
 
-from benchmarks import generated
-from benchmarks.accuracy import calibration
-from benchmarks.generated import KINDS, Values, as_labelled, generate
-from benchmarks.harness import Accuracy, merged_share
-from benchmarks.library import resolve_in_process
+from testbed import generated
+from testbed.generated import KINDS, Values, as_labelled, generate
+from testbed.library import resolve_in_process
+from testbed.scoring import Accuracy, calibration, merged_share
 
 SIZE = 700
 EVERY_KIND = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
@@ -150,7 +149,7 @@ def test_duplicate_free_sources_overrule_the_prior_that_a_birth_date_agrees():
 def test_scores_mean_what_they_say_and_reach_certainty():
     table = generate(generated.households, 6000, duplicate_share=0.5, seed=8)
     thin = only(table, "given", "family", "town")
-    ranges = calibration(thin, resolve_in_process(thin).scores).values()
+    ranges = calibration(thin.records, resolve_in_process(thin).scores).values()
     well_filled = [each for each in ranges if each[0] >= 100]
     assert len(well_filled) >= 3
     for count, score, share in well_filled:

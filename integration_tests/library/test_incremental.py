@@ -6,11 +6,11 @@ import re
 
 import pytest
 
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.library import builders
 from integration_tests.library.warehouse import HUB_THRESHOLD, Warehouse
 from onefold.matchers.learned import priors
 from onefold.settings import EntityType, LearnedMatcher, Resolver, Settings, Source
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
 
 CAP = 6
 TYPES = PEOPLE_ATTRIBUTES | {"note": "text"}

@@ -9,8 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
-from integration_tests.differences import assert_same
 from integration_tests.library import builders
 from integration_tests.library.warehouse import Warehouse
 from onefold.engines.components import components
@@ -34,6 +32,8 @@ from onefold.settings import (
 )
 from onefold.stages.drivers import compare_drivers
 from onefold.stages.evaluate import evaluate_resolvers
+from testbed.differences import assert_same
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
 
 BOTH = ("a", "b")
 TYPES = PEOPLE_ATTRIBUTES | {

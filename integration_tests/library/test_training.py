@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from benchmarks import generated
-from benchmarks.generated import Values, as_labelled, generate
-from benchmarks.harness import Accuracy
-from benchmarks.library import resolve_in_process
 from onefold.matchers.learned import priors
 from onefold.matchers.learned.model import fitting
 from onefold.matchers.learned.model.parameters import MATCHES, UNRELATED, Context
 from onefold.matchers.learned.model.patterns import cells_of
 from onefold.matchers.learned.model.training import Trainer, shares_within
 from onefold.matchers.learned.model.weighing import ruled_out
+from testbed import generated
+from testbed.generated import Values, as_labelled, generate
+from testbed.library import resolve_in_process
+from testbed.scoring import Accuracy
 
 TYPES = {
     "born": "birth_date",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from benchmarks.people import generate_people
+from testbed.people import generate_people
 
 TYPES = {
     "name": "person_name",

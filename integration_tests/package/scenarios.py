@@ -1,7 +1,5 @@
 """Short ways to write an entity type and the groups that it should give."""
 
-import yaml
-
 
 def groups(notation):
     """Read "1,2 3" as two entities: records 1 and 2, and record 3."""
@@ -38,12 +36,6 @@ def matched_by(matcher):
 
 
 BY_IDENTIFIERS = matched_by({"kind": "identifiers"})
-
-
-def use_plugin(project):
-    profiles = yaml.safe_load((project.folder / "profiles.yml").read_text())
-    profiles["shop"]["outputs"]["dev"]["plugins"] = [{"module": "onefold.plugin"}]
-    project.write("profiles.yml", profiles)
 
 
 def assert_refused(run, *phrases):

@@ -1,10 +1,6 @@
 """One value in columns of every type, across sources and across builds."""
 
-from integration_tests.package.scenarios import (
-    composite,
-    exact,
-    matched_by,
-)
+from integration_tests.package.scenarios import composite, exact, matched_by
 
 IDENTITY = "--select", "+onefold__crosswalk"
 WHOLE = [

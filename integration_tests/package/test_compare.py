@@ -2,7 +2,7 @@ import pytest
 
 from integration_tests.package.scenarios import composite, exact, field
 from integration_tests.package.stored import compared
-from integration_tests.project import REPOSITORY
+from testbed.project import REPOSITORY
 
 ATTRIBUTES = {"name": "person_name", "email": "email", "postcode": "postcode"}
 FEW = """

@@ -10,10 +10,10 @@ from integration_tests.package.scenarios import (
     field,
     groups,
     matched_by,
-    use_plugin,
 )
 from onefold import __version__
 from onefold.plugin import Plugin
+from testbed.project import use_plugin
 
 CUSTOMERS = """
     select

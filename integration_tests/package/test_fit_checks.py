@@ -3,8 +3,8 @@
 import duckdb
 import pytest
 
-from benchmarks import generated
 from integration_tests.package.scenarios import assert_refused
+from testbed import generated
 
 PEOPLE = generated.generate(generated.households, 2000, duplicate_share=0.15)
 ADDED = {

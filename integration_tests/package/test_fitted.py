@@ -1,8 +1,8 @@
 import duckdb
 import pytest
 
-from benchmarks.harness import Accuracy, merged_share, one_per_entity
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
+from testbed.scoring import Accuracy, merged_share, one_per_entity
 
 PEOPLE = generate_people(3000, seed=11)
 

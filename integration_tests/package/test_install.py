@@ -6,8 +6,8 @@ import sys
 import duckdb
 
 from integration_tests.package.scenarios import entity_type, groups
-from integration_tests.project import REPOSITORY
 from onefold import __version__
+from testbed.project import REPOSITORY
 
 KEYS = {
     "onefold__crosswalk": "record_id",

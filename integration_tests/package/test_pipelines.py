@@ -2,14 +2,9 @@ from copy import deepcopy
 
 import pytest
 
-from integration_tests.package.scenarios import (
-    assert_refused,
-    composite,
-    exact,
-    groups,
-)
+from integration_tests.package.scenarios import assert_refused, composite, exact, groups
 from integration_tests.package.stored import compared
-from integration_tests.project import REPOSITORY
+from testbed.project import REPOSITORY
 
 ATTRIBUTES = {
     "name": "person_name",

@@ -3,7 +3,7 @@ import re
 import yaml
 
 from integration_tests.package.scenarios import groups
-from integration_tests.project import REPOSITORY
+from testbed.project import REPOSITORY
 
 
 def test_the_settings_in_the_readme_work_as_they_stand(project):

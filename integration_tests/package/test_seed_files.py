@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from integration_tests.package.scenarios import BY_IDENTIFIERS, assert_refused, groups
-from integration_tests.project import REPOSITORY
+from testbed.project import REPOSITORY
 
 HEADER = "contact_id,note,work_email"
 ROWS = '007,"Lee, Ann",a@x.example\n7,"two\r\nlines",A@x.example\n8 ,,b@x.example\n'

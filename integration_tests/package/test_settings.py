@@ -5,9 +5,9 @@ import pytest
 import yaml
 
 from integration_tests.package.scenarios import assert_refused, composite, field
-from integration_tests.project import REPOSITORY
 from onefold import __version__
 from onefold.type_macro import type_macro
+from testbed.project import REPOSITORY
 
 SOURCES = {"crm": {"relation": "ref('contacts')", "key": "id"}}
 GOOD = {

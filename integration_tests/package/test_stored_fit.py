@@ -3,9 +3,9 @@
 import duckdb
 import pytest
 
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.package.scenarios import assert_refused
-from integration_tests.project import Project
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
+from testbed.project import Project
 
 PEOPLE = generate_people(1800, seed=3).drop_columns("true_entity")
 LEDGER = "--select", "+onefold__crosswalk"

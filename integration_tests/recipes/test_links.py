@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from integration_tests.project import REPOSITORY
+from testbed.project import REPOSITORY
 
 README = REPOSITORY / "README.md"
 MANUAL = sorted(REPOSITORY.glob("docs/**/*.md"))

@@ -11,9 +11,9 @@ import shlex
 
 import pytest
 
-from integration_tests import warm_dbt
-from integration_tests.project import REPOSITORY
 from integration_tests.recipes.pages import blocks_of, check_query, write
+from testbed import warm_dbt
+from testbed.project import REPOSITORY
 
 PAGES = [REPOSITORY / "docs/tutorial.md", *sorted(REPOSITORY.glob("docs/recipes/*.md"))]
 PROGRAMS = {"dbt": warm_dbt.dbt, "onefold": warm_dbt.onefold}

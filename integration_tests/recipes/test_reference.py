@@ -14,7 +14,6 @@ import yaml
 from click.testing import CliRunner
 from dbt.cli.main import cli as dbt
 
-from integration_tests.project import REPOSITORY, Project
 from integration_tests.recipes.pages import (
     blocks_of,
     check_query,
@@ -23,6 +22,7 @@ from integration_tests.recipes.pages import (
     write,
 )
 from onefold.cli import main as onefold
+from testbed.project import REPOSITORY, Project
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
 PAGES.remove(REPOSITORY / "docs/tutorial.md")  # test_recipes.py follows it.

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from integration_tests.spark.host import QUICK_START, Host
-from integration_tests.spark.twins import Twins
+from testbed.spark_host import QUICK_START, Host
+from testbed.spark_twins import Twins
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ import shutil
 import pytest
 import yaml
 
-from integration_tests.project import REPOSITORY
+from testbed.project import REPOSITORY
 
 
 @pytest.fixture(scope="module")

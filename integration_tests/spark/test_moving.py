@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from benchmarks.people import generate_people
 from integration_tests.recipes.pages import extend
 from integration_tests.spark import world
+from testbed.people import generate_people
 
 PEOPLE = generate_people(320, seed=4)
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from benchmarks.people import generate_people
 from integration_tests.spark import world
-from integration_tests.spark.twins import MODELS
+from testbed.people import generate_people
+from testbed.spark_twins import MODELS
 
 pytestmark = pytest.mark.long
 

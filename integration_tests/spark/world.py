@@ -1,6 +1,6 @@
 """Sources and settings that reach every matcher, resolver, layout and strategy."""
 
-from benchmarks.people import PEOPLE_ATTRIBUTES
+from testbed.people import PEOPLE_ATTRIBUTES
 
 AWKWARD = 'it\'s \\ ${env:HOME} "b"'
 ACCOUNTS = """

@@ -1,7 +1,7 @@
 import pytest
 
-from integration_tests.warehouses.host import PostgresHost
-from integration_tests.warehouses.server import running_server
+from testbed.postgres_server import running_server
+from testbed.warehouse_hosts import PostgresHost
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,8 @@ from urllib.request import urlopen
 
 import pytest
 
-from integration_tests.project import Project
 from integration_tests.warehouses.shop import CUSTOMERS, PERSON, add_customer, open_shop
+from testbed.project import Project
 
 pytestmark = pytest.mark.long
 

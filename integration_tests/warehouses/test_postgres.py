@@ -7,8 +7,8 @@ from decimal import Decimal
 
 import pytest
 
-from integration_tests.project import Project
-from integration_tests.warehouses.server import PASSWORD
+from testbed.postgres_server import PASSWORD
+from testbed.project import Project
 
 LONG_KEY = 12345678901234567890123456789012345678
 # The same SQL in both warehouses.

@@ -2,9 +2,9 @@
 
 import pytest
 
-from integration_tests.project import Project
-from integration_tests.warehouses.host import SqliteHost
 from integration_tests.warehouses.shop import CUSTOMERS, PERSON
+from testbed.project import Project
+from testbed.warehouse_hosts import SqliteHost
 
 pytestmark = pytest.mark.long
 

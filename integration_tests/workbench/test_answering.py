@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 from integration_tests.package.scenarios import groups
 from integration_tests.workbench.browsing import click, move, press, search
-from integration_tests.workbench.site import running
 from onefold.workbench import overrides
 from onefold.workbench.judgements.judgement import COLUMNS
+from testbed.workbench_site import running
 
 HEADER = ",".join(COLUMNS)
 NO_TESTS = "--exclude", "resource_type:test"

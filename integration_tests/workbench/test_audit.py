@@ -11,16 +11,17 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from benchmarks.audit import audited, covers
-from benchmarks.harness import Accuracy, clusters_of, configure
-from benchmarks.labelled import Labelled
-from benchmarks.people import PEOPLE_ATTRIBUTES, generate_people
 from integration_tests.command.server import serving
 from integration_tests.workbench.browsing import click, press
-from integration_tests.workbench.site import running
 from onefold.cli import main
 from onefold.inspection.audit.sampling import draw_sample
 from onefold.inspection.project import find_project
+from testbed.audits import audited, covers
+from testbed.labelled import Labelled
+from testbed.people import PEOPLE_ATTRIBUTES, generate_people
+from testbed.project import configure
+from testbed.scoring import Accuracy, clusters_of
+from testbed.workbench_site import running
 
 NO_TESTS = "--exclude", "resource_type:test"
 PEOPLE = generate_people(600, seed=3)

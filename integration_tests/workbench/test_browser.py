@@ -3,11 +3,11 @@ import json
 import duckdb
 from playwright.sync_api import expect
 
-from integration_tests import warm_dbt
 from integration_tests.command.server import completion, serving
 from integration_tests.package.scenarios import groups
 from integration_tests.workbench.browsing import click, find, press
-from integration_tests.workbench.site import running
+from testbed import warm_dbt
+from testbed.workbench_site import running
 
 REASON = '=HYPERLINK("x"), said "Ann"\n-2; @home'
 PEOPLE = [

@@ -10,11 +10,11 @@ from integration_tests.package.scenarios import (
     field,
     matched_by,
 )
-from integration_tests.workbench.site import question, running
 from onefold.errors import OnefoldError
 from onefold.inspection.project import find_project
 from onefold.workbench.judgements.judgement import COLUMNS
 from onefold.workbench.server import serve
+from testbed.workbench_site import question, running
 
 HEADER = ",".join(COLUMNS)
 MARKUP = '"><script>alert(1)</script>{{ 7 * 7 }}'

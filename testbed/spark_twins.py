@@ -3,9 +3,9 @@
 import duckdb
 import yaml
 
-from integration_tests.differences import assert_same
-from integration_tests.project import RAW, Project
-from integration_tests.spark.host import profile
+from testbed.differences import assert_same
+from testbed.project import RAW, Project
+from testbed.spark_host import profile
 
 # Each public model that a build fills, and the columns that may differ.
 MODELS = {

@@ -7,8 +7,8 @@ import tempfile
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
-from integration_tests import warm_dbt
-from integration_tests.project import RAW, Project
+from testbed import warm_dbt
+from testbed.project import RAW, Project
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 from faker import Faker
 
-from benchmarks.labelled import Labelled
+from testbed.labelled import Labelled
 
 Row = dict[str, Any]
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import yaml
 
-from benchmarks.harness import Accuracy, one_per_entity
+from testbed.scoring import Accuracy, one_per_entity
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ import duckdb
 import pyarrow as pa
 import yaml
 
-from integration_tests import warm_dbt
-from integration_tests.cold_start import Cost, python
+from testbed import warm_dbt
+from testbed.cold_start import Cost, python
 
 REPOSITORY = Path(__file__).parents[1]
 RAW = "raw"
@@ -127,6 +127,24 @@ class Project:
             entity_type,
         )
         return {frozenset(keys) for (keys,) in found}
+
+
+def configure(
+    project: Project, relation: str, entity_type: dict[str, Any], **settings: Any
+) -> None:
+    """One entity type, `person`, whose sources all read the relation."""
+    sources = {
+        name: {"relation": relation, "key": "record_id", **source}
+        for name, source in entity_type.get("sources", {"main": {}}).items()
+    }
+    person = entity_type | {"sources": sources}
+    project.configure({"entity_types": {"person": person}, **settings})
+
+
+def use_plugin(project):
+    profiles = yaml.safe_load((project.folder / "profiles.yml").read_text())
+    profiles["shop"]["outputs"]["dev"]["plugins"] = [{"module": "onefold.plugin"}]
+    project.write("profiles.yml", profiles)
 
 
 def _as_table(rows: Rows) -> pa.Table:

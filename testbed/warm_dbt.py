@@ -18,7 +18,7 @@ from typing import TextIO
 processes = multiprocessing.get_context("forkserver")
 processes.set_forkserver_preload(
     [
-        "integration_tests.warm_caches",
+        "testbed.warm_caches",
         "dbt.task.build",
         "dbt.adapters.duckdb",
         "onefold.stages.clean",

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import duckdb
 import pyarrow as pa
 
-from benchmarks.labelled import Labelled
 from onefold.attributes import TYPES
 from onefold.engines import Table
 from onefold.matchers.learned.model.parameters import Fit
@@ -23,6 +22,7 @@ from onefold.stages.cluster import cluster_records
 from onefold.stages.earlier import Earlier
 from onefold.stages.inputs import Inputs
 from onefold.stages.match import match_records
+from testbed.labelled import Labelled
 
 MATCHER = "auto"
 EMPTY_TABLES = """

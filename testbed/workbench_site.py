@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPMessage
 from urllib.parse import urlencode
 
-from integration_tests import warm_dbt
-from integration_tests.project import Project
+from testbed import warm_dbt
+from testbed.project import Project
 
 
 @dataclass(frozen=True)

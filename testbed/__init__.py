@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: scratch projects, servers, and data with known answers."""
