@@ -6,7 +6,7 @@ WAREHOUSES_INSTALLED := .venv/.warehouses-installed
 
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
-.PHONY: demo workbench test test-spark test-warehouses lint lint-sql lint-python bench attribute-types lock
+.PHONY: demo workbench test test-quick test-spark test-warehouses lint lint-sql lint-python bench attribute-types lock
 
 demo: $(INSTALLED)
 	$(BIN)/dbt build
@@ -18,6 +18,10 @@ workbench: demo
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --dist loadfile --ignore integration_tests/spark --ignore integration_tests/warehouses
+
+test-quick: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --dist loadfile integration_tests/library integration_tests/package/test_readme.py \
+		-k "not fit_properties and not incremental"
 
 test-spark: $(SPARK_INSTALLED)
 	$(BIN)/pytest integration_tests/spark $(SPARK_TESTS)

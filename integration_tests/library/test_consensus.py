@@ -83,3 +83,15 @@ def test_a_long_contested_chain_is_cut_at_its_weakest_link():
     }
     clusters = resolve(margins, {(0, 0): 1, (size - 1, 0): 2}, size)
     assert np.bincount(clusters)[[0, 501]].tolist() == [501, size - 501]
+
+
+def test_a_record_that_fits_two_people_equally_does_not_join_them():
+    """A couple with two records each, and one that names them both."""
+    within, across = (
+        {(0, 1): 10, (2, 3): 10},
+        {(0, 2): -6, (0, 3): -1, (1, 2): -1, (1, 3): -1},
+    )
+    votes = votes_of(within | across | {(each, 4): 9 for each in range(4)})
+    assert as_groups(consensus.resolve(5, votes, constraints_of({}))) == {
+        frozenset(each) for each in ({0, 1}, {2, 3}, {4})
+    }

@@ -19,15 +19,23 @@ LEAST_TEXTS, MOST_TEXTS_WITH_A_TYPO = 100, 2
 
 
 def align(words: Column, rarity: Rarity, left: Ints, right: Ints) -> tuple[Mask, Mask]:
-    """Whether two texts are equal but for typos, and whether but for a few other words."""
-    others = _count_other_words(words, rarity, left, right)
+    """Whether two texts are equal but for typos, and whether but for a few other words.
+
+    They are neither if all their other words could be two mistypings of one.
+    """
+    others, surely_others = _count_other_words(words, rarity, left, right)
     most = np.minimum(MOST_OTHER_WORDS, words.counts[[left, right]] / 2)
-    is_typo, is_variant = np.all([others == 0, (others > 0) & (others <= most)], axis=1)
-    return is_typo, is_variant
+    is_variant = np.all((others > 0) & (others <= most), axis=0) & surely_others.any(
+        axis=0
+    )
+    return np.all(others == 0, axis=0), is_variant
 
 
 def _count_other_words(words: Column, rarity: Rarity, left: Ints, right: Ints) -> Ints:
-    """For each side and pair, the words that the other side has in no spelling."""
+    """For each side and pair, the words that the other side has in no spelling.
+
+    They are counted twice, as `_are_spellings` has it.
+    """
     size = len(left)
     pairs, codes = words.shared(left, right)
     shared, rows = pairs << PAIR_BITS | codes, np.append(left, right)
@@ -42,17 +50,23 @@ def _count_other_words(words: Column, rarity: Rarity, left: Ints, right: Ints) -
     )
     places = np.arange(len(aligned))
     _, ours, theirs = own.crossed(places, places + len(aligned))
-    is_spelling = _are_spellings(words, rarity, own.codes[ours], own.codes[theirs])
-    is_other = np.ones(len(own.codes), np.bool_)
-    is_other[ours[is_spelling]] = is_other[theirs[is_spelling]] = False
-    unshared[np.append(aligned, aligned + size)] = own.keep(is_other).counts
-    return np.asarray(unshared.reshape(2, -1))
+    counts = np.array([unshared, unshared])
+    for count, is_spelling in zip(
+        counts,
+        _are_spellings(words, rarity, own.codes[ours], own.codes[theirs]),
+        strict=True,
+    ):
+        is_other = np.ones(len(own.codes), np.bool_)
+        is_other[ours[is_spelling]] = is_other[theirs[is_spelling]] = False
+        count[np.append(aligned, aligned + size)] = own.keep(is_other).counts
+    return counts.reshape(2, 2, -1)
 
 
 def _are_spellings(words: Column, rarity: Rarity, ours: Ints, theirs: Ints) -> Mask:
     """A word of four or more letters, cut short or with an edit for each four, up to two.
 
-    Two words that hardly occur may both be mistyped, and get two. A code has no typos.
+    A code has no typos. The second answer also takes two edits between words that hardly
+    occur, since both may be mistyped.
     """
     vocabulary, sizes = as_python(words.values), lengths(words.values)
     pair, has_digit = (
@@ -62,8 +76,10 @@ def _are_spellings(words: Column, rarity: Rarity, ours: Ints, theirs: Ints) -> M
     shorter, longer = np.sort(sizes[[ours, theirs]], axis=0)
     is_rare = rarity.counts[hashes.of_strings(words.values)] <= MOST_TEXTS_WITH_A_TYPO
     is_rare &= rarity.text_count >= LEAST_TEXTS
-    allowed = np.minimum(longer // 4 * (1 + (is_rare[ours] & is_rare[theirs])), 2)
-    allowed *= ~(has_digit[ours] & has_digit[theirs])
+    allowed = np.minimum(longer // 4, 2) * ~(has_digit[ours] & has_digit[theirs])
     is_cut_short = (allowed > 0) & (longer - shorter >= LEAST_CUT)
     is_cut_short &= pairwise(Prefix.similarity, *pair) == shorter
-    return np.asarray(is_cut_short | (pairwise(OSA.distance, *pair) <= allowed))
+    edits = pairwise(OSA.distance, *pair)
+    is_spelling = is_cut_short | (edits <= allowed)
+    may_be = is_rare[ours] & is_rare[theirs] & (allowed > 0) & (edits <= 2)
+    return np.array([is_spelling, is_spelling | may_be])

@@ -148,9 +148,11 @@ class Contest:
             if not is_tied or rival == partner or self._contradict(group, rival):
                 continue
             between = self._graph[partner].get(rival)
+            # The parts of a large entity often disagree a little.
+            are_small = max(self._sizes[partner], self._sizes[rival]) <= SMALL_GROUP
             if self._contradict(partner, rival) or (
                 between
-                and between.is_conflict
+                and (between.is_conflict or (are_small and between.is_apart))
                 and abs(tally.agreement - own.agreement) <= TIED_AGREEMENT
             ):
                 return True

@@ -10,6 +10,8 @@ from onefold.resolvers.votes import BINDING_MARGIN, Votes
 
 # Groups that agree less than this are in conflict.
 CONFLICT_AGREEMENT = 0.1
+# Groups with no match between them are plainly two if so many pairs agree less than this.
+APART_PAIRS, APART_AGREEMENT = 2, 1 / 3
 
 
 @dataclass(slots=True)
@@ -29,6 +31,11 @@ class Tally:
     def is_conflict(self) -> bool:
         """Whether the evidence is strongly against, and from at least one clear pair."""
         return self.weight > 0.5 and self.support < CONFLICT_AGREEMENT * self.weight
+
+    @property
+    def is_apart(self) -> bool:
+        is_doubted = self.support < APART_AGREEMENT * self.weight
+        return self.best_margin < 0 and self.weight > APART_PAIRS and is_doubted
 
     def add(self, other: "Tally") -> None:
         self.support += other.support

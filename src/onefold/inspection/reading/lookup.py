@@ -97,6 +97,11 @@ def _ids_by_type(
 
 def _hint(warehouse: Warehouse, settings: Settings, name: str, types: list[str]) -> str:
     source, _, key = name.partition(":")
+    if any(source in settings.entity_types[each].lookups for each in types):
+        return (
+            f"'{source}' is a look-up source, so its records are in no entity. Read "
+            "onefold__lookups, or give the record's values to: onefold find"
+        )
     near = warehouse.rows(
         """
         select distinct source_name || ':' || record_key as label
