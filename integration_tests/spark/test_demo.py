@@ -8,6 +8,8 @@ import yaml
 
 from testbed.project import REPOSITORY
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def built(twins):
@@ -66,10 +68,8 @@ def test_the_analyses_run(built):
     "arguments",
     [
         ("explain", "crm:C-1630", "support:50461", "--entity-type=person"),
-        pytest.param(
-            ("dossier", "crm:C-1630", "--entity-type=person"), marks=pytest.mark.long
-        ),
-        pytest.param(("check",), marks=pytest.mark.long),
+        ("dossier", "crm:C-1630", "--entity-type=person"),
+        ("check",),
     ],
 )
 def test_a_command_answers_as_on_duckdb(built, arguments):
