@@ -75,6 +75,8 @@ def place(project, name, example):
             return  # test_install.py installs from a git URL.
         case {"sources": [*_]} | {"crm": _}:
             return  # test_seed_files.py builds this source.
+        case {"models": {"onefold": {"matching": _}}}:
+            return  # It names a model, and this project has a stand-in for them all.
         case {"models": {"onefold": _}}:
             extend(project, "dbt_project.yml", example)
         case {"plugins": _}:
