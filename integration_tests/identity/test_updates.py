@@ -25,7 +25,8 @@ OUTPUTS = (
 )
 UPDATED = {
     "onefold__observations",
-    "int_onefold__links",
+    "int_onefold__cleaned_records",
+    "int_onefold__clusters",
     "int_onefold__numbered_members",
     "int_onefold__survivors",
 }
@@ -33,7 +34,7 @@ UPDATED = {
 KILLS = [
     [],
     [("delete from", "onefold__observations"), ("delete from", "numbered_members")],
-    [("int_onefold__survivors",)],
+    [("int_onefold__survivors",), ("delete from", "int_onefold__clusters")],
 ]
 
 
@@ -165,9 +166,9 @@ def test_an_update_leaves_the_other_rows_alone(updates):
 
 def test_a_build_with_no_change_only_compares_the_sources(updates):
     log = run(updates[0])
-    assert changed_counts(log) == {"onefold__observations": 0}
+    assert not changed_counts(log)
     kept = set(re.findall(r"\.(\w+) \.* ?\[unchanged", log))
-    assert UPDATED - kept == {"onefold__observations"}
+    assert UPDATED | {"int_onefold__matching", "int_onefold__driver_scores"} <= kept
 
 
 def test_a_new_column_type_makes_the_tables_anew(updates):

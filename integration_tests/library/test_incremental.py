@@ -86,11 +86,14 @@ def test_incremental_builds_equal_a_full_build_with_the_same_fit(seed, messages)
         full.session.register("stored", daily.session.table("fits").to_arrow_table())
         expected = full.build(rows[::-1], reuse=False, fits="stored")
         messages.clear()
+        daily.change_counts.clear()
         found = daily.build(rows, reuse=True, fits="fits")
 
         assert found == expected
         assert "keeps its fit" in messages.text
         assert 0 < int(re.search(r"compared (\d+)", messages.text)[1]) < all_pairs / 4
+        assert 0 < daily.change_counts["records"] < len(rows) / 10
+        assert 0 < daily.change_counts["clusters"] < len(rows) / 2
         hub_counts.append(found[2])
     assert hub_counts[1] < hub_counts[2] > hub_counts[3]
 

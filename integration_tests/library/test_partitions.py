@@ -186,9 +186,9 @@ def results_of(settings, people):
         "fit": "select columns(* exclude (fitted_at)) from fits where fitted_at is not null",
         "frequencies": "select attribute_number, form, frequency from fits where form is not null",
         "scores": "from scores",
-        "clusters": "select * exclude (inputs_digest) from clusters",
+        "clusters": "select * exclude (digest) from clusters",
         "evaluation": "from evaluation",
-        "drivers": "from drivers",
+        "drivers": "select * exclude (inputs_digest) from drivers",
     }
     return {
         name: warehouse.read(f"({query})").to_pylist()

@@ -32,7 +32,7 @@ def resolved(kind, margins, numbers, apart, *upstream):
     left, right = np.array(apart, np.int64).reshape(-1, 2).T
     judgements = Judgements(left, right, left < 0, left.astype(object))
     resolver = Resolver("any", kind, {"only": None}, {"only": None})
-    scores = {"only": MatcherScores(builders.votes_of(margins), None)}
+    scores = {"only": MatcherScores(builders.votes_of(margins), False, None, None)}
     return resolve(records, resolver, scores, judgements, upstream)
 
 

@@ -7,8 +7,9 @@ from onefold.matchers.scores import SCORES
 from onefold.stages.clean import clean_records
 from onefold.stages.cluster import cluster_records
 from onefold.stages.earlier import Earlier
-from onefold.stages.inputs import UNCHANGED, Inputs
+from onefold.stages.inputs import Inputs
 from onefold.stages.match import match_records
+from onefold.stages.updates import CHANGES
 
 HUB_THRESHOLD = 8
 SCORE_COLUMNS = ", ".join(["entity_type", "matcher", *SCORES.names])
@@ -19,6 +20,7 @@ class Warehouse:
 
     def __init__(self, settings):
         self.settings, self.session = settings, duckdb.connect()
+        self.change_counts = {}
         self.session.execute(
             """
             create table external (
@@ -31,7 +33,9 @@ class Warehouse:
         )
 
     def inputs(self, earlier=None):
-        names = self.session.sql("select table_name from duckdb_tables()").fetchall()
+        names = self.session.sql(
+            "select table_name from duckdb_tables() where not temporary"
+        ).fetchall()
         relations = {name: self.session.table(name) for (name,) in names}
         return Inputs(self.settings, self.session, relations, earlier)
 
@@ -69,14 +73,24 @@ class Warehouse:
         self.store(
             "scores", f"select {SCORE_COLUMNS} from matching where score is not null"
         )
-        self.store("clusters", cluster_records(self.inputs()))
+        self.store("clusters", cluster_records(self.inputs(earlier("clusters"))))
         return self.read("scores"), self.read("clusters"), len(self.read("filtered"))
 
     def store(self, name, rows):
-        if not isinstance(rows, str) and rows.columns == UNCHANGED.names:
-            return
         query = rows if isinstance(rows, str) else f"from {rows.source}"
-        self.session.execute(f"create or replace table {name} as {query}")
+        if isinstance(rows, str) or CHANGES.names[0] not in rows.columns:
+            self.session.execute(f"create or replace table {name} as {query}")
+            return
+        self.change_counts[name] = rows.count()
+        if self.change_counts[name]:
+            self.session.execute(
+                f"""
+                create or replace temp table changes as {query};
+                delete from {name} where record_id in (select record_id from changes);
+                insert into {name} by name
+                select * exclude ({CHANGES.names[0]}) from changes where entity_type is not null
+                """
+            )
 
     def read(self, rows):
         return self.session.sql(f"from {rows} order by all").to_arrow_table()

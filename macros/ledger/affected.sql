@@ -1,7 +1,7 @@
 {#- A commit applies the id rules only to the clusters and ids that a change can reach. -#}
 
 {% macro final_clusters() -%}
-    (select * from {{ ref('onefold__clusters') }} where is_final)
+    (select * from {{ ref('int_onefold__clusters') }} where is_final)
 {%- endmacro %}
 
 

@@ -42,7 +42,6 @@
 
 
 {% macro _first_memberships(clusters, salts) %}
-    {#- The rows are sorted while they are still narrow. -#}
     {%- set numbered = onefold.numbered_rows(onefold._with_first_ids(clusters, salts), 'entity_id, record_id', 'left(entity_id, 3)') %}
     select
         {{ onefold.event_columns(
@@ -56,5 +55,5 @@
             observation_id='observation_id',
             is_event='is_event',
         ) }}
-    from ({{ onefold.members_with_links('(' ~ numbered ~ ')') }}) as members
+    from ({{ onefold.members_with_links('(' ~ numbered ~ ')', ['entity_id', 'place']) }}) as members
 {% endmacro %}

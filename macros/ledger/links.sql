@@ -1,7 +1,7 @@
 {#- The ledger copies the links that it cites, since scores and judgements are replaced at every build. -#}
 
-{#- A query for the matchers that the final resolvers read. "resolver_score" is the least score
-    that a resolver sets for one, and "least_score" is that or else the matcher's own. -#}
+{#- A query for the matchers that the final resolvers read. "least_score" is the one that a resolver
+    sets, or else the matcher's own. -#}
 {% macro final_matchers() %}
     {%- set rows = [] %}
     {%- for entity_type in onefold.settings().entity_types.values() %}
@@ -9,43 +9,33 @@
             {%- do rows.append({
                 'entity_type': entity_type.name,
                 'matcher': name,
-                'resolver_score': least,
                 'least_score': entity_type.matchers[name].least_score if least is none else least,
             }) %}
         {%- endfor %}
     {%- endfor %}
-    {{- onefold.constant_rows({'entity_type': 'string', 'matcher': 'string', 'resolver_score': 'double', 'least_score': 'double'}, rows) }}
+    {{- onefold.constant_rows({'entity_type': 'string', 'matcher': 'string', 'least_score': 'double'}, rows) }}
 {% endmacro %}
-
-
-{#- A subquery for the scores that a final resolver takes as matches. -#}
-{% macro resolver_matches() -%}
-    (
-        select scores.*
-        from {{ ref('onefold__scores') }} as scores
-        inner join ({{ onefold.final_matchers() }}) as matchers on scores.entity_type = matchers.entity_type and scores.matcher = matchers.matcher
-        where coalesce(scores.score >= matchers.resolver_score, scores.decision = 'MATCH', true)
-    )
-{%- endmacro %}
 
 
 {#- A query for some rows of final_clusters(), each with its observation and the link that holds
     it in its cluster. That is a "same" judgement if it has one, and otherwise its strongest match. -#}
-{% macro members_with_links(clusters) %}
+{% macro members_with_links(clusters, more=[]) %}
+    {%- set kept = ['entity_type', 'cluster_id', 'record_id'] + more %}
     select cited.*, own.observation_id, {{ onefold.is_event('own') }} as is_event, far.observation_id as link_observation_id
     from (
         select
-            members.*,
-            coalesce(judged.link_id, links.link_id) as link_record_id,
-            case when judged.link_id is null then links.link_decision else 'JUDGED_SAME' end as link_decision,
+            {%- for name in kept %}
+            members.{{ name }},
+            {%- endfor %}
+            coalesce(judged.link_id, members.link_id) as link_record_id,
+            case when judged.link_id is null then members.link_decision else 'JUDGED_SAME' end as link_decision,
             {%- for name in ('link_matcher', 'link_score', 'link_weight_bits', 'link_levels') %}
-            case when judged.link_id is null then links.{{ name }} end as {{ name }},
+            case when judged.link_id is null then members.{{ name }} end as {{ name }},
             {%- endfor %}
             case when judged.link_id is null then matchers.least_score end as link_least_score
         from {{ clusters }} as members
-        left join {{ ref('int_onefold__links') }} as links on members.record_id = links.record_id
         left join ({{ onefold.final_matchers() }}) as matchers
-            on members.entity_type = matchers.entity_type and links.link_matcher = matchers.matcher
+            on members.entity_type = matchers.entity_type and members.link_matcher = matchers.matcher
         left join (
             select record_id, min(other_record_id) as link_id
             from ({{ onefold.both_ends(onefold._must_links(), onefold.final_clusters(), ['cluster_id']) }})

@@ -46,13 +46,19 @@
 {% endmacro %}
 
 
-{#- Applies the changes that a query gives, and returns their number. -#}
-{% macro update_table(table, key, query) %}
+{#- Applies the changes that a query gives. -#}
+{% macro update_table(table, query) %}
     {% set changes = onefold.stored_step('changes', query) %}
     {% set count = run_query('select count(*) from ' ~ changes)[0][0] | int %}
-    {% do onefold.apply_changes(table, key, changes) if count %}
+    {% do onefold.apply_changes(table, config.get('unique_key'), changes) if count %}
     {% do onefold.drop_steps() %}
-    {{ return(count) }}
+    {% do onefold.report_changes(count) %}
+{% endmacro %}
+
+
+{% macro report_changes(count) %}
+    {% do onefold.update_plan().update({'is_kept': not count}) %}
+    {% do store_raw_result('main', message=count ~ ' rows changed' if count else 'unchanged', code='UPDATE', rows_affected=count) %}
 {% endmacro %}
 
 

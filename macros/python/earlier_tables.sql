@@ -1,7 +1,8 @@
 {#- The library's Earlier, as Python: what the current model may reuse. -#}
 {% macro earlier_tables() %}
+    {% set last = load_relation(this) if execute and not should_full_refresh() %}
     {% set tables = {
-        'result': none if should_full_refresh() else load_relation(this),
+        'result': last if last and last.is_table,
         'fits': onefold.stored_fits(),
     } if execute else {} %}
     {% set is_refit_wanted = onefold.conform(var('onefold_refit', false), {'is': 'boolean'}, 'onefold_refit') %}

@@ -8,6 +8,7 @@ models:
       `rejections` lists the others.
     config:
       materialized: onefold_table
+      unique_key: record_id
       schema: onefold
       docs: {show: false}
 

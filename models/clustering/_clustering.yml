@@ -2,9 +2,12 @@ version: 2
 
 models:
   - name: int_onefold__clusters
-    description: The resolvers' clusters.
+    description: >
+      The resolvers' clusters. In the final resolver's, the `link_` columns have each record's
+      strongest match.
     config:
       materialized: onefold_table
+      unique_key: record_id
       schema: onefold
       docs: {show: false}
 

@@ -1,16 +1,6 @@
 version: 2
 
 models:
-  - name: int_onefold__links
-    description: >
-      A row for each record that has a match in its cluster, with the strongest. `digest`
-      changes whenever the cluster's records or their matches do.
-    config:
-      materialized: onefold_table
-      unique_key: record_id
-      schema: onefold
-      docs: {show: false}
-
   - name: onefold__ledger
     description: >
       The history of every entity id, and the only table that cannot be rebuilt. A

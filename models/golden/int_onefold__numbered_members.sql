@@ -3,8 +3,7 @@
 {%- set digest = onefold.row_hash([
     'crosswalk.source_name', 'crosswalk.record_key', 'crosswalk.entity_id',
     'observations.observation_id', 'observations.record_sequence',
-    'observations.record_updated_at',
-    'links.link_id', 'links.link_matcher', 'links.link_score',
+    'observations.record_updated_at', 'links.digest',
 ]) -%}
 
 with crosswalk as (
@@ -16,7 +15,7 @@ observations as (
 ),
 
 links as (
-    select * from {{ ref('int_onefold__links') }}
+    select * from {{ onefold.final_clusters() }}
 ),
 
 records as (
@@ -50,10 +49,6 @@ changed_groups as (
     select new_group_id as group_id from changed_records
     union all
     select old_group_id from changed_records
-    union all
-    select entity_id
-    from ({{ onefold.with_driver_scores(this) }})
-    where kept_score is distinct from driver_score
 ),
 
 {% endif -%}
@@ -80,8 +75,21 @@ members as (
     )
 ),
 
-scored as (
-    {{ onefold.with_driver_scores('members') }}
+-- A member's score against its driver, if the matcher of its link kept that pair.
+kept_scores as (
+    select
+        members.record_id,
+        max(scores.score) as kept_score
+    from {{ ref('onefold__scores') }} as scores
+    inner join members
+        on
+            least(scores.left_id, scores.right_id)
+            = least(members.record_id, members.indirect_driver_id)
+            and greatest(scores.left_id, scores.right_id)
+            = greatest(members.record_id, members.indirect_driver_id)
+            and scores.matcher = members.link_matcher
+    where members.indirect_driver_id is not null
+    group by members.record_id
 )
 
 select
@@ -90,7 +98,7 @@ select
     record_key,
     record_id,
     entity_id,
-    {{ onefold.is_event('scored') }} as is_event,
+    {{ onefold.is_event('members') }} as is_event,
     member_number,
     cluster_size,
     link_id,
@@ -101,7 +109,8 @@ select
     case when kept_score is null then indirect_driver_id end
         as unscored_driver_id,
     digest
-from scored
+from members
+left join kept_scores using (record_id)
 {%- if is_updating %}
 full join (select record_id from changed_records where is_gone) as gone
     using (record_id)

@@ -36,6 +36,35 @@ answered as (
     {{ onefold.between_entities(judgements, crosswalk) }}
 ),
 
+unsure as (
+    select
+        left_id,
+        right_id,
+        decision = 'NO_MATCH' as is_rejected
+    from {{ ref('int_onefold__scores') }}
+    where
+        decision != 'MATCH'
+        or score <= {{ doubtful_score }}
+        or left_id in (select p.record_id from provisional as p)
+),
+
+-- Few entities can come up for review, and only their pairs are read.
+questioned as (
+    select
+        {{ onefold.each_element(
+            onefold.array_of(['lefts.entity_id', 'rights.entity_id'])
+        ) }} as entity_id
+    from unsure
+    inner join {{ crosswalk }} as lefts on unsure.left_id = lefts.record_id
+    inner join {{ crosswalk }} as rights on unsure.right_id = rights.record_id
+    where unsure.is_rejected is not true or lefts.entity_id = rights.entity_id
+),
+
+records as (
+    select * from {{ crosswalk }}
+    where entity_id in (select q.entity_id from questioned as q)
+),
+
 pairs as (
     select
         scores.entity_type,
@@ -51,8 +80,8 @@ pairs as (
         least(lefts.entity_id, rights.entity_id) as first_entity_id,
         greatest(lefts.entity_id, rights.entity_id) as second_entity_id
     from {{ ref('int_onefold__scores') }} as scores
-    inner join {{ crosswalk }} as lefts on scores.left_id = lefts.record_id
-    inner join {{ crosswalk }} as rights on scores.right_id = rights.record_id
+    inner join records as lefts on scores.left_id = lefts.record_id
+    inner join records as rights on scores.right_id = rights.record_id
 ),
 
 apart as (
@@ -214,5 +243,5 @@ select
     concat_ws('', valued.cause, ' (' || valued.levels || ')', '.') as reason,
     valued.kind
 from valued
-inner join {{ crosswalk }} as lefts on valued.left_id = lefts.record_id
-inner join {{ crosswalk }} as rights on valued.right_id = rights.record_id
+inner join records as lefts on valued.left_id = lefts.record_id
+inner join records as rights on valued.right_id = rights.record_id

@@ -155,7 +155,7 @@ class Addresses(Extensible):
 
     def _differ_in_layout(self, left: Ints, right: Ints) -> Mask:
         """In spaces, or in whether a number comes first. But "1 12" is not "11 2"."""
-        is_same = equal(self._letters, left, right)
+        is_same = equal(self._letters, left, right) & ~self.same(left, right)
         text, ours, theirs = narrowed(self.text, left[is_same], right[is_same])
         numbers = hashes.of_strings(_numbers(text))
         is_same[is_same] = is_rotation(rotations(text), ours, theirs) & equal(

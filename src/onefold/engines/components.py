@@ -59,30 +59,41 @@ def components(edges: Table, round_number: int = 1) -> Table:
     ).cached()
 
 
-def by_component(count: int, edges: Table, **tables: Table) -> dict[str, Table]:
-    """The tables in partitions that keep connected rows together.
-
-    A table's first column is its node, and an edge joins the nodes in its first two.
-    """
-    if count == 1:
-        return tables
+def components_of(edges: Table) -> Table:
+    """The same for edges between any values in the first two columns, by their digests."""
     digest, (left, right, *_) = edges.engine.digest, edges.columns
     hashed = edges.query(
         f"select {digest(left)} as left_node, {digest(right)} as right_node from this"
     )
-    found = components(hashed.cached())
+    return components(hashed.cached())
 
-    def partitioned(table: Table) -> Table:
-        node = digest(f"this.{table.columns[0]}")
-        return table.query(
-            f"""
-            select this.*, coalesce(found.component, {node}) % {count} as {PARTITION}
-            from this left join found on {node} = found.node
-            """,
-            found=found,
+
+def in_components(table: Table, found: Table, node: str) -> Table:
+    """With each row's `component`. `node` is SQL, and one with no edge is its own."""
+    return table.query(
+        f"""
+        select this.*, coalesce(component, {node}) as component
+        from this left join found on {node} = found_node
+        """,
+        found=found.select("component", found_node="node"),
+    )
+
+
+def by_component(count: int, edges: Table, **tables: Table) -> dict[str, Table]:
+    """The tables in partitions that keep connected rows together."""
+    return tables if count == 1 else partitioned(count, components_of(edges), **tables)
+
+
+def partitioned(count: int, found: Table, **tables: Table) -> dict[str, Table]:
+    """The same with the components at hand. A table's first column is its node."""
+
+    def of(table: Table) -> Table:
+        own = ", ".join(map(table.engine.quoted, table.columns))
+        return in_components(table, found, table.engine.digest(table.columns[0])).query(
+            f"select {own}, component % {count} as {PARTITION} from this"
         )
 
-    return {name: partitioned(table) for name, table in tables.items()}
+    return {name: of(table) for name, table in tables.items()}
 
 
 def _in_memory(edges: pa.Table) -> Iterator[pa.Table]:

@@ -2,13 +2,14 @@
 
 import uuid
 import weakref
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Any
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from onefold.engines.table import PARTITION, Engine, Table, Work
 from onefold.primitives.parallel import batches, in_parallel
@@ -18,7 +19,6 @@ from onefold.progress import tracked
 ROWS_PER_SCAN = 122_880
 # So many of the longest values fit in an Arrow array.
 ROWS_PER_READ = 20_000
-LEAST_BATCH, MOST_BATCH = 50_000, 250_000
 
 
 class DuckDB(Engine):
@@ -77,7 +77,7 @@ class DuckDB(Engine):
             numbered = table.query(f"select *, {number} as {PARTITION} from this")
             return self.map_partitions(lambda rows: work(rows), schema, rows=numbered)
         rows = self.to_arrow(table)
-        parts = batches(len(rows), LEAST_BATCH, MOST_BATCH) if len(rows) else []
+        parts = batches(len(rows)) if len(rows) else []
         made = in_parallel(lambda part: list(work(rows[part])), parts)
         return self._collected(
             tracked(made, len(parts), "Working through rows"), schema
@@ -89,6 +89,8 @@ class DuckDB(Engine):
             made = [work(**whole)] if any(map(len, whole.values())) else []
             del whole
             return self._collected(made, schema)
+        if not self.partition_size:
+            return self._collected(_side_by_side(work, tables), schema)
 
         ordered = {
             name: self._stored(each.query(f"from this order by {PARTITION}"))
@@ -145,6 +147,20 @@ class DuckDB(Engine):
         table = Table(self, f"onefold_{uuid.uuid4().hex}", known_columns=columns)
         weakref.finalize(table, _quietly, free, table.source)
         return table
+
+
+def _side_by_side(work: Work, tables: Mapping[str, Table]) -> Iterator[list[pa.Table]]:
+    whole = {name: each.to_arrow() for name, each in tables.items()}
+
+    def run(number: int) -> list[pa.Table]:
+        own = {
+            name: each.filter(pc.equal(each[PARTITION], number)).drop_columns(PARTITION)
+            for name, each in whole.items()
+        }
+        return list(work(**own))
+
+    numbers = (each[PARTITION].unique().to_pylist() for each in whole.values())
+    return in_parallel(run, set(chain(*numbers)))
 
 
 class _Stream:

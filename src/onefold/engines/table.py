@@ -9,6 +9,8 @@ from typing import Any, ClassVar
 
 import pyarrow as pa
 
+from onefold.primitives.parallel import batches
+
 PARTITION = "_onefold_partition"
 
 Work = Callable[..., Iterable[pa.Table]]
@@ -123,12 +125,23 @@ class Table:
         return Table(self.engine, source, (self,), self.known_columns)
 
     def among(self, column: str, values: "Table") -> "Table":
-        """The rows with a value that the first column of `values` has."""
+        """The rows with a value, of a column or expression, that the first column of `values` has."""
         wanted = values.select(wanted_value=values.columns[0])
-        query = f"select * from this semi join wanted on this.{column} = wanted_value"
+        query = f"select * from this semi join wanted on {column} = wanted_value"
         return replace(
             self.query(query, wanted=wanted), known_columns=self.known_columns
         )
+
+    def without(self, others: "Table", *columns: str) -> "Table":
+        """The rows that are equal to none of the others in these columns."""
+        equal = " and ".join(f"this.{name} = others.{name}" for name in columns)
+        query = f"select * from this anti join others on {equal}"
+        return replace(
+            self.query(query, others=others), known_columns=self.known_columns
+        )
+
+    def distinct(self) -> "Table":
+        return self.query("select distinct * from this")
 
     def count(self) -> int:
         return int(self.query("select count(*) from this").to_arrow()[0][0].as_py())
@@ -156,6 +169,12 @@ class Table:
     def partition_count(self, rows_per_record: int = 1) -> int:
         size = self.engine.partition_size
         return max(math.ceil(self.count() / rows_per_record / size), 1) if size else 1
+
+    def task_count(self) -> int:
+        """The number of partitions for work that would keep only one core busy."""
+        if self.engine.partition_size:
+            return self.partition_count()
+        return len(batches(self.count()))
 
     def partitioned(self, count: int, *expressions: str) -> "Table":
         """Rows in which the expressions are equal get one partition."""

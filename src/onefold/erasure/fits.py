@@ -45,7 +45,7 @@ def _rows_for_today(inputs: TypeInputs, matcher: LearnedMatcher) -> pa.Table | N
         records = pooled(
             records, inputs.table("clusters").where(resolver=matcher.through)
         )
-    profiles = Profiles.of(records, entity_type, matcher)
+    profiles = Profiles.of(records, entity_type, matcher, keys=())
 
     # The length of the sample has a meaning, so a present profile stands in for an absent one.
     seen = fit.lowest_profiles

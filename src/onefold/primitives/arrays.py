@@ -94,12 +94,15 @@ def least_by(groups: Ints, values: Ints, group_count: int) -> Ints:
     return np.where(least == unset, NONE, least)
 
 
-def first_greatest_by(groups: Ints, values: Floats) -> Ints:
-    """For each group from 0 up, the first position that has its greatest value."""
-    greatest = np.full(code_count(groups), -np.inf)
-    np.maximum.at(greatest, groups, values)
-    tops = np.flatnonzero(values == greatest[groups])
-    return least_by(groups[tops], tops, len(greatest))
+def first_greatest_by(groups: Ints, *merits: Floats, group_count: int) -> Ints:
+    """Each group's first position with the greatest merit, or NONE. Later merits break ties."""
+    tops = np.arange(len(groups))
+    for merit in merits:
+        greatest, values = np.full(group_count, -np.inf), merit[tops]
+        np.maximum.at(greatest, groups, values)
+        is_top = values == greatest[groups]
+        tops, groups = tops[is_top], groups[is_top]
+    return least_by(groups, tops, group_count)
 
 
 def first_of_each(codes: Ints) -> Ints:

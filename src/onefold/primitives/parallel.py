@@ -19,7 +19,7 @@ def in_parallel(
         yield from pool.map(work, tasks)
 
 
-def batches(length: int, least: int, most: int) -> list[slice]:
+def batches(length: int, least: int = 50_000, most: int = 250_000) -> list[slice]:
     """Even slices, in a number that keeps every core busy. There is at least one."""
     cores = pa.cpu_count()
     count = min(math.ceil(length / most / cores) * cores, length // least) or 1

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 
 from onefold.matchers.links import TOLERANCE, Links
 from onefold.primitives.arrays import Floats, Ints, Mask
@@ -65,20 +66,26 @@ class Votes(Links):
 class MatcherScores:
     """One matcher's pairs, before a resolver has applied its least score.
 
-    `bits` are the learned matcher's weights, and None for any other.
+    `rows` are the places of the links among the `pairs` that they were read from.
     """
 
     links: Votes
-    bits: Floats | None
+    is_learned: bool
+    pairs: pa.Table
+    rows: Ints
 
     def votes(self, least: float | None) -> Votes:
         if least is None:
             return self.links
-        if self.bits is not None:
-            return replace(
-                self.links, margin=self.bits - bits_of(min(least, 1 - TOLERANCE))
-            )
-        return self.links[self.links.score >= least - TOLERANCE]
+        if self.is_learned:
+            bits = self.pairs["weight_bits"].to_numpy()[self.rows]
+            return replace(self.links, margin=bits - bits_of(min(least, 1 - TOLERANCE)))
+        return self.links[self.is_match(least)]
+
+    def is_match(self, least: float | None) -> Mask:
+        if least is None or self.is_learned:
+            return self.votes(least).is_match
+        return np.asarray(self.links.score >= least - TOLERANCE)
 
 
 def margin_of_rule(scores: Floats, precedences: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from onefold.engines import Table, union
+from onefold.engines import Table
 from onefold.primitives.arrays import Ints, as_mask, join_ints, offsets_of, order_by
 from onefold.primitives.digests import code_digest, digest
 from onefold.primitives.parallel import in_parallel
@@ -17,7 +17,8 @@ from onefold.records.cleaning import CleanedColumn
 from onefold.records.limits import require_within_limits
 from onefold.records.tables import CLEANED, WRITTEN
 from onefold.settings import Attribute, EntityType, Settings
-from onefold.stages.inputs import UNCHANGED, Inputs
+from onefold.stages.inputs import Inputs
+from onefold.stages.updates import Update
 
 REJECTION = pa.struct(dict.fromkeys(("attribute", "value", "reason"), pa.string()))
 RECORD_COLUMNS = {
@@ -45,22 +46,15 @@ def clean_records(inputs: Inputs) -> Table:
         engine.literal(digest(ways, types, code_digest())),
         "observation_id, entity_type, source_name, record_key, reported_by",
     )
-    new = observations = inputs.table("observations").query(
+    observations = inputs.table("observations").query(
         f"select *, {key} as cleaning_digest from this"
     )
-    kept = []
-    if last := inputs.last_result(_schema_of(settings)):
-        kept.append(
-            last.among("cleaning_digest", observations.select("cleaning_digest"))
-        )
-        new = observations.query(
-            "select * from this anti join last using (cleaning_digest)",
-            last=last.select("cleaning_digest"),
-        ).cached()
-    log.info("Cleaning %d new or changed records.", count := new.count())
-    if last and not count and last.count() == observations.count():
-        return engine.empty(UNCHANGED)
-    return union([cleaned(new, settings), *kept])
+    last = inputs.last_result(_schema_of(settings))
+    update = Update(last, observations.select("cleaning_digest"))
+    if not update.is_whole:
+        observations = observations.among("cleaning_digest", update.missing)
+    log.info("Cleaning %d new or changed records.", update.missing.count())
+    return update.result(cleaned(observations, settings))
 
 
 def cleaned(observations: Table, settings: Settings) -> Table:

@@ -1,15 +1,18 @@
 """Scored pairs to clusters."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
 from onefold.engines import Table, union
-from onefold.matchers.scores import PAIRS
+from onefold.engines.components import in_components
+from onefold.primitives.digests import code_digest, digest
 from onefold.primitives.tables import table_of
 from onefold.records.limits import require_bounded_entities
-from onefold.stages.inputs import DIGESTED, UNCHANGED, Inputs, TypeInputs
-from onefold.stages.resolving import WEIGHED, Pipeline, map_pipelines, stored_scores
+from onefold.resolvers.links import LINK, strongest_links
+from onefold.stages.inputs import Inputs
+from onefold.stages.resolving import Graph, Pipeline, stored_scores
+from onefold.stages.updates import CHANGES, Update
 
 CLUSTERS = pa.schema(
     {
@@ -19,46 +22,79 @@ CLUSTERS = pa.schema(
         "record_id": pa.string(),
         "cluster_id": pa.string(),
         "is_provisional": pa.bool_(),
+        **dict(zip(LINK.names, LINK.types, strict=True)),
     }
 )
+"""Only the final resolver's rows have links."""
+DIGESTED = pa.schema([*CLUSTERS, ("digest", pa.decimal128(38, 0))])
+"""With the sum of the hashes of all that the record's component was resolved from."""
+TOTAL = "cast(sum(digest) as decimal(38, 0))"
 
 
 def cluster_records(inputs: Inputs) -> Table:
-    engine, schema = inputs.engine, pa.schema([*CLUSTERS, *DIGESTED])
-    digest = inputs.digest(
-        inputs.table("scores").select("matcher", *PAIRS.names, *WEIGHED)
-    )
-    if inputs.is_unchanged(schema, digest):
-        return engine.empty(UNCHANGED)
-    by_type = (
-        clusters_by(own, list(own.entity_type.resolvers), stored_scores(own))
-        for own in inputs.by_entity_type()
-    )
-    clusters = union([engine.empty(CLUSTERS), *by_type])
-    return clusters.query(
-        f"select *, {engine.literal(digest)} as inputs_digest from this"
-    )
+    """Only the connected components in which anything changed are resolved again."""
+    engine, last = inputs.engine, inputs.last_result(DIGESTED)
+    graphs = [Graph.of(own, stored_scores(own)) for own in inputs.by_entity_type()]
+    if not graphs:
+        return engine.empty(DIGESTED)
+    salt = digest(code_digest(), inputs.settings)
+    hashes = [each.row_hashes(salt) for each in graphs]
+    if last and _total(union(hashes)) == _total(last.select("digest").distinct()):
+        return engine.empty(CHANGES)
+
+    digests = [
+        in_components(own, graph.components, "node")
+        .query(f"select component, {TOTAL} as digest from this group by component")
+        .cached()
+        for graph, own in zip(graphs, hashes, strict=True)
+    ]
+    update = Update(last, union(digests).select("digest"))
+
+    def resolved(graph: Graph, own: Table) -> Table:
+        if not update.is_whole:
+            own = own.among("digest", update.missing).cached()
+            graph = graph.among(own)
+        clusters = clusters_by(graph, graph.entity_type.resolvers)
+        return in_components(
+            clusters, graph.components, engine.digest("record_id")
+        ).query(
+            f"select {', '.join(DIGESTED.names)} from this join own using (component)",
+            own=own,
+        )
+
+    return update.result(union(map(resolved, graphs, digests)))
 
 
-def clusters_by(
-    inputs: TypeInputs, resolvers: Iterable[str], scores: Mapping[str, Table]
-) -> Table:
-    entity_type = inputs.entity_type
+def clusters_by(graph: Graph, resolvers: Iterable[str]) -> Table:
+    entity_type = graph.entity_type
 
     def cluster(pipeline: Pipeline) -> Iterator[pa.Table]:
         ids = pipeline.records.ids
         for name in resolvers:
-            resolution = pipeline.resolution(name)
+            resolution, links = pipeline.resolution(name), {}
             require_bounded_entities(entity_type, name, ids, resolution.clusters)
+            if is_final := name == entity_type.final_resolver:
+                found = strongest_links(
+                    ids,
+                    resolution.clusters,
+                    entity_type.resolvers[name],
+                    pipeline.scores,
+                )
+                links = dict(zip(LINK.names, found.columns, strict=True))
             yield table_of(
                 CLUSTERS,
                 len(ids),
                 entity_type=entity_type.name,
                 resolver=name,
-                is_final=name == entity_type.final_resolver,
+                is_final=is_final,
                 record_id=ids,
                 cluster_id=ids.take(resolution.clusters),
                 is_provisional=resolution.is_provisional,
+                **links,
             )
 
-    return map_pipelines(cluster, CLUSTERS, inputs, scores)
+    return graph.map_pipelines(cluster, CLUSTERS)
+
+
+def _total(rows: Table) -> object:
+    return rows.query(f"select {TOTAL} from this").to_arrow()[0][0].as_py()

@@ -4,13 +4,18 @@ import pyarrow as pa
 
 from onefold.engines import Table, union
 from onefold.stages.compare import compare_pairs
-from onefold.stages.inputs import Inputs
+from onefold.stages.inputs import DIGESTED, Inputs
+from onefold.stages.updates import CHANGES
 
 DRIVER_SCORES = pa.schema({"record_id": pa.string(), "score": pa.float64()})
 
 
 def compare_drivers(inputs: Inputs) -> Table:
-    found = [inputs.engine.empty(DRIVER_SCORES)]
+    engine, members = inputs.engine, inputs.table("members").select("digest")
+    digest = inputs.digest(members, inputs.table("fits"))
+    if inputs.last_result(pa.schema([*DRIVER_SCORES, *DIGESTED]), digest):
+        return engine.empty(CHANGES)
+    found = [engine.empty(DRIVER_SCORES)]
     for own in inputs.by_entity_type():
         unscored = own.table("members").where("unscored_driver_id is not null")
         for name, matcher in own.entity_type.matchers.items():
@@ -19,4 +24,6 @@ def compare_drivers(inputs: Inputs) -> Table:
             if pairs.count():
                 compared = compare_pairs(own, matcher, pairs.cached())
                 found.append(compared.select("score", record_id="left_id"))
-    return union(found)
+    return union(found).query(
+        f"select *, {engine.literal(digest)} as inputs_digest from this"
+    )

@@ -10,7 +10,7 @@ from onefold.primitives.arrays import NONE
 from onefold.primitives.tables import table_of
 from onefold.settings import EntityType, Resolver
 from onefold.stages.inputs import Inputs, TypeInputs
-from onefold.stages.resolving import Pipeline, map_pipelines, stored_scores
+from onefold.stages.resolving import Graph, Pipeline, stored_scores
 
 SWEEP = (0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999)
 MEASURES = "pairwise", "b_cubed"
@@ -68,9 +68,8 @@ def _labelled(inputs: TypeInputs) -> Table:
                 )
 
     labels = inputs.table("labels").select("record_id", "true_entity")
-    return map_pipelines(
-        cluster, LABELLED, inputs, stored_scores(inputs), labels=labels
-    )
+    graph = Graph.of(inputs, stored_scores(inputs))
+    return graph.map_pipelines(cluster, LABELLED, labels=labels)
 
 
 def _accuracy(labelled: Table) -> Table:

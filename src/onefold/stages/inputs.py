@@ -13,8 +13,6 @@ from onefold.records.tables import matchable
 from onefold.settings import EntityType, Matcher, Settings
 from onefold.stages.earlier import Earlier
 
-UNCHANGED = pa.schema({"onefold_is_unchanged": pa.bool_()})
-"""What a model returns to keep its last table."""
 USER_ROWS = "observations", "records", "lookups", "external"
 DIGESTED = pa.schema({"inputs_digest": pa.string()})
 
@@ -46,27 +44,27 @@ class Inputs:
             )
         return self._tables[name]
 
-    def last_result(self, schema: pa.Schema) -> Table | None:
-        """The model's own last table, if it has these columns."""
+    def last_result(self, schema: pa.Schema, inputs_digest: str = "") -> Table | None:
+        """The model's own last table, if it has these columns and any digest that is given."""
         table = self.engine.named(self.earlier.result) if self.earlier.result else None
-        return table if table and table.columns == schema.names else None
+        if not table or table.columns != schema.names:
+            return None
+        is_stale = (
+            inputs_digest and not table.where(inputs_digest=inputs_digest).count()
+        )
+        return None if is_stale else table
 
     def digest(self, *more: Table) -> str:
-        """Of the code, the settings, the records, the judgements and any more tables."""
+        """Of the code, the settings, all that a matcher reads, and any more tables."""
         tables = (
             self.table("records").select("cleaning_digest"),
             self.table("filtered"),
-            self.table("judgements").select(
-                "entity_type", "left_id", "right_id", "verdict"
-            ),
+            self.table("external"),
+            *more,
         )
         return digest(
-            code_digest(), self.settings, [each.checksum() for each in (*tables, *more)]
+            code_digest(), self.settings, [each.checksum() for each in tables]
         )
-
-    def is_unchanged(self, schema: pa.Schema, inputs_digest: str) -> bool:
-        last = self.last_result(schema)
-        return bool(last and last.where(inputs_digest=inputs_digest).count())
 
     def by_entity_type(self) -> Iterator["TypeInputs"]:
         return (TypeInputs(self, each) for each in self.settings.entity_types.values())
@@ -77,10 +75,6 @@ class TypeInputs:
 
     def __init__(self, inputs: Inputs, entity_type: EntityType) -> None:
         self.entity_type, self.engine, self.all = entity_type, inputs.engine, inputs
-
-    @cached_property
-    def partition_count(self) -> int:
-        return self.table("records").partition_count()
 
     def table(self, name: str) -> Table:
         return self.all.table(name).where(entity_type=self.entity_type.name)

@@ -189,9 +189,7 @@ class Lookup:
 def _asked_first(links: Table, asked: Table) -> Table:
     links = links.select("left_id", "right_id").cached()
     both = union([links, links.select(left_id="right_id", right_id="left_id")])
-    return both.among("left_id", asked.select("record_id")).query(
-        "select distinct * from this"
-    )
+    return both.among("left_id", asked.select("record_id")).distinct()
 
 
 def decision_of(fit: str) -> str:

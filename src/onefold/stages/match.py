@@ -15,7 +15,9 @@ from onefold.matchers.scores import SCORES
 from onefold.records.tables import between_clusters, pooled
 from onefold.settings import LearnedMatcher, Matcher
 from onefold.stages.cluster import clusters_by
-from onefold.stages.inputs import DIGESTED, UNCHANGED, Inputs, TypeInputs
+from onefold.stages.inputs import DIGESTED, Inputs, TypeInputs
+from onefold.stages.resolving import Graph
+from onefold.stages.updates import CHANGES
 
 OWNERS = pa.schema({"entity_type": pa.string(), "matcher": pa.string()})
 MATCHING = pa.unify_schemas([OWNERS, SCORES, FITS, FREQUENCIES, CACHE, DIGESTED])
@@ -23,11 +25,15 @@ MATCHING = pa.unify_schemas([OWNERS, SCORES, FITS, FREQUENCIES, CACHE, DIGESTED]
 
 
 def match_records(inputs: Inputs) -> Table:
-    engine, digest = inputs.engine, inputs.digest(inputs.table("external"))
-    if (
-        inputs.is_unchanged(MATCHING, digest)
-        and (fits := _fits_if_stored(inputs)) is not None
-    ):
+    engine, inputs_digest = (
+        inputs.engine,
+        inputs.digest(
+            inputs.table("judgements").select(
+                "entity_type", "left_id", "right_id", "verdict"
+            )
+        ),
+    )
+    if (fits := _fits_if_unchanged(inputs, inputs_digest)) is not None:
         for row in (
             fits.select("entity_type", "matcher", "fitted_at").to_arrow().to_pylist()
         ):
@@ -36,20 +42,20 @@ def match_records(inputs: Inputs) -> Table:
                 entity_type.title_of(entity_type.matchers[row["matcher"]]),
                 row["fitted_at"],
             )
-        return engine.empty(UNCHANGED)
+        return engine.empty(CHANGES)
     rows = (each for own in inputs.by_entity_type() for each in _Matching(own).run())
     return union(
         [
             engine.empty(MATCHING),
-            engine.from_arrow(pa.table([[digest]], DIGESTED.names)),
+            engine.from_arrow(pa.table([[inputs_digest]], DIGESTED.names)),
             *rows,
         ]
     )
 
 
-def _fits_if_stored(inputs: Inputs) -> Table | None:
-    """The last run's fits, if they are those that this one would start from."""
-    earlier, last = inputs.earlier, inputs.last_result(MATCHING)
+def _fits_if_unchanged(inputs: Inputs, inputs_digest: str) -> Table | None:
+    """The last run's fits, if it had the same inputs and this one would start from them."""
+    earlier, last = inputs.earlier, inputs.last_result(MATCHING, inputs_digest)
     if earlier.is_refit_wanted or not earlier.fits or not last:
         return None
     stored, own = (
@@ -96,7 +102,9 @@ class _Matching:
         if matcher.through:
             upstream = entity_type.resolvers[matcher.through].matchers
             scores = {name: self._scores_of(name) for name in upstream}
-            memberships = clusters_by(inputs, [matcher.through], scores).cached()
+            memberships = clusters_by(
+                Graph.of(inputs, scores), [matcher.through]
+            ).cached()
             records = pooled(records, memberships).cached()
             pairs = between_clusters(pairs, memberships)
         match matcher.kind:

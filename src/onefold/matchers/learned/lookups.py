@@ -17,7 +17,7 @@ def candidates(
     records: Table, entity_type: EntityType, linker: LearnedMatcher, fit: Fit
 ) -> Table:
     """Each record on the left, with an example of each profile on the right in its blocks."""
-    profiles = Profiles.of(records, entity_type, linker)
+    profiles = Profiles.of(records, entity_type, linker, fit.used_keys)
     pairs, _ = find_candidates(profiles, fit.keys, fit.largest_block, fit.by_variety)
     return pairs.query(
         """

@@ -1,14 +1,17 @@
 """The learned matcher's steps: values, model, candidates, comparisons and scores."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 import pyarrow as pa
 
 from onefold.engines import Table, union
 from onefold.matchers.learned.candidates.blocking import find_candidates
+from onefold.matchers.learned.candidates.keys import Parts
 from onefold.matchers.learned.comparisons import cache
-from onefold.matchers.learned.comparisons.pairs import Comparer
+from onefold.matchers.learned.comparisons.pairs import ENDS, Comparer
 from onefold.matchers.learned.model import storage
 from onefold.matchers.learned.model.fitting import make_fit
 from onefold.matchers.learned.model.parameters import Fit
@@ -52,8 +55,9 @@ def match(
     judgements: Table,
     stored: Stored,
 ) -> Matched:
-    profiles = Profiles.of(records, entity_type, matcher)
-    fit, frequencies = _choose_fit(profiles, judgements, stored)
+    profiles, fit, frequencies = _choose_fit(
+        partial(Profiles.of, records, entity_type, matcher), judgements, stored
+    )
     candidates, keys = find_candidates(
         profiles, fit.keys, fit.largest_block, fit.by_variety
     )
@@ -95,10 +99,7 @@ def _score(
         found = components_of(scored)
     log.info("%s compared %d new pairs.", profiles.title, comparer.new_count)
 
-    more = implied.query(
-        "select * from this anti join candidates using (left_profile, right_profile)",
-        candidates=candidates,
-    )
+    more = implied.without(candidates, *ENDS)
     return mattering(scored, found).cached(), union([compared, more.cached()])
 
 
@@ -107,9 +108,15 @@ def report_kept(title: str, fitted_at: datetime) -> None:
 
 
 def _choose_fit(
-    profiles: Profiles, judgements: Table, stored: Stored
-) -> tuple[Fit, Table]:
-    judged, fit = _between_profiles(judgements, profiles), stored.fit
+    profiles_for: Callable[[list[Parts] | None], Profiles],
+    judgements: Table,
+    stored: Stored,
+) -> tuple[Profiles, Fit, Table]:
+    """A stored fit needs only the parts of its own keys, and a new one all."""
+    fit = stored.fit
+    keys = fit.used_keys if isinstance(fit, Fit) else None
+    profiles = profiles_for(keys)
+    judged = _between_profiles(judgements, profiles)
     reason = (
         "onefold_refit is set"
         if stored.is_refit_wanted
@@ -118,9 +125,11 @@ def _choose_fit(
     if isinstance(fit, Fit) and stored.fit_rows and not reason:
         report_kept(profiles.title, fit.fitted_at)
         fitted = storage.read_frequencies(stored.fit_rows)
-        return fit, with_surges(fitted, count_forms(profiles)).cached()
+        return profiles, fit, with_surges(fitted, count_forms(profiles)).cached()
     log.info("%s is being fitted, because %s.", profiles.title, reason)
-    return make_fit(profiles, judged)
+    if keys is not None:
+        profiles = profiles_for(None)
+    return profiles, *make_fit(profiles, judged)
 
 
 def _between_profiles(judgements: Table, profiles: Profiles) -> pa.Table:

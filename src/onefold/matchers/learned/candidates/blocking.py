@@ -46,8 +46,14 @@ def find_candidates(
     whole = blocked.where("left_profile is not null").select(*ENDS)
     capped = blocked.where("block is not null").select("block", "profile").cached()
     loops = profiles.members.where("has_loop").select(**dict.fromkeys(ENDS, "profile"))
-    neighbours = [_neighbours(profiles, capped, by_variety)] if capped.count() else []
-    pairs = union([whole, loops, *neighbours]).query("select distinct * from this")
+    # Within a partition, the pairs of whole blocks are distinct already.
+    pairs = [
+        whole.distinct() if profiles.members.partition_count() > 1 else whole,
+        loops,
+    ]
+    if capped.count():
+        neighbours = _neighbours(profiles, capped, by_variety).distinct().cached()
+        pairs.append(neighbours.without(whole.among(ENDS[0], neighbours), *ENDS))
 
     counted = {
         key.parts: Key(key.parts, True, 0, key.new_pair_count)
@@ -57,7 +63,7 @@ def find_candidates(
     for row in _counts(profiles, blocked).to_arrow().to_pylist():
         parts = used[row.pop("key_number")]
         counted[parts] = replace(counted[parts], **row)
-    return pairs.cached(), [counted.get(key.parts, key) for key in keys]
+    return union(pairs).cached(), [counted.get(key.parts, key) for key in keys]
 
 
 def _block(profiles: Profiles, keys: list[Parts], cap: int) -> Table:

@@ -13,7 +13,7 @@ from onefold.matchers.learned import priors
 from onefold.matchers.learned.values.key_parts import KeyPart
 from onefold.matchers.learned.values.profiles import Profiles
 from onefold.primitives import hashes
-from onefold.primitives.arrays import PAIR_BITS, Ints, distinct, unpacked
+from onefold.primitives.arrays import PAIR_BITS, Ints, as_mask, distinct, unpacked
 from onefold.primitives.sets import Sets
 from onefold.primitives.tables import lists_as_sets
 
@@ -77,13 +77,14 @@ def offers_of(profiles: Profiles, varieties: Mapping[str, int]) -> list[Offer]:
 
 
 class KeyedRows:
-    """Some rows of a table of members, and the blocks that they are in."""
+    """The examples among some members, and the blocks that they are in."""
 
     def __init__(
         self, members: pa.Table, part_columns: Mapping[KeyPart, str], keys: list[Parts]
     ) -> None:
         used = {name for parts in keys for name in parts}
         self._keys, self._groups = keys, members["group_hash"].to_numpy()
+        self._is_example = as_mask(members["is_example"])
         self._parts = {
             part.name: _without_repeats(lists_as_sets(members[column]))
             for part, column in part_columns.items()
@@ -93,7 +94,11 @@ class KeyedRows:
     def entries(self, key_number: int) -> tuple[Ints, Ints]:
         """An entry for each row in each of its blocks: the row, and a hash."""
         own = [self._parts[name] for name in self._keys[key_number]]
-        rows = np.flatnonzero(np.logical_and.reduce([each.is_present for each in own]))
+        rows = np.flatnonzero(
+            np.logical_and.reduce(
+                [self._is_example, *(each.is_present for each in own)]
+            )
+        )
         blocks = self._groups[rows] + key_number
         for part in own:
             if part.is_scalar:

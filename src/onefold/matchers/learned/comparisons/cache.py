@@ -27,15 +27,12 @@ class CachingComparer:
     def compare(self, pairs: Table) -> Table:
         found = []
         if self.known:
-            same = f"using ({', '.join(ENDS)})"
-            found.append(
-                self.known.query(
-                    f"select * from this semi join pairs {same}", pairs=pairs
-                ).cached()
-            )
-            pairs = pairs.query(
-                f"select * from this anti join found {same}", found=found[0]
-            )
+            joined = pairs.query(
+                f"select * from this left join known using ({', '.join(ENDS)})",
+                known=self.known,
+            ).cached()
+            found.append(joined.where("left_pool is not null"))
+            pairs = joined.where("left_pool is null").select(*ENDS)
         new = self.comparer.compare(pairs)
         self.new_count += new.count()
         return union([*found, new])
@@ -62,22 +59,20 @@ def unpack(
         for packed in rows["cached_comparisons"]:
             yield pa.ipc.open_stream(packed.as_buffer()).read_all().cast(schema)
 
-    changed = union([last_frequencies, comparer.frequencies]).query(
-        "select form from this group by attribute_number, form, frequency having count(*) = 1"
-    )
-    stale = (
-        forms_of(comparer.profiles).among("form", changed).select("profile").cached()
-    )
     rows = last.where(cache_basis=basis).select("cached_comparisons")
     count = max(rows.count(), 1) if rows.engine.partition_size else 1
     known = rows.engine.map_partitions(
         as_comparisons, schema, rows=rows.partitioned(count, "cached_comparisons")
     )
-    return known.query(
-        """
-        select * from this
-        anti join stale as lefts on this.left_profile = lefts.profile
-        anti join stale as rights on this.right_profile = rights.profile
-        """,
-        stale=stale,
-    ).cached()
+    changed = (
+        union([last_frequencies, comparer.frequencies])
+        .query(
+            "select form from this group by attribute_number, form, frequency having count(*) = 1"
+        )
+        .cached()
+    )
+    if changed.count():
+        stale = forms_of(comparer.profiles).among("form", changed).cached()
+        for end in ENDS:
+            known = known.without(stale.select(**{end: "profile"}), end)
+    return known.cached()

@@ -84,7 +84,6 @@ class Population:
         )
 
     def compare(self, left: Ints, right: Ints) -> CaseRows:
-        """Threads take unlike attributes, so that none waits while another prepares values."""
         cases = np.empty((len(self.features), len(left)), np.int16)
 
         def compare(task: tuple[slice, int]) -> None:
@@ -92,7 +91,12 @@ class Population:
             cases[number, part] = self.features[number].compare(left[part], right[part])
 
         parts = list(slices(len(left), PAIRS_PER_BATCH))
-        tasks = list(product(parts, range(len(self.features))))
+        numbers = np.argsort(
+            [len(each.column.values) for each in self.features]
+        ).tolist()
+        # An attribute's first batch prepares its values, and its others wait for that.
+        tasks = [*product(parts[:1], numbers[::-1])]
+        tasks += [(part, number) for number in numbers for part in parts[1:]]
         list(tracked(in_parallel(compare, tasks), len(tasks), self.title))
         found = dict(zip((each.name for each in self.features), cases, strict=True))
         self._find_swapped_names(found, left, right)

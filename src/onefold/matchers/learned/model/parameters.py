@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from onefold.matchers.learned.candidates.keys import Key
+from onefold.matchers.learned.candidates.keys import Key, Parts
 from onefold.matchers.learned.values.frequencies import Statistics
 from onefold.primitives.arrays import Floats, Ints
 
@@ -105,6 +105,10 @@ class Fit:
     judgement_count: int
     settings_digest: str
     fitted_at: datetime
+
+    @property
+    def used_keys(self) -> list[Parts]:
+        return [key.parts for key in self.keys if key.is_used]
 
     @property
     def by_variety(self) -> list[str]:

@@ -50,11 +50,8 @@ def implied_pairs(
             _detours, PROFILE_PAIRS, matches=matches.partitioned(count, "component")
         )
         more = union([detours, _inside(candidates, large).select(*ENDS)])
-        pairs = union([pairs, more.query("select distinct * from this")])
-    return pairs.query(
-        f"select * from this anti join scored using ({', '.join(ENDS)})",
-        scored=scored.select(*ENDS),
-    )
+        pairs = union([pairs, more.distinct()])
+    return pairs.without(scored, *ENDS)
 
 
 def mattering(scored: Table, found: Table) -> Table:

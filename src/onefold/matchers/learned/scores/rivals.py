@@ -46,7 +46,7 @@ class Rivals:
     def _sum_of_others(self, claims: Floats) -> Floats:
         """Each place's largest claim is kept apart, as it would swamp a subtraction."""
         places, size = self._places, code_count(self._places)
-        tops = first_greatest_by(places, claims)
+        tops = first_greatest_by(places, claims, group_count=size)
         is_top = np.zeros(len(claims), np.bool_)
         is_top[tops] = True
         rest = np.bincount(places, np.where(is_top, 0, claims), size)[places]

@@ -74,7 +74,7 @@ def forms_of(profiles: Profiles) -> Table:
     """A row for each value of each profile."""
     explode = profiles.members.engine.explode
     return union(
-        profiles.members.query(
+        profiles.examples.query(
             f"""
             select profile, cast({number} as bigint) as attribute_number, {explode}({name}) as form
             from this

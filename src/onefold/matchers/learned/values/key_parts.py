@@ -1,6 +1,6 @@
 """The hashes from which blocking keys are made: a value's form, its sound, a rare word."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,8 @@ from onefold.records.tables import CLEANED, distinct_values
 from onefold.records.words import count_shared_words
 from onefold.settings import EntityType, LearnedMatcher
 
+RARE_WORD = "rare_word"
+
 
 @dataclass(frozen=True)
 class KeyPart:
@@ -30,9 +32,12 @@ class KeyPart:
 
 
 def key_parts(
-    records: Records, matcher: LearnedMatcher, word_counts: Mapping[str, Counts]
+    records: Records,
+    matcher: LearnedMatcher,
+    word_counts: Mapping[str, Counts],
+    wanted: Collection[KeyPart] | None = None,
 ) -> dict[KeyPart, Sets]:
-    """Each record's hashes. Any records, even none, give the same parts in the same order."""
+    """Each record's hashes for at least the wanted parts, or for all in a fixed order."""
     attributes, names = records.entity_type.attributes, sorted(matcher.attributes)
     comparisons = {
         n: comparison_of(attributes[n])(records.cleaned[n].values) for n in names
@@ -40,10 +45,13 @@ def key_parts(
 
     def parts_of(name: str) -> dict[KeyPart, Sets]:
         column, comparison = records.cleaned[name], comparisons[name]
-        looser = comparison.keys()
-        if count := comparison.key_word_count:
+        is_loosened = wanted is None or any(
+            each.attributes == (name,) and each.name != name for each in wanted
+        )
+        looser = comparison.keys() if is_loosened else {}
+        if is_loosened and (count := comparison.key_word_count):
             counts = word_counts.get(name, Counts.none())
-            looser = {"rare_word": rarest(comparison.words, counts, count)} | looser
+            looser = {RARE_WORD: rarest(comparison.words, counts, count)} | looser
         return {KeyPart(name, (name,)): column.mapped(comparison.forms)} | {
             KeyPart(f"{kind}({name})", (name,)): column.through(key)
             for kind, key in looser.items()
@@ -55,14 +63,17 @@ def key_parts(
 
 
 def count_key_words(
-    records: Table, entity_type: EntityType, matcher: LearnedMatcher
+    records: Table, entity_type: EntityType, parts: Collection[KeyPart]
 ) -> dict[str, Counts]:
-    def count(name: str, kind: type[Comparison]) -> Counts:
+    def count(name: str) -> Counts:
+        kind = comparison_of(entity_type.attributes[name])
         values = distinct_values(records, CLEANED + name)
         return count_shared_words(values, lambda texts: kind(texts).words)
 
-    kinds = {n: comparison_of(entity_type.attributes[n]) for n in matcher.attributes}
-    return {n: count(n, kind) for n, kind in kinds.items() if kind.key_word_count}
+    worded = (
+        each.attributes[0] for each in parts if each.name.startswith(f"{RARE_WORD}(")
+    )
+    return {name: count(name) for name in worded}
 
 
 def _any_order(

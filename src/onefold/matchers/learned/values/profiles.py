@@ -1,6 +1,6 @@
 """Profiles: the records that the matcher cannot tell apart, which it compares once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial, reduce
 
@@ -15,35 +15,33 @@ from onefold.matchers.learned.values.key_parts import (
 )
 from onefold.matchers.learned.values.pools import PooledScope
 from onefold.primitives import hashes
-from onefold.primitives.arrays import NONE, Ints, encode, least_by
+from onefold.primitives.arrays import NONE, Ints, as_mask, least_by
 from onefold.primitives.counts import Counts
 from onefold.primitives.parallel import in_parallel
-from onefold.primitives.sets import Sets
 from onefold.primitives.tables import INTEGERS, sets_as_lists
 from onefold.records import Records
 from onefold.records.ids import as_hashes
-from onefold.records.tables import CLEANED
 from onefold.settings import EntityType, LearnedMatcher
 
-MEMBERS = pa.schema(
+DESCRIBED = pa.schema(
     {
         "record_id": pa.string(),
         "profile": pa.int64(),
         "group_hash": pa.int64(),
         "side": pa.int8(),
         "pool": pa.int16(),
-        "is_example": pa.bool_(),
-        "has_loop": pa.bool_(),
+        "may_loop": pa.bool_(),
     }
 )
+MARKS = pa.schema({"is_example": pa.bool_(), "has_loop": pa.bool_()})
 
 
 @dataclass(frozen=True)
 class Profiles:
-    """`members` has a row of MEMBERS for each record that the matcher may pair.
+    """`members` has a row for each record that the matcher may pair, with its key parts.
 
-    A profile's lowest record is its example. Only that row has the key parts, each in
-    a column, and says whether the profile's own records may match each other: a loop.
+    A profile's lowest record is its example. That row says whether the profile's own
+    records may match each other: a loop.
     """
 
     entity_type: EntityType
@@ -54,20 +52,29 @@ class Profiles:
 
     @classmethod
     def of(
-        cls, records: Table, entity_type: EntityType, matcher: LearnedMatcher
+        cls,
+        records: Table,
+        entity_type: EntityType,
+        matcher: LearnedMatcher,
+        keys: Iterable[Sequence[str]] | None = None,
     ) -> "Profiles":
-        parts = key_parts(Records.none(entity_type, matcher.attributes), matcher, {})
+        """With the forms, and the parts of the keys if only those are needed."""
+        offered = key_parts(Records.none(entity_type, matcher.attributes), matcher, {})
+        needed = {name for parts in keys or () for name in parts} | {
+            *matcher.attributes
+        }
+        parts = [each for each in offered if keys is None or each.name in needed]
         columns = {part: f"part_{number}" for number, part in enumerate(parts)}
-        schema = pa.schema([*MEMBERS, *((name, INTEGERS) for name in columns.values())])
-        word_counts = count_key_words(records, entity_type, matcher)
-        arrays = (
-            records.engine.quoted(n) for n in records.columns if n.startswith(CLEANED)
-        )
-        values = (f"array_sort(array_distinct({each}))" for each in arrays)
-        members = records.engine.map_partitions(
-            partial(_members, entity_type, matcher, word_counts, schema),
+        schema = pa.schema([*DESCRIBED, *((n, INTEGERS) for n in columns.values())])
+        word_counts = count_key_words(records, entity_type, parts)
+        described = records.map(
+            partial(_described, entity_type, matcher, word_counts, parts, schema),
             schema,
-            records=records.partitioned(records.partition_count(), *values),
+        )
+        members = records.engine.map_partitions(
+            _with_examples,
+            pa.schema([*schema, *MARKS]),
+            described=described.partitioned(records.partition_count(), "profile"),
         )
         return cls(entity_type, matcher, records, members.cached(), columns)
 
@@ -141,34 +148,36 @@ def hash_profiles(
     )
 
 
-def _members(
+def _described(
     entity_type: EntityType,
     matcher: LearnedMatcher,
     word_counts: Mapping[str, Counts],
+    parts: list[KeyPart],
     schema: pa.Schema,
     records: pa.Table,
 ) -> Iterator[pa.Table]:
     own = Records.of(entity_type, records, sorts_scalars=False)
-    pooled = PooledScope.of(own, matcher)
-    profiles, ids = hash_profiles(own, matcher, pooled), as_hashes(own.ids)
-    numbers, rows = encode(profiles), np.arange(len(own))
-    is_example = ids == least_by(numbers, ids, len(own))[numbers]
-    is_repeated = is_example & (np.bincount(numbers)[numbers] > 1)
-
-    def as_lists(part: Sets) -> pa.Array:
-        if part.is_scalar:
-            return sets_as_lists(Sets(np.where(is_example, part.first, NONE)))
-        return sets_as_lists(part.keep(is_example[part.owners]))
-
+    pooled, rows = PooledScope.of(own, matcher), np.arange(len(own))
+    found = key_parts(own, matcher, word_counts, parts)
     columns = [
         own.ids,
-        profiles,
+        hash_profiles(own, matcher, pooled),
         own.hash_groups(),
         pooled.scope.sides,
         pooled.pools,
-        is_example,
-        is_repeated & pooled.may_match(rows, rows),
-        *in_parallel(as_lists, key_parts(own, matcher, word_counts).values()),
+        pooled.may_match(rows, rows),
+        *(sets_as_lists(found[each]) for each in parts),
     ]
-    members, in_scope = pa.table(columns, schema=schema), pooled.scope.groups != NONE
-    yield members if in_scope.all() else members.filter(in_scope)
+    described, in_scope = pa.table(columns, schema=schema), pooled.scope.groups != NONE
+    yield described if in_scope.all() else described.filter(in_scope)
+
+
+def _with_examples(described: pa.Table) -> Iterator[pa.Table]:
+    numbers = hashes.ranks(described["profile"].to_numpy())
+    ids = as_hashes(described["record_id"])
+    is_example = ids == least_by(numbers, ids, len(ids))[numbers]
+    is_repeated = is_example & (np.bincount(numbers)[numbers] > 1)
+    marks = is_example, is_repeated & as_mask(described["may_loop"])
+    yield pa.table(
+        [*described.columns, *marks], schema=pa.schema([*described.schema, *MARKS])
+    )
