@@ -4,8 +4,10 @@ dbt's own test suite uses the same caches. All are keyed by the text of the temp
 """
 
 import tempfile
+from functools import cache
 from pathlib import Path
 
+import parsedatetime
 from dbt.cli.main import dbtRunner
 from dbt_common.clients import jinja
 from dbt_common.tests import enable_test_caching
@@ -26,6 +28,8 @@ def _compile_once(environment, source, *arguments, **options):
 
 
 enable_test_caching()
+# agate builds these again for each result of a query.
+parsedatetime.Constants = cache(parsedatetime.Constants)
 jinja.MacroFuzzEnvironment.compile = _compile_once
 with tempfile.TemporaryDirectory() as folder:
     manifest = (

@@ -21,9 +21,7 @@ processes.set_forkserver_preload(
         "testbed.warm_caches",
         "dbt.task.build",
         "dbt.adapters.duckdb",
-        "onefold.stages.clean",
-        "onefold.stages.cluster",
-        "onefold.stages.match",
+        "testbed.warm_library",
         "pyarrow.dataset",
         "pytest",
     ]
@@ -35,6 +33,8 @@ def dbt() -> None:
 
     # The process is short-lived, and collecting would only copy the parent's memory.
     gc.disable()
+    # dbt searches the environment for secrets at each message, which is quicker in a dict.
+    os.environ = {"DBT_LOG_LEVEL_FILE": "none", **os.environ}  # noqa: B003
     cli()
 
 

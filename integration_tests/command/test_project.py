@@ -17,7 +17,7 @@ from onefold.inspection.errors import NotBuiltError
 from onefold.inspection.invocation import Invocation
 from onefold.inspection.project import find_project
 from onefold.workbench.queries.overview import PromiscuousIdentifiers
-from testbed.project import REPOSITORY
+from testbed.project import REPOSITORY, configure
 
 
 def test_finds_everything_under_the_projects_own_names(found, built):
@@ -36,6 +36,33 @@ def test_the_installed_command_works_from_another_folder(built, tmp_path):
     assert process.returncode == 0, process.stderr
     assert json.loads(process.stdout)["commit_count"] == 2
     assert not list(tmp_path.iterdir())
+
+
+def test_dbt_is_asked_again_only_when_its_answer_could_differ(project, monkeypatch):
+    parses, run = [], Invocation.run
+    monkeypatch.setattr(
+        Invocation, "run", lambda *given: parses.append(1) or run(*given)
+    )
+    relation = project.load("people", [{"record_id": "1", "name": "Ann", "town": "Ry"}])
+    configure(project, relation, {"attributes": {"name": "person_name"}})
+
+    def found(**options):
+        parses.clear()
+        return find_project(project.folder, project.folder, **options), len(parses)
+
+    first, _ = found()
+    assert found() == (first, 0)
+    configure(project, relation, {"attributes": {"town": "locality"}})
+    changed, count = found()
+    assert (list(changed.settings.entity_types["person"].attributes), count) == (
+        ["town"],
+        1,
+    )
+    monkeypatch.setenv("SHOP_SCHEMA", "other")
+    assert found()[1] == 1
+    assert (
+        found(variables="{max_changed_share: 1}")[0].completed["max_changed_share"] == 1
+    )
 
 
 def test_help_imports_nothing_heavy():

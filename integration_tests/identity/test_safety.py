@@ -1,5 +1,6 @@
 """No command loses or pollutes the ledger. Each test starts from a copy of one build."""
 
+import re
 import shutil
 
 import duckdb
@@ -77,7 +78,8 @@ def test_a_full_refresh_keeps_the_ledger_and_repairs_the_outputs(project):
 def test_an_edit_that_regroups_nothing_appends_and_rewrites_nothing(project):
     before = snapshot(project)
     load(project, THINGS | {"0": [0, "new"]})
-    assert project.build().output.count("[unchanged in") == 2
+    kept = re.findall(r"\.(\w+) \.* ?\[unchanged in", project.build().output)
+    assert {"onefold__crosswalk", "onefold__entities"} <= set(kept)
     assert snapshot(project) == before
 
 

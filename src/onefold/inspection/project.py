@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, chdir
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -12,8 +12,14 @@ from typing import Any, NoReturn
 from onefold import __version__
 from onefold.errors import OnefoldError
 from onefold.inspection.invocation import FIRST_MODEL_ID, PACKAGE, Invocation
+from onefold.inspection.parse_cache import Parsed, cached_parse
 from onefold.inspection.warehouse import Warehouse, open_warehouse
 from onefold.settings import Settings
+
+PROJECT_FILES = (
+    *("dbt_project.yml", "profiles.yml", "vars.yml"),
+    *("packages.yml", "dependencies.yml", ".dbtignore", ".env"),
+)
 
 
 @dataclass(frozen=True)
@@ -101,7 +107,13 @@ def find_project(
     allows_spark: bool = False,
 ) -> Project:
     """Have dbt parse the project, which does not open the warehouse."""
-    manifest = Invocation(project_dir, profiles_dir, target, variables).run("parse")
+    given = Invocation(project_dir, profiles_dir, target, variables)
+    parse = partial(_parse, given, allows_spark)
+    return cached_parse(project_dir or Path(), given, parse, Project)
+
+
+def _parse(given: Invocation, allows_spark: bool) -> Parsed[Project]:
+    manifest = given.run("parse")
     warehouse = manifest.metadata.adapter_type
     is_other_warehouse = FIRST_MODEL_ID in manifest.nodes
     is_on_spark = warehouse == "onefoldspark" and allows_spark
@@ -132,7 +144,7 @@ def find_project(
     relations = {model.name: model.relation_name for model in models}
     relations["int_onefold__build_log"] = str(macro("build_log_table"))
     relations["int_onefold__stored_fit"] = str(macro("history_tables")["fit"])
-    return Project(
+    project = Project(
         name=config.project_name,
         target=config.target_name,
         text_type=adapter.Column.translate_type("string")
@@ -144,7 +156,7 @@ def find_project(
         working_folder=working_folder,
         seed_folder=folder / next(iter(config.seed_paths), "seeds"),
         resource_folders=[folder / path for path in config.all_source_paths],
-        dbt=Invocation(folder, profiles_dir, target, variables),
+        dbt=replace(given, project_dir=folder, profiles_dir=profiles_dir),
         package_folder=Path(package.project_root).absolute(),
         database=working_folder / file,
         attached={name: working_folder / path for name, path in attached.items()},
@@ -158,6 +170,18 @@ def find_project(
             if (seed := _seed(manifest, completed[setting]))
         },
     )
+    # On any other warehouse, the commands go on to use dbt's adapter.
+    is_lasting = warehouse == "duckdb" and project.database.exists()
+    return Parsed(project, _read_by_dbt(config) if is_lasting else [])
+
+
+def _read_by_dbt(config: Any) -> list[Path]:
+    """Also those that dbt would read if they were there."""
+    paths = [Path(config.args.PROFILES_DIR, "profiles.yml").resolve()]
+    for each in config.load_dependencies().values():
+        names = (*each.all_source_paths, *PROJECT_FILES)
+        paths += [Path(each.project_root, name).absolute() for name in names]
+    return [*paths, Path.cwd() / "profiles.yml"]
 
 
 def require_package(config: Any) -> Any:
