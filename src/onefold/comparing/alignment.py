@@ -21,7 +21,7 @@ LEAST_TEXTS, MOST_TEXTS_WITH_A_TYPO = 100, 2
 def align(words: Column, rarity: Rarity, left: Ints, right: Ints) -> tuple[Mask, Mask]:
     """Whether two texts are equal but for typos, and whether but for a few other words.
 
-    They are neither if all their other words could be two mistypings of one.
+    They are neither if all their other words could be two spellings of one.
     """
     others, surely_others = _count_other_words(words, rarity, left, right)
     most = np.minimum(MOST_OTHER_WORDS, words.counts[[left, right]] / 2)
@@ -63,10 +63,10 @@ def _count_other_words(words: Column, rarity: Rarity, left: Ints, right: Ints) -
 
 
 def _are_spellings(words: Column, rarity: Rarity, ours: Ints, theirs: Ints) -> Mask:
-    """A word of four or more letters, cut short or with an edit for each four, up to two.
+    """A word of four or more letters, with an edit for each four, up to two.
 
-    A code has no typos. The second answer also takes two edits between words that hardly
-    occur, since both may be mistyped.
+    A code has no typos. The second answer also takes what may be one word: a word cut
+    short, and two edits between words that hardly occur, since both may be mistyped.
     """
     vocabulary, sizes = as_python(words.values), lengths(words.values)
     pair, has_digit = (
@@ -77,9 +77,9 @@ def _are_spellings(words: Column, rarity: Rarity, ours: Ints, theirs: Ints) -> M
     is_rare = rarity.counts[hashes.of_strings(words.values)] <= MOST_TEXTS_WITH_A_TYPO
     is_rare &= rarity.text_count >= LEAST_TEXTS
     allowed = np.minimum(longer // 4, 2) * ~(has_digit[ours] & has_digit[theirs])
-    is_cut_short = (allowed > 0) & (longer - shorter >= LEAST_CUT)
+    is_cut_short = (longer - shorter >= LEAST_CUT) & ~has_digit[ours] & ~has_digit[theirs]
     is_cut_short &= pairwise(Prefix.similarity, *pair) == shorter
     edits = pairwise(OSA.distance, *pair)
-    is_spelling = is_cut_short | (edits <= allowed)
+    is_spelling = edits <= allowed
     may_be = is_rare[ours] & is_rare[theirs] & (allowed > 0) & (edits <= 2)
-    return np.array([is_spelling, is_spelling | may_be])
+    return np.array([is_spelling, is_spelling | is_cut_short | may_be])

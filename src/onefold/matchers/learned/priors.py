@@ -83,6 +83,8 @@ POSSIBLE_BITS, STRONG_BITS = -3.3, 10
 DEPENDENT_SHARE = 0.5
 # and repeats it if this often.
 REPEATED_SHARE = 0.95
+# To lie inside another is plainer to see, and counts from this share, as a town in a name does.
+CONTAINED_SHARE = 0.2
 # A name or text with under this share of another's distinct values is the coarser kind
 # of thing: a brand beside a title.
 COARSE_VARIETY = 0.25

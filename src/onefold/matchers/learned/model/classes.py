@@ -7,6 +7,7 @@ import numpy as np
 from onefold.attributes.base import PLACES, Topic
 from onefold.comparing.comparison import Meaning
 from onefold.matchers.learned import priors
+from onefold.matchers.learned.comparisons.cases import STEPS
 from onefold.matchers.learned.comparisons.features import Feature
 from onefold.matchers.learned.comparisons.population import Population
 from onefold.matchers.learned.model.chance import prior_chance
@@ -60,11 +61,18 @@ class Classes:
 
         People move, but a firm at another address is as likely another branch.
         """
+        return self._is_name(number) or number == self._site
+
+    @property
+    def _site(self) -> int | None:
         features = self.population.features
-        is_site = features[number].is_address and not any(
-            each.is_person_name for each in features
-        )
-        return self._is_name(number) or (is_site and not self.roles[number].repeats)
+        places = [
+            (each.is_address, each.statistics.variety, number)
+            for number, each in enumerate(features)
+            if each.kind.topic in PLACES and not self.roles[number].repeats
+        ]
+        has_people = any(each.is_person_name for each in features)
+        return max(places)[-1] if places and not has_people else None
 
     def _is_name(self, number: int) -> bool:
         role, feature = self.roles[number], self.population.features[number]
@@ -133,8 +141,14 @@ class Classes:
                 feature.is_person_name or not may_be_overruled
             )
             limits[is_loose] = priors.LOOSE_DRIFT * feature.prior_m[is_loose]
-        is_bound = role.is_identifying and not may_be_overruled
+        is_site = self._site is not None and feature.kind.topic in PLACES
+        if is_site and not may_be_overruled:
+            is_far = meaning(Meaning.GRADED) & ~feature.cases.agrees[:-1:STEPS]
+            limits[is_far] = priors.LOOSE_DRIFT * feature.prior_m[is_far]
+        is_bound = (role.is_identifying or is_site) and not may_be_overruled
         limits[UNRELATED] = priors.MOST_UNRELATED if is_bound else 1
+        if is_bound and role.is_identifying and self._name_count == 1:
+            limits[UNRELATED] = priors.MOST_APART
         return limits
 
     def _lookalike_limits(self, number: int, shared: int | None) -> Floats:

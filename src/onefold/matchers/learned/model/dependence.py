@@ -28,7 +28,7 @@ class Containment:
             (part, whole)
             for part, whole in permutations(range(len(features)), 2)
             if _share_inside(self._words[part], self._words[whole])
-            > priors.DEPENDENT_SHARE
+            > priors.CONTAINED_SHARE
         }
 
     def is_covered(self, own: int, holders: Collection[int]) -> bool:
