@@ -23,6 +23,10 @@ ADDED_COLUMNS = {
     "constant": ("locality", "'Leeds'"),
     "noise": ("number", "('0x' || md5(record_id)[:3])::int"),
     "noise as text": ("text", "md5(record_id)[:5] || ' ' || md5(record_id)[6:11]"),
+    "noise as a place": (
+        "locality",
+        "translate(md5(record_id)[:2], '0123456789', 'ghiklmnopr') || 'ton'",
+    ),
     "row number": ("identifier", "record_id"),
 }
 
@@ -91,6 +95,22 @@ def test_one_entity_may_hold_a_third_of_the_records(kind):
     others = duckdb.from_arrow(table.records).filter("true_entity > 0").to_arrow_table()
     assert table.score(clusters) > 0.95
     assert Accuracy.of(clusters, others).f1 > 0.95
+
+
+@pytest.mark.parametrize("type", ["organization_name", "text"])
+@pytest.mark.parametrize("place", ["town", "point"])
+def test_things_of_one_name_in_other_places_stay_apart(type, place):
+    values, rows = Values(9), []
+    names = [f"{values.word()} {kind}" for kind in ["School", "Park"] * 1500]
+    for number in range(2000):
+        point = f"{values.uniform(30, 48):.4f},{values.uniform(-120, -75):.4f}"
+        row = {"name": values.choice(names), "town": values.word(), "point": point}
+        rows.append(row | {"true_entity": number})
+    attributes = {"name": type, place: {"town": "locality"}.get(place, "coordinates")}
+    clean = resolve_in_process(as_labelled("clean", rows, attributes))
+    assert merged_share(clean.clusters) < 0.01
+    rows += [row | {"name": values.mistyped(row["name"])} for row in rows[:200]]
+    assert f1(as_labelled("repeated", rows, attributes)) > 0.95
 
 
 def test_a_fit_on_clean_people_finds_their_later_duplicates():

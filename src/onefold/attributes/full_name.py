@@ -30,6 +30,7 @@ from onefold.comparing.words import (
     rotations,
     sorted_words,
     sounds,
+    words_of,
 )
 from onefold.primitives import hashes
 from onefold.primitives.arrays import Floats, Ints, Mask, as_ints
@@ -137,8 +138,10 @@ class FullNames(Names):
         return comparison(encoded.dictionary), first, last
 
     @cached_property
-    def _middle_initials(self) -> Ints:
-        return codes_of(extract(self.text, r"^\S+ (\S).* "))
+    def _middles(self) -> tuple[GivenNames, Column]:
+        """A comparison of single names, and those between the first and last of each."""
+        words = words_of(extract(self.text, r"^\S+ (\S+(?: \S+){0,3}) ").fill_null(""))
+        return GivenNames.knowing(nicknames=self.nicknames)(words.values), words
 
     def keys(self) -> dict[str, Sets]:
         first, last = self._outer_words
@@ -169,10 +172,13 @@ class FullNames(Names):
             & self._begins_with_family_name[left]
             & self._begins_with_family_name[right]
         )
+        is_other_inside = self._differ_inside(left, right, ~is_loose & ~is_same)
         return self.first_of(
             one_word=is_same & self.is_vague[left] & self.is_vague[right],
             exact=is_same,
             differs=unequal(self.numbers, left, right) | is_syllabic & (shared == 0),
+            middle_name_differs=is_other_inside
+            & (by_parts == self.number_of("middle_name_added")),
             initial=is_loose
             & (
                 (self._initialled[left] == self._rotations[0, right])
@@ -180,7 +186,8 @@ class FullNames(Names):
             ),
             part_of=is_loose & (shared == fewer),
             given_name_differs=is_relative | is_syllabic,
-            similar=is_loose & (self.edits(left, right, most) <= most),
+            similar=is_other_inside
+            | is_loose & (self.edits(left, right, most) <= most),
             otherwise=by_parts,
         )
 
@@ -189,6 +196,24 @@ class FullNames(Names):
             given_name_differs=likeness.shares_a_word & ~likeness.agrees,
             otherwise=super().across_scripts(likeness),
         )
+
+    def _differ_inside(self, left: Ints, right: Ints, among: Mask) -> Mask:
+        """Whether each has a middle name, or first surname, that the other has in no form."""
+        names, middles = self._middles
+        differs = among & middles.is_present[left] & middles.is_present[right]
+        both, places = (
+            middles.take(np.append(left[differs], right[differs])),
+            np.arange(differs.sum()),
+        )
+        _, ours, theirs = both.crossed(places, places + len(places))
+        levels = names.by_spelling(both.codes[ours], both.codes[theirs])
+        is_one = names.levels_meaning(Meaning.SAME, Meaning.CLOSE)[
+            levels.astype(np.int64)
+        ]
+        is_own = np.ones(len(both.codes), np.bool_)
+        is_own[ours[is_one]] = is_own[theirs[is_one]] = False
+        differs[differs] = both.keep(is_own).is_present.reshape(2, -1).all(axis=0)
+        return np.asarray(differs)
 
     def _in_any_order(self, left: Ints, right: Ints) -> Floats:
         """The best reading of which word is the given name in each."""
@@ -224,7 +249,6 @@ class FullNames(Names):
         is_family = has_two & is_at(of_family, "exact", "typo")
         is_both = has_two & is_at(of_given, "exact") & is_at(of_family, "exact")
         return self.first_of(
-            middle_name_differs=is_both & unequal(self._middle_initials, left, right),
             middle_name_added=is_both,
             nickname=is_family & is_at(of_given, "nickname", "short_form"),
             token_typo=is_family & is_at(of_given, "exact", "typo"),

@@ -77,7 +77,9 @@ def _are_spellings(words: Column, rarity: Rarity, ours: Ints, theirs: Ints) -> M
     is_rare = rarity.counts[hashes.of_strings(words.values)] <= MOST_TEXTS_WITH_A_TYPO
     is_rare &= rarity.text_count >= LEAST_TEXTS
     allowed = np.minimum(longer // 4, 2) * ~(has_digit[ours] & has_digit[theirs])
-    is_cut_short = (longer - shorter >= LEAST_CUT) & ~has_digit[ours] & ~has_digit[theirs]
+    is_cut_short = (
+        (longer - shorter >= LEAST_CUT) & ~has_digit[ours] & ~has_digit[theirs]
+    )
     is_cut_short &= pairwise(Prefix.similarity, *pair) == shorter
     edits = pairwise(OSA.distance, *pair)
     is_spelling = edits <= allowed
