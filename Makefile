@@ -6,7 +6,7 @@ WAREHOUSES_INSTALLED := .venv/.warehouses-installed
 
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 
-.PHONY: demo workbench test test-quick test-spark test-warehouses lint lint-sql lint-python bench attribute-types lock
+.PHONY: demo workbench install-all test test-quick test-engines test-spark test-warehouses lint lint-sql lint-python bench attribute-types lock
 
 demo: $(INSTALLED)
 	$(BIN)/dbt build
@@ -16,6 +16,8 @@ demo: $(INSTALLED)
 workbench: demo
 	$(BIN)/onefold workbench
 
+install-all: $(SPARK_INSTALLED) $(WAREHOUSES_INSTALLED)
+
 test: lint
 	$(BIN)/pytest --numprocesses auto --dist loadfile --ignore integration_tests/spark --ignore integration_tests/warehouses
 
@@ -23,19 +25,21 @@ test-quick: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --dist loadfile integration_tests/library integration_tests/package/test_readme.py \
 		-k "not fit_properties and not incremental"
 
+test-engines: install-all
+	$(BIN)/pytest integration_tests/spark integration_tests/warehouses -m "not long"
+
 test-spark: $(SPARK_INSTALLED)
 	$(BIN)/pytest integration_tests/spark $(SPARK_TESTS)
 
 test-warehouses: $(WAREHOUSES_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --dist loadfile integration_tests/warehouses $(WAREHOUSE_TESTS)
 
-lint: $(INSTALLED)
-	$(MAKE) --jobs 2 lint-sql lint-python
+lint: lint-python lint-sql
 
-lint-sql:
+lint-sql: $(INSTALLED)
 	$(BIN)/sqlfluff lint models tests analyses
 
-lint-python:
+lint-python: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

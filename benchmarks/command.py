@@ -3,10 +3,13 @@
 import argparse
 import sys
 from pathlib import Path
+from statistics import median
 
 import duckdb
 
 from benchmarks.harness import people_project
+from onefold.inspection import parse_cache
+from onefold.inspection.project import find_project
 from testbed.cold_start import python
 from testbed.project import REPOSITORY
 
@@ -15,14 +18,18 @@ RUNS = 3
 
 
 def measure(folder: Path, *arguments: str) -> None:
-    def run() -> tuple[float, float]:
+    def run() -> float:
         exit_code, output, cost = python(folder, ONEFOLD, *arguments)
         if exit_code not in (0, 1):
             raise SystemExit(output)
-        return cost.cpu_seconds, cost.seconds
+        return cost.seconds
 
-    cpu, wall = min(run() for _ in range(RUNS))
-    print(f"{cpu:5.1f} CPU s {wall:5.1f} s  onefold {' '.join(arguments)}", flush=True)
+    (folder / parse_cache.FILE).unlink(missing_ok=True)
+    first, later = run(), median(run() for _ in range(RUNS))
+    print(
+        f"{first:4.1f} s, then {later:4.1f} s: onefold {' '.join(arguments)}",
+        flush=True,
+    )
 
 
 def measure_all(database: Path) -> None:
@@ -35,9 +42,22 @@ def measure_all(database: Path) -> None:
             group by entity_id order by count(*) desc, 1 limit 2
             """
         ).fetchall()
+        known = connection.sql(
+            f"""
+            unpivot (
+                select columns(* exclude (reported_by))::text
+                from onefold__observations where record_id = '{one}'
+            )
+            on columns(*)
+            """
+        ).fetchall()
     folder = database.parent
+    attributes = find_project(folder, folder).settings.entity_types["person"].attributes
+    (name, value), *others = (each for each in known if each[0] in attributes)
+    typed = [f"{name}={value[:2]}x{value[3:]}", *map("=".join, others)]
     measure(folder, "--help")
     measure(folder, "dossier", one)
+    measure(folder, "find", *typed)
     measure(folder, "explain", one, same)
     measure(folder, "explain", one, other)
     measure(folder, "check")

@@ -96,7 +96,15 @@ class Host:
 
 def _executors(driver):
     (java,) = driver.children()
-    return java.children()
+    return [each for each in java.children() if _is_executor(each)]
+
+
+def _is_executor(process):
+    """The driver also starts Python workers and short shell commands."""
+    try:
+        return any(part.endswith("ExecutorBackend") for part in process.cmdline())
+    except psutil.NoSuchProcess:
+        return False
 
 
 def _seconds(worker):

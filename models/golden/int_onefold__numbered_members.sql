@@ -90,6 +90,14 @@ kept_scores as (
             and scores.matcher = members.link_matcher
     where members.indirect_driver_id is not null
     group by members.record_id
+),
+
+scored as (
+    select
+        members.*,
+        kept_scores.kept_score
+    from members
+    left join kept_scores on members.record_id = kept_scores.record_id
 )
 
 select
@@ -98,7 +106,7 @@ select
     record_key,
     record_id,
     entity_id,
-    {{ onefold.is_event('members') }} as is_event,
+    {{ onefold.is_event('scored') }} as is_event,
     member_number,
     cluster_size,
     link_id,
@@ -109,8 +117,7 @@ select
     case when kept_score is null then indirect_driver_id end
         as unscored_driver_id,
     digest
-from members
-left join kept_scores using (record_id)
+from scored
 {%- if is_updating %}
 full join (select record_id from changed_records where is_gone) as gone
     using (record_id)
