@@ -8,6 +8,7 @@ import pytest
 
 from integration_tests.library import builders
 from integration_tests.library.warehouse import HUB_THRESHOLD, Warehouse
+from onefold.engines import Table, components
 from onefold.matchers.learned import priors
 from onefold.settings import EntityType, LearnedMatcher, Resolver, Settings, Source
 from testbed.people import PEOPLE_ATTRIBUTES, generate_people
@@ -67,7 +68,14 @@ def messages(caplog, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_incremental_builds_equal_a_full_build_with_the_same_fit(seed, messages):
+def test_incremental_builds_equal_a_full_build_with_the_same_fit(
+    seed, messages, monkeypatch
+):
+    if seed == 2:
+        # The whole graph's components then take several rounds, and a few changed ones do not.
+        monkeypatch.setattr(components, "EDGES_PER_RECORD", 1)
+    if seed == 3:
+        monkeypatch.setattr(Table, "task_count", lambda table: 3)
     generator, settings = (
         random.Random(seed),
         settings_for(

@@ -51,10 +51,11 @@ def cluster_records(inputs: Inputs) -> Table:
     update = Update(last, union(digests).select("digest"))
 
     def resolved(graph: Graph, own: Table) -> Table:
+        changed = graph
         if not update.is_whole:
             own = own.among("digest", update.missing).cached()
-            graph = graph.among(own)
-        clusters = clusters_by(graph, graph.entity_type.resolvers)
+            changed = graph.among(own)
+        clusters = clusters_by(changed, graph.entity_type.resolvers)
         return in_components(
             clusters, graph.components, engine.digest("record_id")
         ).query(
