@@ -75,7 +75,7 @@ members as (
     )
 ),
 
--- A member's score against its driver, if the matcher of its link kept that pair.
+-- A member's score against its driver, if its link's matcher kept that pair.
 kept_scores as (
     select
         members.record_id,
