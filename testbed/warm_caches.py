@@ -1,4 +1,4 @@
-"""Imported by the process that dbt commands fork from, to parse and compile Jinja once.
+"""Imported by a process that runs many dbt commands or forks them, to parse and compile Jinja once.
 
 dbt's own test suite uses the same caches. All are keyed by the text of the templates.
 """

@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 from filelock import FileLock
 
+import testbed.warm_caches  # noqa: F401  The commands run dbt in this process.
 from integration_tests.command import world
 from onefold.cli import main
 from onefold.inspection.project import find_project
