@@ -10,6 +10,8 @@ import pyarrow as pa
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+LEAST_BATCH, MOST_BATCH = 50_000, 250_000
+
 
 def in_parallel(
     work: Callable[[Task], Result], tasks: Iterable[Task]
@@ -19,9 +21,11 @@ def in_parallel(
         yield from pool.map(work, tasks)
 
 
-def batches(length: int, least: int = 50_000, most: int = 250_000) -> list[slice]:
+def batches(length: int) -> list[slice]:
     """Even slices, in a number that keeps every core busy. There is at least one."""
     cores = pa.cpu_count()
-    count = min(math.ceil(length / most / cores) * cores, length // least) or 1
+    count = (
+        min(math.ceil(length / MOST_BATCH / cores) * cores, length // LEAST_BATCH) or 1
+    )
     bounds = [length * number // count for number in range(count + 1)]
     return list(map(slice, bounds, bounds[1:]))

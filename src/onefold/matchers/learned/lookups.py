@@ -18,7 +18,7 @@ def candidates(
 ) -> Table:
     """Each record on the left, with an example of each profile on the right in its blocks."""
     profiles = Profiles.of(records, entity_type, linker, fit.used_keys)
-    pairs, _ = find_candidates(profiles, fit.keys, fit.largest_block, fit.by_variety)
+    pairs, _ = find_candidates(profiles, fit)
     return pairs.query(
         """
         select asked.record_id as left_id, known.record_id as right_id

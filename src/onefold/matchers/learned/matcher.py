@@ -58,9 +58,7 @@ def match(
     profiles, fit, frequencies = _choose_fit(
         partial(Profiles.of, records, entity_type, matcher), judgements, stored
     )
-    candidates, keys = find_candidates(
-        profiles, fit.keys, fit.largest_block, fit.by_variety
-    )
+    candidates, keys = find_candidates(profiles, fit)
 
     basis, known = digest(fit.fitted_at, code_digest()), None
     plain = Comparer(profiles, fit.statistics, frequencies)
@@ -114,7 +112,9 @@ def _choose_fit(
 ) -> tuple[Profiles, Fit, Table]:
     """A stored fit needs only the parts of its own keys, and a new one all."""
     fit = stored.fit
-    keys = fit.used_keys if isinstance(fit, Fit) else None
+    keys = (
+        fit.used_keys if isinstance(fit, Fit) and not stored.is_refit_wanted else None
+    )
     profiles = profiles_for(keys)
     judged = _between_profiles(judgements, profiles)
     reason = (

@@ -10,6 +10,7 @@ from onefold.engines import Table, union
 from onefold.matchers.learned import priors
 from onefold.matchers.learned.candidates.keys import Key, KeyedRows, Parts
 from onefold.matchers.learned.comparisons.pairs import ENDS
+from onefold.matchers.learned.model.parameters import Fit
 from onefold.matchers.learned.values.profiles import Profiles
 from onefold.primitives import hashes
 from onefold.primitives.arrays import (
@@ -37,12 +38,10 @@ BLOCKED = pa.schema(
 ENTRIES_PER_RECORD = 10
 
 
-def find_candidates(
-    profiles: Profiles, keys: list[Key], cap: int, by_variety: list[str]
-) -> tuple[Table, list[Key]]:
+def find_candidates(profiles: Profiles, fit: Fit) -> tuple[Table, list[Key]]:
     """Each pair once and lower profile first, and the keys with today's counts."""
-    used = [key.parts for key in keys if key.is_used]
-    blocked = _block(profiles, used, cap).cached()
+    keys, used = fit.keys, fit.used_keys
+    blocked = _block(profiles, used, fit.largest_block).cached()
     whole = blocked.where("left_profile is not null").select(*ENDS)
     capped = blocked.where("block is not null").select("block", "profile").cached()
     loops = profiles.members.where("has_loop").select(**dict.fromkeys(ENDS, "profile"))
@@ -52,7 +51,7 @@ def find_candidates(
         loops,
     ]
     if capped.count():
-        neighbours = _neighbours(profiles, capped, by_variety).distinct().cached()
+        neighbours = _neighbours(profiles, capped, fit.by_variety).distinct().cached()
         pairs.append(neighbours.without(whole.among(ENDS[0], neighbours), *ENDS))
 
     counted = {
