@@ -85,6 +85,8 @@ class AttributeType:
     """Whether it can be what an entity is called."""
     is_personal: ClassVar[bool] = False
     """Whether it tells the members of a household apart, however few values it has."""
+    is_detail: ClassVar[bool] = False
+    """Whether it may be all that two things of one name differ in, as a size or a date is."""
     is_plain: ClassVar[bool] = False
     """Whether the type says nothing of what its values describe."""
 

@@ -10,7 +10,7 @@ class Categories(Comparison):
 
 class Category(AttributeType):
     name = "category"
-    is_plain = True
+    is_plain = is_detail = True
     keeps = ("integer", "boolean")
     comparison = Categories
     longest = None

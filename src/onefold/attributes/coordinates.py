@@ -15,7 +15,7 @@ from onefold.comparing.comparison import (
     exact,
     graded,
 )
-from onefold.comparing.words import key_of
+from onefold.comparing.grids import cells_of
 from onefold.primitives.arrays import Floats, Ints, Mask, as_mask
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import Strings, each, is_among, only_where
@@ -54,16 +54,8 @@ class Points(Comparison):
         return _degrees(self.cleaned)
 
     def keys(self) -> dict[str, Sets]:
-        return {"near": self._cells(0.01), "area": self._cells(0.3)}
-
-    def _cells(self, degrees: float) -> Sets:
-        """Cells of two offset grids, since one would part close points at its lines."""
-        grids = []
-        for shift in (0, 0.5):
-            lines = (np.floor(part / degrees + shift) - shift for part in self._points)
-            names = (pa.array(line).cast(pa.string()) for line in lines)
-            grids.append(pc.binary_join_element_wise(*names, ","))
-        return key_of(*grids)
+        points = np.array(self._points)
+        return {"near": cells_of(*points / 0.01), "area": cells_of(*points / 0.3)}
 
     def compare(self, left: Ints, right: Ints) -> Floats:
         ours, theirs = (

@@ -20,6 +20,7 @@ from onefold.comparing.comparison import (
     exact,
     graded,
 )
+from onefold.comparing.grids import cells_of
 from onefold.comparing.words import key_of
 from onefold.primitives.arrays import Floats, Ints, Mask, as_ints, as_mask
 from onefold.primitives.sets import Sets
@@ -54,13 +55,8 @@ class Moments(Comparison):
         return as_moments(self.cleaned)
 
     def keys(self) -> dict[str, Sets]:
-        """A day and the next, so that moments less than a day apart share a key."""
-        days = self._moments.astype("datetime64[D]")
-        return {
-            "day": key_of(
-                *(pa.array(days + shift).cast(pa.string()) for shift in (0, 1))
-            )
-        }
+        days = self._moments.astype("datetime64[D]").astype(np.float64)
+        return {"day": cells_of(days / 2), "week": cells_of(days / 14)}
 
     def compare(self, left: Ints, right: Ints) -> Floats:
         gaps = np.abs(self._moments[left] - self._moments[right]) / np.timedelta64(
@@ -76,6 +72,7 @@ class Datetime(AttributeType):
     """Cleaned to "YYYY-MM-DD HH:MM:SS[.fraction]" in UTC, which is also assumed."""
 
     name = "datetime"
+    is_detail = True
     compared_as = "datetime"
     keeps = ("date", "timestamp", "instant")
     options = ("format",)
@@ -174,7 +171,7 @@ class BirthDate(Datetime):
     """Cleaned to "YYYY-MM-DD", or to "YYYY-MM" or "YYYY" if no more is known."""
 
     name = "birth_date"
-    is_personal = True
+    is_personal, is_detail = True, False
     comparison = BirthDates
     shared_by_relatives = 0.01
 

@@ -43,7 +43,7 @@ class Identifier(AttributeType):
     """Case and punctuation are kept, since either may distinguish two codes."""
 
     name = "identifier"
-    has_edges = True
+    has_edges = is_detail = True
     keeps = ("integer",)
     comparison = Identifiers
     longest = 4_096

@@ -70,6 +70,7 @@ class Localities(Extensible, Texts):
 class Locality(AttributeType):
     name = "locality"
     placeholders = PLACEHOLDERS - {"nan"}
+    is_detail = True
     options = ("abbreviations",)
     comparison = Localities
     topic = Topic.WIDER_PLACE

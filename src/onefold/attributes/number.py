@@ -14,7 +14,9 @@ from onefold.comparing.comparison import (
     exact,
     graded,
 )
+from onefold.comparing.grids import cells_of
 from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     Strings,
     contains,
@@ -57,6 +59,10 @@ class Numbers(Comparison):
     def _numbers(self) -> Floats:
         return as_numbers(self.cleaned)
 
+    def keys(self) -> dict[str, Sets]:
+        steps = np.log(np.abs(self._numbers).clip(min=np.finfo(float).tiny))
+        return {"near": cells_of(steps / self.GAPS[1])}
+
     def compare(self, left: Ints, right: Ints) -> Floats:
         ours, theirs = self._numbers[left], self._numbers[right]
         scale = np.maximum(np.abs(ours), np.abs(theirs)).clip(min=np.finfo(float).tiny)
@@ -70,7 +76,7 @@ class Number(AttributeType):
     """Cleaned to decimal text, so that large integers keep every digit."""
 
     name = "number"
-    is_plain = True
+    is_plain = is_detail = True
     compared_as = "number"
     keeps = ("integer", "fraction")
     options = ("decimal_mark",)

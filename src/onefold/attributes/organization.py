@@ -154,7 +154,7 @@ class OrganizationNames(Extensible, Texts):
             (shared < fewer) & (more - shared <= 3) & (similarity > 0.2),
         )
         is_abbreviated = is_abbreviated & is_family | designation.is_all
-        is_typo = self._has_typo(left, right, similarity) & ~is_short
+        is_typo = self._has_typo(left, right, similarity, more - shared) & ~is_short
         is_sister = designation.differs & is_family
         is_sister |= self._has_other_form(
             left,
@@ -191,11 +191,15 @@ class OrganizationNames(Extensible, Texts):
         is_other[is_other] = forms.shared_count(left[is_other], right[is_other]) == 0
         return np.asarray(is_other)
 
-    def _has_typo(self, left: Ints, right: Ints, similarity: Floats) -> Mask:
-        """One edit in six or more characters, or two in sixteen or more."""
+    def _has_typo(
+        self, left: Ints, right: Ints, similarity: Floats, own_words: Ints
+    ) -> Mask:
+        """One edit in six or more characters, or one in each of two words in sixteen or more."""
         is_typo = similarity > 0.3
         left, right = left[is_typo], right[is_typo]
-        allowed = np.digitize(self.longer(left, right), [6, 16])
+        allowed = np.minimum(
+            np.digitize(self.longer(left, right), [6, 16]), own_words[is_typo]
+        )
         is_typo[is_typo] = self.edits(left, right, 2) <= allowed
         return is_typo
 
@@ -252,7 +256,7 @@ class OrganizationName(AttributeType):
     """Legal forms are kept: Norvik Ltd and Norvik GmbH may be two companies."""
 
     name = "organization_name"
-    is_name = True
+    is_name = is_detail = True
     options = ("abbreviations", "legal_forms")
     comparison = OrganizationNames
     topic = Topic.NAME

@@ -146,6 +146,6 @@ class Text(AttributeType):
     """Punctuation is kept, since it can be all that tells "C++" from "C#"."""
 
     name = "text"
-    is_name = is_plain = True
+    is_name = is_plain = is_detail = True
     comparison = FreeTexts
     longest = None

@@ -63,10 +63,11 @@ def _count_other_words(words: Column, rarity: Rarity, left: Ints, right: Ints) -
 
 
 def _are_spellings(words: Column, rarity: Rarity, ours: Ints, theirs: Ints) -> Mask:
-    """A word of four or more letters, with an edit for each four, up to two.
+    """A word of four or more letters, with one edit.
 
     A code has no typos. The second answer also takes what may be one word: a word cut
-    short, and two edits between words that hardly occur, since both may be mistyped.
+    short, and two edits between words that are long or hardly occur. Two edits are not
+    enough for the first, since they part Winchester from Manchester.
     """
     vocabulary, sizes = as_python(words.values), lengths(words.values)
     pair, has_digit = (
@@ -76,12 +77,13 @@ def _are_spellings(words: Column, rarity: Rarity, ours: Ints, theirs: Ints) -> M
     shorter, longer = np.sort(sizes[[ours, theirs]], axis=0)
     is_rare = rarity.counts[hashes.of_strings(words.values)] <= MOST_TEXTS_WITH_A_TYPO
     is_rare &= rarity.text_count >= LEAST_TEXTS
-    allowed = np.minimum(longer // 4, 2) * ~(has_digit[ours] & has_digit[theirs])
     is_cut_short = (
         (longer - shorter >= LEAST_CUT) & ~has_digit[ours] & ~has_digit[theirs]
     )
     is_cut_short &= pairwise(Prefix.similarity, *pair) == shorter
     edits = pairwise(OSA.distance, *pair)
-    is_spelling = edits <= allowed
-    may_be = is_rare[ours] & is_rare[theirs] & (allowed > 0) & (edits <= 2)
-    return np.array([is_spelling, is_spelling | is_cut_short | may_be])
+    is_word = (longer >= 4) & ~(has_digit[ours] & has_digit[theirs])
+    may_have_two = (longer >= 8) | (is_rare[ours] & is_rare[theirs])
+    return np.array(
+        [is_word & (edits <= 1), is_word & (edits <= 1 + may_have_two) | is_cut_short]
+    )

@@ -41,6 +41,9 @@ FIT_AS_JUDGEMENTS = 100
 MOST_UNRELATED = 0.3
 # and a name or title is only loosely alike at most this many times as often as its type says.
 LOOSE_DRIFT = 1.5
+# Loose duplicates come with plain ones. Those limits fall to this share of themselves as
+# the plain duplicates for each record fall from the second number to the first.
+LEAST_LEEWAY, FEW_AND_MANY_DUPLICATES = 0.4, (0.001, 0.01)
 # Any other level that is more typical of two entities holds at most this share of matches.
 MOST_APART = 0.1
 # Look-alikes agree on an identifying attribute this often at most, as twins and juniors
@@ -93,6 +96,10 @@ COARSE_VARIETY = 0.25
 TELLING_CHANCE = 0.2
 # An event is no accident where its chance is below this.
 RARE_CHANCE = 0.02
+# Noise agrees as often as chance has it, give or take this share.
+NOISE_EXCESS = 0.2
+# A wrong role is costly, so a count shows one only if luck gives it this rarely.
+SIGNIFICANCE = 1e-4
 # An attribute is reported as uninformative if its levels among matches and among strangers
 # differ in under this share of pairs, and as unstable if this share of matches changed it.
 UNINFORMATIVE_DISTANCE, UNSTABLE_SHARE = 0.15, 0.25

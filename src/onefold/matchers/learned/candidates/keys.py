@@ -58,7 +58,10 @@ def offers_of(profiles: Profiles, varieties: Mapping[str, int]) -> list[Offer]:
         (ours,), (theirs,) = one.attributes, other.attributes
         are_places = all(type_of(attributes[n]).topic in PLACES for n in (ours, theirs))
         has_exact = one.name == ours or other.name == theirs
-        return has_exact and ours != theirs and not are_places
+        are_measures = all(
+            type_of(attributes[name]).compared_as != "string" for name in (ours, theirs)
+        )
+        return (has_exact or are_measures) and ours != theirs and not are_places
 
     unique = [(name,) for name in sorted(varied) if attributes[name].unique]
     required = [*matcher.blocking_keys, *unique]

@@ -8,8 +8,10 @@ import numpy as np
 from onefold.attributes import comparison_of, type_of
 from onefold.attributes.address import Address
 from onefold.attributes.base import AttributeType
+from onefold.attributes.category import Category
 from onefold.attributes.name_parts import Name
 from onefold.attributes.organization import OrganizationName
+from onefold.attributes.text import Texts
 from onefold.comparing.comparison import Comparison, Level
 from onefold.matchers.learned import priors
 from onefold.matchers.learned.comparisons.cases import (
@@ -87,6 +89,20 @@ class Feature:
     @property
     def is_organization(self) -> bool:
         return isinstance(self.kind, OrganizationName)
+
+    @property
+    def is_discrete(self) -> bool:
+        """Whether its values come from a list, as sizes and years do, so that near is not the same."""
+        are_few = self.statistics.variety**2 <= self.statistics.filled
+        return are_few or self.is_category
+
+    @property
+    def is_category(self) -> bool:
+        return isinstance(self.kind, Category)
+
+    @property
+    def is_worded(self) -> bool:
+        return isinstance(self.comparison, Texts)
 
     @property
     def is_address(self) -> bool:

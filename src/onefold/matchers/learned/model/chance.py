@@ -127,9 +127,11 @@ class ChanceEstimator:
         by_band = (unrelated + smoothing) / (
             total[..., np.newaxis] * self._band_shares + smoothing / expected
         )
-        return Chance(
-            u, np.where(self._is_banded, by_band.clip(min=self._least), by_level)
-        )
+        by_band = np.where(self._is_banded, by_band.clip(min=self._least), by_level)
+        if self._feature.kind.topic is Topic.FROM_NAME:
+            # Many records with one name and one email are one frequent customer.
+            by_band[Context.AFTER_AGREEMENT, 0] = u[Context.AFTER_AGREEMENT, 0]
+        return Chance(u, by_band)
 
     def _limit(self, u: Floats, match_shares: Floats) -> None:
         meaning = self._feature.comparison.levels_meaning

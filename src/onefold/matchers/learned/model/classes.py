@@ -1,24 +1,28 @@
 """The classes of pairs: where each starts, and the limits that keep it what it is."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from onefold.attributes.base import PLACES, Topic
 from onefold.comparing.comparison import Meaning
 from onefold.matchers.learned import priors
-from onefold.matchers.learned.comparisons.cases import STEPS
+from onefold.matchers.learned.comparisons.cases import STEPS, CaseRows
 from onefold.matchers.learned.comparisons.features import Feature
 from onefold.matchers.learned.comparisons.population import Population
 from onefold.matchers.learned.model.chance import prior_chance
 from onefold.matchers.learned.model.parameters import (
+    MATCHES,
+    RELATIVES,
     UNRELATED,
     Context,
     Model,
     Role,
     Weights,
 )
-from onefold.primitives.arrays import Floats
+from onefold.matchers.learned.model.weighing import ruled_out
+from onefold.primitives.arrays import Floats, Mask
 
 AGREEING = Meaning.PROVES, Meaning.SAME, Meaning.CLOSE
 # In place of 0, which has no logarithm.
@@ -49,12 +53,54 @@ class Classes:
         match_odds = np.full(self.population.pool_count**2, priors.MATCH_ODDS)
         return Model(match_odds, np.array(odds), weights, 0, is_fitted=False)
 
-    def limits(self, number: int) -> Floats:
-        """The most that each class's share of each of an attribute's levels can be."""
-        lookalikes = (
-            self._lookalike_limits(number, each) for each in (None, *self._shared)
+    def limits(self, number: int, lookalike_odds: Floats, plain_share: float) -> Floats:
+        """The most that each class's share of each of an attribute's levels can be.
+
+        `plain_share` is the number of plain duplicates for each record.
+        """
+        lookalikes = np.array(
+            [self._lookalike_limits(number, each) for each in (None, *self._shared)]
         )
-        return np.array([self._match_limits(number), *lookalikes])
+        if self.roles[number].is_identifying:
+            # A class cannot loosen its tight limits by growing.
+            per_record = lookalike_odds * self.population.total / 2
+            easing = (priors.LOOKALIKES_PER_RECORD / per_record).clip(max=1)
+            lookalikes *= np.where(
+                lookalikes < priors.TIGHT_LIMIT, easing[:, np.newaxis], 1
+            )
+        leeway = np.interp(
+            np.log(plain_share + NEVER),
+            np.log(priors.FEW_AND_MANY_DUPLICATES),
+            [priors.LEAST_LEEWAY, 1],
+        )
+        return np.vstack([self._match_limits(number, float(leeway)), lookalikes])
+
+    def are_plain_duplicates(self, cases: CaseRows) -> Mask:
+        """The pairs that are equal in what identifies them, and not at two sites."""
+        is_plain = np.ones(len(cases), np.bool_)
+        for number, feature in enumerate(self.population.features):
+            own = feature.cases
+            if self.roles[number].is_identifying:
+                is_plain &= (
+                    own.means(Meaning.SAME, Meaning.PROVES) | ~own.is_compared
+                )[cases[:, number]]
+            elif number == self._site:
+                is_plain &= (own.agrees | ~own.is_compared)[cases[:, number]]
+        return is_plain
+
+    def excluded(self, number: int) -> Mask:
+        """By class, context and level: the pairs that a class does not learn from."""
+        feature, role = self.population.features[number], self.roles[number]
+        shape = 2 + len(self._shared), len(Context), len(feature.levels)
+        is_excluded = np.zeros(shape, np.bool_)
+        is_excluded[MATCHES] = ruled_out(feature, role)
+        if role.is_distinguishing:
+            meaning = feature.comparison.levels_meaning
+            near = () if feature.is_discrete or feature.is_worded else (Meaning.GRADED,)
+            is_excluded[MATCHES] |= ~meaning(*AGREEING, *near)
+            if not any(number in each.parents for each in self._distinguishing):
+                is_excluded[RELATIVES:, Context.AFTER_AGREEMENT] = meaning(Meaning.SAME)
+        return is_excluded
 
     def is_lasting(self, number: int) -> bool:
         """Whether the matches should not learn lightly that this attribute differs.
@@ -63,7 +109,7 @@ class Classes:
         """
         return self._is_name(number) or number == self._site
 
-    @property
+    @cached_property
     def _site(self) -> int | None:
         features = self.population.features
         places = [
@@ -78,11 +124,15 @@ class Classes:
         role, feature = self.roles[number], self.population.features[number]
         return role.is_identifying or (feature.is_person_name and not role.repeats)
 
-    @property
+    @cached_property
+    def _distinguishing(self) -> list[Role]:
+        return [role for role in self.roles if role.is_distinguishing]
+
+    @cached_property
     def _name_count(self) -> int:
         return sum(role.is_identifying for role in self.roles)
 
-    @property
+    @cached_property
     def _home(self) -> int | None:
         """What relatives are likeliest to share."""
         options = [
@@ -93,17 +143,18 @@ class Classes:
         ]
         return max(options)[-1] if options else None
 
-    @property
+    @cached_property
     def _shared(self) -> list[int]:
         """The attribute that each further class shares.
 
-        Namesakes are a class only where another name can tell them from matches, and
+        Namesakes are a class only where another attribute can tell them from matches, and
         rivals do not. Nothing but a person has a birth date, so that makes no class.
         Nor does an identifier, where there is too little data to show that it is shared.
         """
         is_small = self.population.total < priors.LEAST_PROFILES
         features = self.population.features
         has_namesakes = sum(map(self._is_name, range(len(features)))) > 1
+        has_namesakes |= bool(self._distinguishing)
         has_namesakes &= not self.population.has_rivals
         return [
             number
@@ -118,15 +169,17 @@ class Classes:
     def _is_own(self, number: int, shared: int | None) -> bool:
         """Whether each member of a class has a value of its own.
 
-        Namesakes who also had one home or one email would be one entity.
+        Namesakes who also had one home or one email would be one entity, unless
+        something else distinguishes them.
         """
         feature = self.population.features[number]
         if shared is None or not self.roles[shared].is_identifying:
             return self.roles[number].is_identifying
         is_contact = feature.kind.has_edges or feature.kind.topic is Topic.PLACE
+        is_contact &= not self._distinguishing
         return number != shared and (self._is_name(number) or is_contact)
 
-    def _match_limits(self, number: int) -> Floats:
+    def _match_limits(self, number: int, leeway: float) -> Floats:
         feature, role = self.population.features[number], self.roles[number]
         meaning, limits = (
             feature.comparison.levels_meaning,
@@ -136,19 +189,23 @@ class Classes:
             priors.MOST_APART
         )
         may_be_overruled = self.population.has_rivals
+        loosest = (
+            priors.LOOSE_DRIFT * feature.prior_m * (1 if may_be_overruled else leeway)
+        )
         if role.is_identifying and not feature.kind.is_personal:
             is_loose = ~meaning(*AGREEING) & (
                 feature.is_person_name or not may_be_overruled
             )
-            limits[is_loose] = priors.LOOSE_DRIFT * feature.prior_m[is_loose]
+            limits[is_loose] = loosest[is_loose]
         is_site = self._site is not None and feature.kind.topic in PLACES
         if is_site and not may_be_overruled:
             is_far = meaning(Meaning.GRADED) & ~feature.cases.agrees[:-1:STEPS]
-            limits[is_far] = priors.LOOSE_DRIFT * feature.prior_m[is_far]
-        is_bound = (role.is_identifying or is_site) and not may_be_overruled
-        limits[UNRELATED] = priors.MOST_UNRELATED if is_bound else 1
-        if is_bound and role.is_identifying and self._name_count == 1:
-            limits[UNRELATED] = priors.MOST_APART
+            limits[is_far] = loosest[is_far]
+        limits[UNRELATED] = 1
+        if (role.is_identifying or is_site) and not may_be_overruled:
+            is_only_name = role.is_identifying and self._name_count == 1
+            most = priors.MOST_APART if is_only_name else priors.MOST_UNRELATED
+            limits[UNRELATED] = leeway * most
         return limits
 
     def _lookalike_limits(self, number: int, shared: int | None) -> Floats:

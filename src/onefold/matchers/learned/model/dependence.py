@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from itertools import pairwise, permutations
 
 import numpy as np
+import scipy
 
 from onefold.comparing.comparison import Meaning
 from onefold.matchers.learned import priors
 from onefold.matchers.learned.comparisons.cases import CaseRows, Cases
 from onefold.matchers.learned.comparisons.features import Feature
 from onefold.matchers.learned.model.sample import Sample
-from onefold.primitives.arrays import Ints, Mask
+from onefold.primitives.arrays import Floats, Ints, Mask
 
 Words = list[list[str]]
 """For each inspected profile, the words of its value."""
@@ -85,6 +86,43 @@ class Implication:
     share: float
 
 
+@dataclass(frozen=True)
+class Tally:
+    """How each attribute compares in some pairs."""
+
+    compared: Ints
+    """The sampled pairs that have two values."""
+    same: Floats
+    agreeing: Floats
+    """The shares of those whose values are equal, and equal or close."""
+    chance: Floats
+    """The share of all pairs whose values are equal."""
+
+    def mostly_differ(self, number: int) -> bool:
+        return self._deviation(number, self.agreeing[number], 1 / 2) < 0
+
+    def mostly_agree_unlike(self, number: int, others: "Tally") -> bool:
+        share = self.agreeing[number]
+        expected = max(others.agreeing[number], priors.TELLING_CHANCE)
+        return bool(share > 1 / 2 and self._deviation(number, share, expected) > 0)
+
+    def excess(self, number: int) -> float:
+        """How far the pairs are equal beyond chance, as a share of it, or 0 if noise could be."""
+        chance = self.chance[number]
+        excess = self._deviation(number, self.same[number], chance) / chance
+        return excess if abs(excess) > priors.NOISE_EXCESS else 0
+
+    def _deviation(self, number: int, share: float, expected: float) -> float:
+        """The difference, or 0 if a binomial test cannot tell it from none."""
+        size = self.compared[number]
+        count = round(share * size)
+        tail = min(
+            scipy.special.bdtr(count, size, expected),
+            scipy.special.bdtrc(count - 1, size, expected),
+        )
+        return share - expected if tail < priors.SIGNIFICANCE else 0
+
+
 class Agreement:
     """Which attributes agree together in the sampled pairs."""
 
@@ -112,7 +150,7 @@ class Agreement:
             for each in (self._same, self._compared)
         )
         self._chance = same / compared
-        self._features, self._left = features, sample.left
+        self._features, self._sample = features, sample
 
     def implications(self) -> dict[int, Implication]:
         """The attributes that follow from a finer one, as an age does from a birth date.
@@ -127,7 +165,7 @@ class Agreement:
         found: dict[int, Implication] = {}
         for fine in np.argsort(self._chance, kind="stable").tolist():
             pairs = np.flatnonzero(self._same[fine])
-            values = self._features[fine].column.first[self._left[pairs]]
+            values = self._features[fine].column.first[self._sample.left[pairs]]
             weights = 1 / np.bincount(values)[values]
             balance = against[:, pairs].sum(axis=0) - against[fine, pairs]
             for coarse in np.flatnonzero(self._chance > self._chance[fine]).tolist():
@@ -143,6 +181,28 @@ class Agreement:
                 if share >= best:
                     found[coarse] = Implication(fine, share)
         return found
+
+    def among(self, equal: list[int]) -> Tally:
+        """Of the pairs that are equal in some attributes."""
+        return self._tally(np.flatnonzero(self._same[equal].all(axis=0)))
+
+    def among_lone(self, names: list[int], equal: list[int]) -> tuple[Tally, Tally]:
+        """Of the pairs with agreeing names that no third profile joins: equal, and misspelt."""
+        is_chosen = self._agrees[names].all(axis=0) & self._same[equal].all(axis=0)
+        pairs = np.flatnonzero(is_chosen)
+        ends = np.array([self._sample.left[pairs], self._sample.right[pairs]])
+        degrees = np.bincount(ends.ravel())[ends]
+        pairs = pairs[degrees.max(axis=0) == 1 + np.equal(*ends)]
+        is_equal = self._same[:, pairs][names].all(axis=0)
+        return self._tally(pairs[is_equal]), self._tally(pairs[~is_equal])
+
+    def _tally(self, pairs: Ints) -> Tally:
+        same, agreeing, compared = (
+            each[:, pairs] @ self._sample.counts[pairs]
+            for each in (self._same, self._agrees, self._compared)
+        )
+        seen, compared = self._compared[:, pairs].sum(axis=1), compared.clip(min=1)
+        return Tally(seen, same / compared, agreeing / compared, self._chance)
 
     def is_noise(self, own: int, name: int) -> bool:
         """Whether an attribute differs in pairs that have a name, and much else, in common."""

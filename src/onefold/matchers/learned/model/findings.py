@@ -10,10 +10,14 @@ from onefold.matchers.learned.model.parameters import (
     Weights,
 )
 
+DISTINGUISHING = "distinguishing"
+
 
 def finding_of(weights: Weights) -> str:
     if weights.role.repeats:
         return "repeated"
+    if weights.role.is_distinguishing:
+        return DISTINGUISHING
     if weights.role.parents:
         return "dependent"
     m, u = weights.m[Context.ALONE], weights.chance.u[Context.ALONE]

@@ -38,6 +38,8 @@ class Role:
     """The attributes that hold all of it, so that it counts for nothing itself."""
     is_identifying: bool = False
     """Whether it tells look-alikes apart, as a given name or a title does."""
+    is_distinguishing: bool = False
+    """Whether it tells records of one name apart, as a size does."""
 
 
 @dataclass(frozen=True)

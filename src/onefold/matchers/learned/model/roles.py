@@ -9,6 +9,7 @@ from onefold.matchers.learned import priors
 from onefold.matchers.learned.comparisons.cases import CaseRows
 from onefold.matchers.learned.comparisons.features import Feature
 from onefold.matchers.learned.model.dependence import Agreement, Containment
+from onefold.matchers.learned.model.namesakes import Namesakes
 from onefold.matchers.learned.model.parameters import Role
 from onefold.matchers.learned.model.sample import Sample
 from onefold.primitives.arrays import Ints
@@ -34,7 +35,9 @@ class Roles:
         """For data that has too few pairs to show more."""
         return self._assign(self._repeats())
 
-    def from_pairs(self, cases: CaseRows, sample: Sample) -> list[Role]:
+    def from_pairs(
+        self, cases: CaseRows, sample: Sample, has_rivals: bool
+    ) -> list[Role]:
         repeats = self._repeats()
         agreement = Agreement(self._features, cases, sample, ignored=repeats)
         implied = {
@@ -59,6 +62,9 @@ class Roles:
             ):
                 roles[own] = replace(roles[own], is_identifying=False)
 
+        if not has_rivals:
+            self._distinguish(roles, agreement)
+
         parents = {parent for role in roles for parent in role.parents}
         for coarse, implication in implied.items():
             if (
@@ -68,6 +74,18 @@ class Roles:
             ):
                 roles[coarse] = Role(parents=(implication.fine,))
         return roles
+
+    def _distinguish(self, roles: list[Role], agreement: Agreement) -> None:
+        """Each depends on the names and on those before it, so the last completes a key."""
+        features = self._features
+        counted = [number for number, role in enumerate(roles) if not role.repeats]
+        names = [
+            n for n in counted if roles[n].is_identifying or features[n].is_person_name
+        ]
+        others = [n for n in counted if not (n in names or self._is_list(n))]
+        found = Namesakes(features, agreement, names, others).distinguishing()
+        for place, number in enumerate(found):
+            roles[number] = Role((*names, *found[:place]), is_distinguishing=True)
 
     def _repeats(self) -> Repeats:
         """The attributes that others hold whole: copies, concatenations and coarse cuts.
@@ -138,6 +156,15 @@ class Roles:
         }
         has_people = any(each.is_person_name for each in features.values())
         has_births = any(not features[number].kind.is_name for number in personal)
+        # Books have more titles than their authors have surnames. People have fewer job titles.
+        least_variety = max(
+            (
+                self._varieties[number]
+                for number, each in features.items()
+                if each.is_person_name and personal
+            ),
+            default=0,
+        )
         names = {
             number
             for number, each in features.items()
@@ -145,7 +172,10 @@ class Roles:
             and not (each.kind.is_personal or self._is_list(number))
             and (
                 each.is_person_name
-                or not (has_births or (has_people and each.is_organization))
+                or (
+                    not (has_births or (has_people and each.is_organization))
+                    and self._varieties[number] >= least_variety
+                )
             )
         }
         if names | personal:

@@ -14,7 +14,7 @@ from onefold.errors import OnefoldError
 from onefold.matchers.learned.candidates.keys import Key
 from onefold.matchers.learned.comparisons.cases import STEPS
 from onefold.matchers.learned.comparisons.features import Feature
-from onefold.matchers.learned.model.findings import finding_of
+from onefold.matchers.learned.model.findings import DISTINGUISHING, finding_of
 from onefold.matchers.learned.model.parameters import (
     MATCHES,
     Chance,
@@ -224,7 +224,7 @@ def _as_weights(row: Row, names: list[str]) -> Weights:
     repeats = () if parents else tuple(map(names.index, row["counted_with"]))
     u = np.reshape([cell["u"] for cell in row["cells"]], (len(Context), -1))
     return Weights(
-        Role(parents, repeats, row["is_identifying"]),
+        Role(parents, repeats, row["is_identifying"], row["finding"] == DISTINGUISHING),
         Chance(u, row["chance_by_band"].reshape(*u.shape, -1)),
         row["shares"].reshape(-1, *u.shape),
         row["taught_bits"],

@@ -23,7 +23,7 @@ from onefold.matchers.learned.model.parameters import (
 from onefold.matchers.learned.model.patterns import Patterns, cells_of, shape_of
 from onefold.matchers.learned.model.roles import Roles
 from onefold.matchers.learned.model.sample import Sample, Sampling
-from onefold.matchers.learned.model.weighing import CONTRADICTION_BITS, ruled_out
+from onefold.matchers.learned.model.weighing import CONTRADICTION_BITS
 from onefold.matchers.learned.scores.rivals import Rivals
 from onefold.matchers.learned.values.pools import MIXED_POOL
 from onefold.primitives.arrays import NONE, Floats, Ints, Mask
@@ -45,10 +45,11 @@ class Trainer:
         features = population.features
         self.population, self.sample, self._sampling = population, sample, sampling
         self.cases = population.compare(sample.left, sample.right)
-        roles = Roles(features, sampling.anchors).from_pairs(self.cases, sample)
+        roles = Roles(features, sampling.anchors).from_pairs(
+            self.cases, sample, population.has_rivals
+        )
         self.classes = Classes(population, roles)
         self.prior = self.classes.prior_model()
-        self._limits = [self.classes.limits(number) for number in range(len(features))]
 
         cells = cells_of(features, roles, self.cases)
         self._estimators = [
@@ -68,6 +69,9 @@ class Trainer:
         )
         examples = sample[self.patterns.examples]
         self._pool_pairs = pool_pairs[self.patterns.examples]
+        self._is_plain = self.classes.are_plain_duplicates(
+            self.cases[self.patterns.examples]
+        )
         most = priors.MOST_RANDOM_WEIGHT * sampling.unit
         # A random pair meets no rivals here, so it cannot teach where rivals decide.
         self.trust = np.minimum(most / examples.counts, 1) * (
@@ -147,6 +151,7 @@ class Trainer:
         teaching = by_class * self.trust[:, np.newaxis]
         by_cell = self.patterns.by_cell(np.column_stack([pairs, by_class, teaching]))
         scale = pairs.sum() / self.sample.counts.sum()
+        plain_share = teaching[self._is_plain, MATCHES].sum() / self.population.total
         imagined = 1 / priors.MATCH_ODDS
         lookalikes = teaching[:, 1:].sum(axis=0) + self.prior.lookalike_odds * imagined
         return replace(
@@ -154,7 +159,7 @@ class Trainer:
             match_odds=self._match_odds(teaching[:, MATCHES], pairs),
             lookalike_odds=lookalikes / (pairs.sum() + imagined),
             weights=[
-                self._weights(model, number, each, scale)
+                self._weights(model, number, each, scale, plain_share)
                 for number, each in enumerate(by_cell)
             ],
         )
@@ -163,13 +168,17 @@ class Trainer:
         linked, unrelated = weights.ratios(weights.chance.by_band)
         if self.classes.is_lasting(number) and not self.population.has_rivals:
             unrelated[MATCHES] *= priors.UNRELATED_DISCOUNT
-        is_ruled_out = ruled_out(self.population.features[number], weights.role)
-        possible = np.ones((*weights.shares.shape, 1))
-        possible[MATCHES, :, is_ruled_out] = 2**CONTRADICTION_BITS
+        is_excluded = self.classes.excluded(number)[..., np.newaxis]
+        possible = np.where(is_excluded, 2**CONTRADICTION_BITS, 1)
         return linked * possible, unrelated * possible
 
     def _weights(
-        self, model: Model, number: int, by_cell: Floats, scale: float
+        self,
+        model: Model,
+        number: int,
+        by_cell: Floats,
+        scale: float,
+        plain_share: float,
     ) -> Weights:
         weights = model.weights[number]
         linked, unrelated = self._ratios(number, weights)
@@ -179,22 +188,12 @@ class Trainer:
         counts = (teaching * is_linked).sum(axis=3)
         counts[..., UNRELATED] = (teaching * (1 - is_linked)).sum(axis=(2, 3))
         counts += priors.PRIOR_PAIRS * self.prior.weights[number].shares
-        shares = shares_within(counts, self.limits(model, number)[:, np.newaxis])
+        limits = self.classes.limits(number, model.lookalike_odds, plain_share)
+        shares = shares_within(counts, limits[:, np.newaxis])
 
         by_chance = (pairs - (by_class * is_linked).sum(axis=0)).clip(min=0)
         chance = self._estimators[number].estimate(by_chance, shares[MATCHES], scale)
         return replace(weights, shares=shares, chance=chance)
-
-    def limits(self, model: Model, number: int) -> Floats:
-        """A class cannot loosen its tight limits by growing."""
-        limits = self._limits[number].copy()
-        if model.weights[number].role.is_identifying:
-            per_record = model.lookalike_odds * self.population.total / 2
-            easing = (priors.LOOKALIKES_PER_RECORD / per_record).clip(max=1)
-            limits[1:] *= np.where(
-                limits[1:] < priors.TIGHT_LIMIT, easing[:, np.newaxis], 1
-            )
-        return limits
 
     def _match_odds(self, *by_pattern: Floats) -> Floats:
         """Matches over the pairs that could still match.

@@ -1,0 +1,102 @@
+"""Which attributes tell records of one name apart, as a size does or an invoice's number.
+
+To the likelihood alone they look like noise, since most pairs of one name differ in them.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from onefold.attributes.base import Topic
+from onefold.matchers.learned import priors
+from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.model.dependence import Agreement, Tally
+
+
+@dataclass(frozen=True)
+class Namesakes:
+    """The pairs that are equal in all `names`. The `others` hold one value each."""
+
+    features: list[Feature]
+    agreement: Agreement
+    names: list[int]
+    others: list[int]
+
+    def distinguishing(self) -> list[int]:
+        candidates = [n for n in self.others if self._may_distinguish(n)]
+        of_transactions = self._of_transactions(candidates)
+        return [n for n in candidates if n in of_transactions or self._varies(n)]
+
+    @cached_property
+    def _all(self) -> Tally:
+        return self.agreement.among(self.names)
+
+    @property
+    def _has_people(self) -> bool:
+        return any(self.features[name].is_person_name for name in self.names)
+
+    def _may_distinguish(self, number: int) -> bool:
+        """Where namesakes have one home or contact, a code or a date only says whence they came.
+
+        Words may still name a branch or a department, but a person has none.
+        """
+        feature = self.features[number]
+        marks = [n for n, each in enumerate(self.features) if _marks_an_entity(each)]
+        if not self._share_much(marks):
+            return feature.kind.is_detail
+        return feature.kind.is_detail and feature.is_worded and not self._has_people
+
+    def _share_much(self, attributes: list[int]) -> bool:
+        shared = [n for n in attributes if self._all.agreeing[n] > 1 / 2]
+        return bool(self._all.chance[shared].prod() < priors.RARE_CHANCE)
+
+    def _of_transactions(self, candidates: list[int]) -> list[int]:
+        """With an amount and a date of its own, a record is not the vendor that it names.
+
+        Without a number among them, they are as likely a row's id and its time of loading.
+        """
+        own = [
+            n
+            for n in candidates
+            if self._all.mostly_differ(n)
+            and not (self.features[n].is_category or self.features[n].is_worded)
+        ]
+        unnamed = [n for n in range(len(self.features)) if n not in self.names]
+        has_amount = any(self.features[n].kind.compared_as == "number" for n in own)
+        is_transaction = has_amount and len(own) > 1 and not self._share_much(unnamed)
+        return own if is_transaction else []
+
+    def _varies(self, number: int) -> bool:
+        """A colour may show only among the variants of one size, so others are held equal too."""
+        rest = [n for n in self.others if n != number]
+        conditions = dict.fromkeys([(), tuple(rest), *((each,) for each in rest)])
+        return any(self._varies_among(number, list(each)) for each in conditions)
+
+    def _varies_among(self, number: int, equal: list[int]) -> bool:
+        """Whether namesakes mostly differ in it, and not as they do in noise.
+
+        Each size of a product occurs once, so sizes agree less than chance has it.
+        Duplicates can lift that to chance or above. But they give themselves away by
+        their typos, and then agree on the size.
+        """
+        pairs = self.agreement.among(self.names + equal)
+        if not pairs.mostly_differ(number):
+            return False
+        spelt_alike, misspelt = self.agreement.among_lone(self.names, equal)
+        excess = pairs.excess(number)
+        if excess < 0:
+            # Where duplicates avoid each other's value too, it only names their source.
+            return misspelt.excess(number) >= 0
+        are_titles = all(self.features[name].kind.is_plain for name in self.names)
+        if excess and are_titles and self.features[number].is_discrete:
+            return True
+        return (
+            not self._has_people
+            and spelt_alike.mostly_differ(number)
+            and misspelt.mostly_agree_unlike(number, spelt_alike)
+        )
+
+
+def _marks_an_entity(feature: Feature) -> bool:
+    kind = feature.kind
+    is_birth_date = kind.is_personal and not kind.is_name
+    return is_birth_date or kind.has_edges or kind.topic not in (None, Topic.NAME)
