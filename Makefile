@@ -53,6 +53,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.standalone
 	$(BIN)/python -m benchmarks.identifiers
 	$(BIN)/python -m benchmarks.households
+	$(BIN)/python -m benchmarks.distinct_lists
 	$(BIN)/python -m benchmarks.ledger
 	$(BIN)/python -m benchmarks.golden
 	$(BIN)/python -m benchmarks.command

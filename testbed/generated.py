@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
-from itertools import islice, product
+from itertools import count, islice, product
 from random import Random
 from typing import Any
 
@@ -12,6 +12,7 @@ from faker import Faker
 from testbed.labelled import Labelled
 
 Row = dict[str, Any]
+Kind = Callable[["Values"], Iterator[Row]]
 
 TYPED_BY_HAND = {"given_name", "family_name", "person_name", "organization_name"}
 TYPED_BY_HAND |= {"text", "address"}
@@ -140,7 +141,42 @@ def films(values: Values) -> Iterator[Row]:
                 }
 
 
-KINDS: dict[Callable[[Values], Iterator[Row]], dict[str, str]] = {
+def garments(values: Values) -> Iterator[Row]:
+    """The variants of one title differ only in the columns beside it."""
+    brands = [values.word() for _ in range(12)]
+    while True:
+        title = f"{values.word()} {values.choice(['Shirt', 'Jacket', 'Dress'])}"
+        brand, price = values.skewed(brands), 5 * values.randint(4, 40) - 0.01
+        colours = values.sample(["red", "blue", "black", "olive"], values.randint(1, 2))
+        sizes = values.sample(["XS", "S", "M", "L", "XL"], values.randint(1, 5))
+        for colour, size in product(colours, sizes):
+            row = {"title": title, "brand": brand, "price": price}
+            yield row | {"colour": colour, "size": size}
+
+
+def invoices(values: Values) -> Iterator[Row]:
+    """A few vendors send them all, and half are for a vendor's usual amount."""
+    vendors = [(values.fake.company(), values.randint(50, 900)) for _ in range(60)]
+    for number in count(20_000):
+        vendor, usual = values.skewed(vendors)
+        yield {
+            "vendor": vendor,
+            "invoice": f"INV-{number}",
+            "amount": values.choice([usual, round(values.uniform(10, 5000), 2)]),
+            "sent": str(values.day(2022, 2024)),
+        }
+
+
+def departments(values: Values) -> Iterator[Row]:
+    """Those of one hospital have its name and its address."""
+    names = ["Cardiology", "Oncology", "Radiology", "Pharmacy", "Emergency", "Urology"]
+    while True:
+        hospital, street = f"{values.word()} {values.word()} Hospital", values.street()
+        for name in values.sample(names, values.randint(1, 6)):
+            yield {"hospital": hospital, "street": street, "department": name}
+
+
+KINDS: dict[Kind, dict[str, str]] = {
     households: {
         **{"given": "given_name", "family": "family_name", "born": "birth_date"},
         **{"email": "email", "street": "address", "postcode": "postcode"},
@@ -157,17 +193,32 @@ KINDS: dict[Callable[[Values], Iterator[Row]], dict[str, str]] = {
         **{"year": "category", "genre": "category"},
     },
 }
+NAMESAKE_KINDS: dict[Kind, dict[str, str]] = {
+    garments: {
+        **{"title": "text", "brand": "organization_name", "price": "number"},
+        **{"colour": "category", "size": "category"},
+    },
+    invoices: {
+        **{"vendor": "organization_name", "invoice": "identifier"},
+        **{"amount": "number", "sent": "datetime"},
+    },
+    departments: {
+        **{"hospital": "organization_name", "street": "address"},
+        "department": "text",
+    },
+}
+"""Most records of one name are different entities here, which takes a larger table to show."""
 
 
 def generate(
-    kind: Callable[[Values], Iterator[Row]],
+    kind: Kind,
     size: int,
     duplicate_share: float,
     seed: int = 0,
     largest_share: float = 0,
 ) -> Labelled:
     """Of the records, `duplicate_share` repeat another, and `largest_share` the first."""
-    values, attributes = Values(seed), KINDS[kind]
+    values, attributes = Values(seed), (KINDS | NAMESAKE_KINDS)[kind]
     largest, others = round(size * largest_share), round(size * duplicate_share)
     entities = list(islice(kind(values), size - largest - others))
     repeated = [0] * largest + values.choices(range(len(entities)), k=others)

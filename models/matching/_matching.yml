@@ -155,6 +155,7 @@ models:
         data_type: string
         description: >
           `repeated` if other attributes hold all of it, so that it counts for nothing.
+          `distinguishing` if it tells records of one name apart, as a size does.
           `dependent` if it is weighed given others. `uninformative` if matches agree on
           it about as often as strangers do. `unstable` if it differs in over a quarter
           of the matches. Otherwise `informative`.

@@ -20,6 +20,7 @@ from onefold.comparing.words import (
     ends,
     in_latin,
     or_else,
+    substitute,
     words_of,
 )
 from onefold.primitives import hashes
@@ -29,6 +30,7 @@ from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
     Strings,
     is_beyond_ascii,
+    matches,
     replace,
     replace_where,
     without,
@@ -52,6 +54,9 @@ OTHER_WORD_LEVELS = tuple(
 )
 OTHER_WORD_MARKS = np.linspace(0.1, 0.7, len(OTHER_WORD_LEVELS))
 LEAST_ALIGNED_SIMILARITY = 0.25
+MOST_TEXTS_WITH_A_CODE = 4
+# I, V and X are as often a word or a letter.
+ROMAN_NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8"}
 
 
 class Texts(Comparison):
@@ -119,9 +124,23 @@ class FreeTexts(Texts):
         differs(0.01),
     )
 
+    @cached_property
+    def text(self) -> Strings:
+        return substitute(super().text, ROMAN_NUMERALS)
+
     @property
     def free_words(self) -> Column:
         return self.words
+
+    @cached_property
+    def _rare_codes(self) -> Column:
+        """A model number that few texts have says more than its trigrams do."""
+        words = self.words.values
+        counts = self.word_rarity.counts[hashes.of_strings(words)]
+        is_code = matches(words, r"^.{5}") & matches(words, r"\d.*\d")
+        return self.words.keep(
+            (is_code & (counts <= MOST_TEXTS_WITH_A_CODE))[self.words.codes]
+        )
 
     def compare(self, left: Ints, right: Ints) -> Floats:
         similarity = self.wording.similarity(left, right)
@@ -130,6 +149,8 @@ class FreeTexts(Texts):
         is_typo[near], has_other_word[near] = align(
             self.words, self.word_rarity, left[near], right[near]
         )
+        coded = near[self._rare_codes.shared_count(left[near], right[near]) > 0]
+        similarity[coded] = (1 + similarity[coded]) / 2
         numbers = [self.number_of(level.name) for level in OTHER_WORD_LEVELS]
         as_variants = np.interp(1 - similarity, OTHER_WORD_MARKS, numbers)
         return self.first_of(

@@ -48,6 +48,9 @@ class Meaning(Enum):
     """The values cannot be compared, which is no evidence either way."""
 
 
+AGREEING = Meaning.PROVES, Meaning.SAME, Meaning.CLOSE
+
+
 @dataclass(frozen=True)
 class Level:
     """`m` and `u` are the level's prior shares of matches and of unrelated pairs."""

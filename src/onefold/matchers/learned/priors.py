@@ -39,13 +39,14 @@ FIT_AS_JUDGEMENTS = 100
 
 # Matches mostly agree on what identifies them. At most this share have unrelated values,
 MOST_UNRELATED = 0.3
-# and a name or title is only loosely alike at most this many times as often as its type says.
+# or this share where one name is all that identifies them. So it is for any other level that
+# is typical of two entities, except in a given name or a birth date.
+MOST_APART = 0.1
+# A name or title is only loosely alike at most this many times as often as its type says.
 LOOSE_DRIFT = 1.5
 # Loose duplicates come with plain ones. Those limits fall to this share of themselves as
 # the plain duplicates for each record fall from the second number to the first.
 LEAST_LEEWAY, FEW_AND_MANY_DUPLICATES = 0.4, (0.001, 0.01)
-# Any other level that is more typical of two entities holds at most this share of matches.
-MOST_APART = 0.1
 # Look-alikes agree on an identifying attribute this often at most, as twins and juniors
 # do. Where there is only one, to agree on it is to be no look-alike.
 MOST_AGREEING = 0.1
@@ -53,16 +54,11 @@ MOST_AGREEING = 0.1
 SIMILARITY_DECAY = 0.5
 # Those limits are shares of at most this many pairs for each record, however large a class is.
 LOOKALIKES_PER_RECORD = 3
-# A class shares its own attribute, or it would be no class.
-MOST_UNSHARED = 0.5
 # Where two classes explain some pairs equally well, these decide. Pairs whose names are
 # unrelated go to the look-alikes, and pairs whose names are alike go to the matches.
 UNRELATED_DISCOUNT, CHANCE_DISCOUNT = 0.65, 0.8
 # Pairs that agree on a name which nobody else has go to the matches all the more.
 RARE_CHANCE_DISCOUNT = 0.3
-# That is for levels which keep the whole name, as a typo does and an initial does not:
-# those that chance gives at most this many times as often as equal names.
-WHOLE_NAME_CHANCE = 2
 # A record's pairs weigh less once it has more matches than this, so that one large
 # entity cannot define the model.
 LARGE_ENTITY = 8

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from onefold.comparing.comparison import Comparison, Meaning
+from onefold.comparing.comparison import AGREEING, Comparison, Meaning
 from onefold.matchers.learned import priors
 from onefold.primitives.arrays import NONE, Floats, Ints, Mask
 
@@ -41,7 +41,7 @@ class Cases:
         numbers = np.append(np.arange(len(comparison.levels) * STEPS), NONE)
         self.is_present = numbers != NONE
         self.levels, steps = np.divmod(numbers, STEPS)
-        self.is_banded = self.means(Meaning.PROVES, Meaning.SAME, Meaning.CLOSE)
+        self.is_banded = self.means(*AGREEING)
         self.is_compared = self.is_present & ~self.means(Meaning.SILENT)
         self.bands = steps * self.is_banded
         self.grades = self.levels + (steps / STEPS - 0.5) * ~self.is_banded

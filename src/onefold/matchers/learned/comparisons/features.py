@@ -7,7 +7,7 @@ import numpy as np
 
 from onefold.attributes import comparison_of, type_of
 from onefold.attributes.address import Address
-from onefold.attributes.base import AttributeType
+from onefold.attributes.base import AttributeType, Topic
 from onefold.attributes.category import Category
 from onefold.attributes.name_parts import Name
 from onefold.attributes.organization import OrganizationName
@@ -89,6 +89,13 @@ class Feature:
     @property
     def is_organization(self) -> bool:
         return isinstance(self.kind, OrganizationName)
+
+    @property
+    def marks_an_entity(self) -> bool:
+        """Whether it is a place, a contact or a birth date, and no description."""
+        kind = self.kind
+        is_birth_date = kind.is_personal and not kind.is_name
+        return is_birth_date or kind.has_edges or kind.topic not in (None, Topic.NAME)
 
     @property
     def is_discrete(self) -> bool:

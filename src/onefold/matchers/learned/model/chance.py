@@ -95,9 +95,8 @@ class ChanceEstimator:
         is_rare = (
             self._is_banded & (OTHER_HOLDERS <= 1) & (namesakes < priors.RARE_CHANCE)
         )
-        is_whole = feature.prior_u <= priors.WHOLE_NAME_CHANCE * feature.prior_u[0]
         self._discounts = np.where(
-            is_rare & is_whole[:, np.newaxis],
+            is_rare,
             priors.RARE_CHANCE_DISCOUNT,
             priors.CHANCE_DISCOUNT,
         )

@@ -3,14 +3,21 @@
 import numpy as np
 
 from onefold.matchers.learned import priors
+from onefold.matchers.learned.comparisons.population import Population
 from onefold.matchers.learned.model.parameters import (
     MATCHES,
     UNRELATED,
     Context,
+    Model,
     Weights,
 )
+from onefold.progress import log
 
-DISTINGUISHING = "distinguishing"
+DISTINGUISHING, UNINFORMATIVE = "distinguishing", "uninformative"
+ADVICE = {
+    DISTINGUISHING: "tells records of one name apart. If it should not, give it match: false.",
+    UNINFORMATIVE: "says nothing of which records match. If one entity has only one, give it limit: 1.",
+}
 
 
 def finding_of(weights: Weights) -> str:
@@ -22,7 +29,14 @@ def finding_of(weights: Weights) -> str:
         return "dependent"
     m, u = weights.m[Context.ALONE], weights.chance.u[Context.ALONE]
     if np.abs(m / m.sum() - u / u.sum()).sum() / 2 < priors.UNINFORMATIVE_DISTANCE:
-        return "uninformative"
+        return UNINFORMATIVE
     if weights.shares[MATCHES, Context.ALONE, UNRELATED] > priors.UNSTABLE_SHARE:
         return "unstable"
     return "informative"
+
+
+def report_findings(population: Population, model: Model) -> None:
+    """These two decide what an entity is, so whoever meant something else should see them."""
+    for feature, weights in zip(population.features, model.weights, strict=True):
+        if advice := ADVICE.get(finding_of(weights)):
+            log.info("%s finds that '%s' %s", population.title, feature.name, advice)

@@ -21,7 +21,9 @@ from onefold.matchers.learned.candidates.keys import Key, offers_of
 from onefold.matchers.learned.candidates.planning import Planner
 from onefold.matchers.learned.comparisons.population import Population
 from onefold.matchers.learned.model.classes import Classes
+from onefold.matchers.learned.model.findings import report_findings
 from onefold.matchers.learned.model.parameters import MATCHES, Context, Fit, Model
+from onefold.matchers.learned.model.prior_model import prior_model
 from onefold.matchers.learned.model.roles import Roles
 from onefold.matchers.learned.model.sample import Sample, Sampling
 from onefold.matchers.learned.model.storage import settings_digest
@@ -73,7 +75,7 @@ def make_fit(profiles: Profiles, judged: pa.Table) -> tuple[Fit, Table]:
         hashes.Index(wanted).positions,
     )
     if anchors.total < priors.LEAST_PROFILES:
-        model, keys = _prior_model(population), planner.affordable_keys
+        model, keys = _unfitted(population), planner.affordable_keys
     else:
         found = (packed(*map(place, ends)) for ends in (candidates, loops))
         left, right = map(place, pairs)
@@ -85,6 +87,7 @@ def make_fit(profiles: Profiles, judged: pa.Table) -> tuple[Fit, Table]:
         model, keys = _train(
             population, Sample.of(population, anchors, *found), planner, labels
         )
+        report_findings(population, model)
     fit = Fit(
         keys,
         block_cap(anchors.total),
@@ -130,7 +133,7 @@ def _load(
     return Population.of(records, matcher, statistics, counts, profiles.pool_sizes)
 
 
-def _prior_model(population: Population) -> Model:
+def _unfitted(population: Population) -> Model:
     if population.total:
         log.info(
             "%s has fewer than %d distinct records, so it uses prior weights.",
@@ -138,7 +141,7 @@ def _prior_model(population: Population) -> Model:
             priors.LEAST_PROFILES,
         )
     roles = Roles(population.features, np.arange(len(population))).from_values()
-    return Classes(population, roles).prior_model()
+    return prior_model(Classes(population, roles))
 
 
 def _train(

@@ -6,7 +6,6 @@ To the likelihood alone they look like noise, since most pairs of one name diffe
 from dataclasses import dataclass
 from functools import cached_property
 
-from onefold.attributes.base import Topic
 from onefold.matchers.learned import priors
 from onefold.matchers.learned.comparisons.features import Feature
 from onefold.matchers.learned.model.dependence import Agreement, Tally
@@ -40,7 +39,7 @@ class Namesakes:
         Words may still name a branch or a department, but a person has none.
         """
         feature = self.features[number]
-        marks = [n for n, each in enumerate(self.features) if _marks_an_entity(each)]
+        marks = [n for n, each in enumerate(self.features) if each.marks_an_entity]
         if not self._share_much(marks):
             return feature.kind.is_detail
         return feature.kind.is_detail and feature.is_worded and not self._has_people
@@ -90,13 +89,7 @@ class Namesakes:
         if excess and are_titles and self.features[number].is_discrete:
             return True
         return (
-            not self._has_people
+            not (self._has_people or self.features[number].marks_an_entity)
             and spelt_alike.mostly_differ(number)
             and misspelt.mostly_agree_unlike(number, spelt_alike)
         )
-
-
-def _marks_an_entity(feature: Feature) -> bool:
-    kind = feature.kind
-    is_birth_date = kind.is_personal and not kind.is_name
-    return is_birth_date or kind.has_edges or kind.topic not in (None, Topic.NAME)

@@ -76,7 +76,10 @@ class Roles:
         return roles
 
     def _distinguish(self, roles: list[Role], agreement: Agreement) -> None:
-        """Each depends on the names and on those before it, so the last completes a key."""
+        """Each depends on the names, places and contacts, and on those before it.
+
+        So where the last agrees in its context, nothing tells two records apart.
+        """
         features = self._features
         counted = [number for number, role in enumerate(roles) if not role.repeats]
         names = [
@@ -84,8 +87,13 @@ class Roles:
         ]
         others = [n for n in counted if not (n in names or self._is_list(n))]
         found = Namesakes(features, agreement, names, others).distinguishing()
+        marks = [n for n in others if features[n].marks_an_entity and n not in found]
+        for number in (*names, *marks):
+            parents = tuple(n for n in roles[number].parents if n not in found)
+            roles[number] = replace(roles[number], parents=parents)
         for place, number in enumerate(found):
-            roles[number] = Role((*names, *found[:place]), is_distinguishing=True)
+            parents = (*names, *marks, *found[:place])
+            roles[number] = Role(parents, is_distinguishing=True)
 
     def _repeats(self) -> Repeats:
         """The attributes that others hold whole: copies, concatenations and coarse cuts.

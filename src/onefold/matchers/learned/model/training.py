@@ -13,6 +13,7 @@ from onefold.matchers.learned import priors
 from onefold.matchers.learned.comparisons.population import Population
 from onefold.matchers.learned.model.chance import ChanceEstimator, Smoothing
 from onefold.matchers.learned.model.classes import Classes
+from onefold.matchers.learned.model.limits import Limits, are_plain_duplicates, excluded
 from onefold.matchers.learned.model.parameters import (
     MATCHES,
     UNRELATED,
@@ -21,6 +22,7 @@ from onefold.matchers.learned.model.parameters import (
     Weights,
 )
 from onefold.matchers.learned.model.patterns import Patterns, cells_of, shape_of
+from onefold.matchers.learned.model.prior_model import prior_model
 from onefold.matchers.learned.model.roles import Roles
 from onefold.matchers.learned.model.sample import Sample, Sampling
 from onefold.matchers.learned.model.weighing import CONTRADICTION_BITS
@@ -49,7 +51,7 @@ class Trainer:
             self.cases, sample, population.has_rivals
         )
         self.classes = Classes(population, roles)
-        self.prior = self.classes.prior_model()
+        self.prior = prior_model(self.classes)
 
         cells = cells_of(features, roles, self.cases)
         self._estimators = [
@@ -69,8 +71,8 @@ class Trainer:
         )
         examples = sample[self.patterns.examples]
         self._pool_pairs = pool_pairs[self.patterns.examples]
-        self._is_plain = self.classes.are_plain_duplicates(
-            self.cases[self.patterns.examples]
+        self._is_plain = are_plain_duplicates(
+            self.classes, self.cases[self.patterns.examples]
         )
         most = priors.MOST_RANDOM_WEIGHT * sampling.unit
         # A random pair meets no rivals here, so it cannot teach where rivals decide.
@@ -151,7 +153,7 @@ class Trainer:
         teaching = by_class * self.trust[:, np.newaxis]
         by_cell = self.patterns.by_cell(np.column_stack([pairs, by_class, teaching]))
         scale = pairs.sum() / self.sample.counts.sum()
-        plain_share = teaching[self._is_plain, MATCHES].sum() / self.population.total
+        limits = Limits.given(self.classes, teaching[self._is_plain, MATCHES].sum())
         imagined = 1 / priors.MATCH_ODDS
         lookalikes = teaching[:, 1:].sum(axis=0) + self.prior.lookalike_odds * imagined
         return replace(
@@ -159,7 +161,7 @@ class Trainer:
             match_odds=self._match_odds(teaching[:, MATCHES], pairs),
             lookalike_odds=lookalikes / (pairs.sum() + imagined),
             weights=[
-                self._weights(model, number, each, scale, plain_share)
+                self._weights(model, number, each, scale, limits)
                 for number, each in enumerate(by_cell)
             ],
         )
@@ -168,7 +170,7 @@ class Trainer:
         linked, unrelated = weights.ratios(weights.chance.by_band)
         if self.classes.is_lasting(number) and not self.population.has_rivals:
             unrelated[MATCHES] *= priors.UNRELATED_DISCOUNT
-        is_excluded = self.classes.excluded(number)[..., np.newaxis]
+        is_excluded = excluded(self.classes, number)[..., np.newaxis]
         possible = np.where(is_excluded, 2**CONTRADICTION_BITS, 1)
         return linked * possible, unrelated * possible
 
@@ -178,7 +180,7 @@ class Trainer:
         number: int,
         by_cell: Floats,
         scale: float,
-        plain_share: float,
+        limits: Limits,
     ) -> Weights:
         weights = model.weights[number]
         linked, unrelated = self._ratios(number, weights)
@@ -188,8 +190,8 @@ class Trainer:
         counts = (teaching * is_linked).sum(axis=3)
         counts[..., UNRELATED] = (teaching * (1 - is_linked)).sum(axis=(2, 3))
         counts += priors.PRIOR_PAIRS * self.prior.weights[number].shares
-        limits = self.classes.limits(number, model.lookalike_odds, plain_share)
-        shares = shares_within(counts, limits[:, np.newaxis])
+        most = limits.by_class(number, model.lookalike_odds)
+        shares = shares_within(counts, most[:, np.newaxis])
 
         by_chance = (pairs - (by_class * is_linked).sum(axis=0)).clip(min=0)
         chance = self._estimators[number].estimate(by_chance, shares[MATCHES], scale)

@@ -1,0 +1,115 @@
+"""Records of one name: when the other attributes tell them apart, and when they do not."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+import duckdb
+import pytest
+
+from testbed import generated
+from testbed.generated import NAMESAKE_KINDS, Values, as_labelled, generate
+from testbed.library import resolve_in_process
+from testbed.scoring import Accuracy, merged_share
+
+DISTINGUISHING = {
+    generated.garments: {"colour", "size"},
+    generated.invoices: {"amount", "invoice", "sent"},
+    generated.departments: {"department"},
+}
+
+
+def distinguishing(table, resolved):
+    roles = zip(sorted(table.attributes), resolved.fit.model.weights, strict=True)
+    return {name for name, weights in roles if weights.role.is_distinguishing}
+
+
+def f1(table):
+    return table.score(resolve_in_process(table).clusters)
+
+
+@pytest.mark.parametrize("kind", NAMESAKE_KINDS, ids=lambda kind: kind.__name__)
+def test_what_tells_namesakes_apart_is_found_and_their_duplicates_too(kind):
+    clean = generate(kind, 1500, duplicate_share=0)
+    resolved = resolve_in_process(clean)
+    assert distinguishing(clean, resolved) == DISTINGUISHING[kind]
+    assert merged_share(resolved.clusters) < 0.01
+
+    repeated = generate(kind, 1500, duplicate_share=0.1, seed=1)
+    accuracy = Accuracy.of(resolve_in_process(repeated).clusters, repeated.records)
+    assert accuracy.precision > 0.93
+    assert accuracy.recall > 0.8
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        {"batch": ("category", "hash(record_id) % 5")},
+        {"system": ("category", "record_id::int < 600")},
+        {
+            "row_id": ("identifier", "md5(record_id)"),
+            "loaded": ("datetime", "date '2024-01-01' + (hash(record_id) % 900)::int"),
+        },
+    ],
+    ids=lambda added: "+".join(added),
+)
+def test_columns_that_say_whence_a_row_came_tell_nothing_apart(added):
+    values = Values(2)
+    names = [f"{values.word()} {values.word()}sen" for _ in range(600)]
+    again = [values.mistyped(n) if values.random() < 0.2 else n for n in names]
+    rows = [{"name": n, "true_entity": i % 600} for i, n in enumerate(names + again)]
+    table = as_labelled("twice", rows, {"name": "organization_name"})
+    columns = "".join(f", ({sql})::text as {name}" for name, (_, sql) in added.items())
+    wider = replace(
+        table,
+        records=duckdb.from_arrow(table.records).select("*" + columns).to_arrow_table(),
+        attributes=table.attributes | {name: each[0] for name, each in added.items()},
+    )
+    assert f1(wider) > 0.97
+
+
+def test_a_frequent_customer_is_one_person_whatever_each_order_adds():
+    values = Values(3)
+    customers = [
+        {"name": (name := values.fake.name()), "true_entity": number}
+        | {"email": f"{name.replace(' ', '.')}{number}@mail.example"}
+        for number in range(100)
+    ]
+    rows = [
+        values.skewed(customers) | {"ordered": str(values.day(2020, 2024))}
+        for _ in range(2000)
+    ]
+    attributes = {"name": "person_name", "email": "email", "ordered": "datetime"}
+    assert f1(as_labelled("orders", rows, attributes)) > 0.99
+
+
+def test_titles_with_one_more_word_stay_apart_where_no_two_are_equal():
+    values, rows = Values(4), []
+    for _ in range(500):
+        title, maker = f"{values.word()} {values.word()}", values.word()
+        for ending in values.choice([[""], ["", " data", " tools"], ["", " manual"]]):
+            rows.append(
+                {"title": title + ending, "maker": maker, "true_entity": len(rows)}
+            )
+    table = as_labelled("family", rows, {"title": "text", "maker": "organization_name"})
+    assert merged_share(resolve_in_process(table).clusters) < 0.01
+
+
+def test_payments_are_linked_by_a_near_amount_and_a_near_date():
+    values, rows = Values(5), []
+    for number in range(800):
+        amount, day = 10 ** values.uniform(1, 4), values.day(2022, 2023)
+        rows.append(
+            {
+                "source": "sent",
+                "amount": round(amount, 2),
+                "day": str(day),
+                "true_entity": number,
+            }
+        )
+        amount *= values.gauss(1, 0.005)
+        day += timedelta(values.randrange(5))
+        rows.append(
+            rows[-1] | {"source": "booked", "amount": round(amount, 2), "day": str(day)}
+        )
+    table = as_labelled("payments", rows, {"amount": "number", "day": "datetime"})
+    assert f1(replace(table, duplicate_free=("sent", "booked"))) > 0.9
