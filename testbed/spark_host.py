@@ -25,7 +25,14 @@ CLUSTER = {
 QUICK_START = dict.fromkeys(
     ("spark.driver.extraJavaOptions", "spark.executor.extraJavaOptions"),
     "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC",
-)
+) | {
+    # Nor from code that is generated for each, or from a new plan at each of its stages.
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.shuffle.partitions": "2",
+    "spark.locality.wait": "0",
+}
 
 
 def profile(schema, **parameters):

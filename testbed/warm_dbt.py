@@ -5,6 +5,7 @@ starts one needs an `if __name__ == "__main__"` guard.
 """
 
 import gc
+import importlib
 import multiprocessing
 import os
 import sys
@@ -22,6 +23,8 @@ processes.set_forkserver_preload(
         "dbt.task.build",
         "dbt.adapters.duckdb",
         "testbed.warm_library",
+        "asyncio",
+        "pyarrow.acero",
         "pyarrow.dataset",
         "pytest",
     ]
@@ -35,7 +38,25 @@ def dbt() -> None:
     gc.disable()
     # dbt searches the environment for secrets at each message, which is quicker in a dict.
     os.environ = {"DBT_LOG_LEVEL_FILE": "none", **os.environ}  # noqa: B003
+    if "--debug" not in sys.argv and os.environ["DBT_LOG_LEVEL_FILE"] == "none":
+        _drop_debug_events()
+    if sys.argv[1] in ("build", "run"):
+        # These write the manifest again when they end.
+        importlib.import_module("dbt.parser.manifest").write_manifest = lambda *_: None
     cli()
+
+
+def _drop_debug_events() -> None:
+    """dbt turns each into a message before it finds that no log wants it."""
+    from dbt_common.events.event_manager import EventManager
+
+    fire = EventManager.fire_event
+
+    def fire_if_logged(manager, event, level=None, *more, **options):
+        if (level or event.level_tag()) != "debug":
+            fire(manager, event, level, *more, **options)
+
+    EventManager.fire_event = fire_if_logged
 
 
 def onefold() -> None:

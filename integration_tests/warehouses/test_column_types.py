@@ -94,3 +94,11 @@ def test_what_snowflake_and_bigquery_need():
     assert duckdb.sql("select ['a', null] as x").select(tags.value).fetchall() == [
         (["a"],)
     ]
+
+
+@pytest.mark.parametrize(
+    ("warehouse", "name", "expected"),
+    [("postgres", 'A"b\\', '"A""b\\"'), ("bigquery", "a`b\\", r"`a\`b\\`")],
+)
+def test_a_name_cannot_leave_its_quotes(warehouse, name, expected):
+    assert DIALECTS[warehouse].column(name) == expected

@@ -4,6 +4,7 @@ The dbt package checks them and fills in every default before they arrive here.
 """
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, TypeAdapter
@@ -209,4 +210,9 @@ class Settings:
 
     @classmethod
     def from_json(cls, text: str) -> "Settings":
-        return TypeAdapter(cls).validate_json(text)
+        return _settings_reader().validate_json(text)
+
+
+@cache
+def _settings_reader() -> TypeAdapter[Settings]:
+    return TypeAdapter(Settings)

@@ -41,7 +41,8 @@ def resolve_and_publish(adapter: Any) -> None:
             now.isoformat(" ", "seconds"), everything=bool(flags.FULL_REFRESH)
         )
     for table in [*tables.public.values(), tables.last_build, tables.test_failures]:
-        adapter.cache_added(table)
+        # Snowflake's adapter looks a name up in upper case, which fits only with this mark.
+        adapter.cache_added(table.incorporate(dbt_created=True))
 
 
 def _is_built(target: Target) -> bool:

@@ -33,6 +33,8 @@ class Dialect:
     types: Mapping[str, str] = field(default_factory=lambda: STANDARD_TYPES)
     transaction: Literal["whole", "statements", "script"] = "statements"
     quote: str = '"'
+    escape: str = '"'
+    """What stands before a quote, or before itself, inside a quoted name."""
     unquoted_case: Callable[[str], str] = str
     has_null_elements: bool = True
     names_catalog: bool = True
@@ -47,7 +49,8 @@ class Dialect:
         return self.quoted(self.column_name(name))
 
     def quoted(self, name: str) -> str:
-        return self.quote + name.replace(self.quote, 2 * self.quote) + self.quote
+        escaped = (self.escape * (c in (self.quote, self.escape)) + c for c in name)
+        return self.quote + "".join(escaped) + self.quote
 
 
 DIALECTS = {
@@ -95,6 +98,7 @@ DIALECTS = {
         },
         transaction="script",
         quote="`",
+        escape="\\",
         has_null_elements=False,
     ),
 }
