@@ -40,6 +40,28 @@ def test_what_tells_namesakes_apart_is_found_and_their_duplicates_too(kind):
     assert accuracy.recall > 0.8
 
 
+def test_a_stored_fit_finds_a_later_copy_of_one_variant():
+    clean = generate(generated.garments, 1500, duplicate_share=0)
+    fitted = resolve_in_process(clean)
+    rows = clean.records.to_pylist()
+    grown = as_labelled("grown", rows + rows[:1500:50], clean.attributes)
+    resolved = resolve_in_process(grown, fitted)
+    assert resolved.fit.fitted_at == fitted.fit.fitted_at
+    assert grown.score(resolved.clusters) > 0.95
+
+
+def test_the_parts_of_a_book_stay_apart_in_a_small_table():
+    values, rows = Values(6), []
+    for _ in range(100):
+        title = " ".join(values.sample(values.fake.get_words_list(), 4))
+        book = {"author": values.fake.name(), "year": values.randint(1990, 2015)}
+        for part in values.choice([[""], [" first edition", " second edition"]]):
+            rows.append(book | {"title": title + part, "true_entity": len(rows)})
+    attributes = {"title": "text", "author": "text", "year": "category"}
+    resolved = resolve_in_process(as_labelled("books", rows, attributes))
+    assert merged_share(resolved.clusters) == 0
+
+
 @pytest.mark.parametrize(
     "added",
     [

@@ -16,6 +16,8 @@ LOOKALIKE_ODDS = 1e-4
 OWN_SHARE, OTHER_SHARE, IDENTIFYING_SHARE = 0.9, 0.1, 0.01
 # Of the look-alikes who do not share a name, so many start out with a like one.
 ALIKE_SHARE = 0.3
+# The matches start out with this share of their pairs whose names are only loosely alike.
+FIRST_LOOSE_SHARE = 0.9
 # A match whose town differs has moved, and is this much less likely to keep its street.
 MOVE_FACTOR = 8
 # A word that no other value has is taken to have this many other holders.

@@ -128,6 +128,6 @@ def excluded(classes: Classes, number: int) -> Mask:
         meaning = feature.comparison.levels_meaning
         near = () if feature.is_discrete or feature.is_worded else (Meaning.GRADED,)
         is_excluded[MATCHES] |= ~meaning(*AGREEING, *near)
-        if not any(number in each.parents for each in classes.distinguishing):
+        if role.completes_key:
             is_excluded[RELATIVES:, Context.AFTER_AGREEMENT] = meaning(Meaning.SAME)
     return is_excluded

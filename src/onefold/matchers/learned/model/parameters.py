@@ -40,6 +40,8 @@ class Role:
     """Whether it tells look-alikes apart, as a given name or a title does."""
     is_distinguishing: bool = False
     """Whether it tells records of one name apart, as a size does."""
+    completes_key: bool = False
+    """Whether it is the last such attribute. Where it agrees in its context, no look-alikes do."""
 
 
 @dataclass(frozen=True)

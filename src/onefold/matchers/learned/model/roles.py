@@ -76,10 +76,7 @@ class Roles:
         return roles
 
     def _distinguish(self, roles: list[Role], agreement: Agreement) -> None:
-        """Each depends on the names, places and contacts, and on those before it.
-
-        So where the last agrees in its context, nothing tells two records apart.
-        """
+        """Each depends on the names, places and contacts, and on those before it."""
         features = self._features
         counted = [number for number, role in enumerate(roles) if not role.repeats]
         names = [
@@ -93,7 +90,9 @@ class Roles:
             roles[number] = replace(roles[number], parents=parents)
         for place, number in enumerate(found):
             parents = (*names, *marks, *found[:place])
-            roles[number] = Role(parents, is_distinguishing=True)
+            roles[number] = Role(
+                parents, is_distinguishing=True, completes_key=number == found[-1]
+            )
 
     def _repeats(self) -> Repeats:
         """The attributes that others hold whole: copies, concatenations and coarse cuts.

@@ -135,10 +135,13 @@ def read_fit(fits: Table, title: str) -> Fit | int | None:
         )
     row = {name: _unwrapped(table[name][0]) for name in FITS.names}
     names = [each["name"] for each in row["attributes"]]
+    key = [
+        each["name"] for each in row["attributes"] if each["finding"] == DISTINGUISHING
+    ]
     model = Model(
         row["match_odds"],
         row["lookalike_odds"],
-        [_as_weights(each, names) for each in row["attributes"]],
+        [_as_weights(each, names, key) for each in row["attributes"]],
         row["decision_bits"],
         row["is_fitted"],
     )
@@ -219,12 +222,18 @@ def _of_weights(feature: Feature, weights: Weights, features: list[Feature]) -> 
     }
 
 
-def _as_weights(row: Row, names: list[str]) -> Weights:
+def _as_weights(row: Row, names: list[str], key: list[str]) -> Weights:
     parents = tuple(map(names.index, row["parents"]))
     repeats = () if parents else tuple(map(names.index, row["counted_with"]))
     u = np.reshape([cell["u"] for cell in row["cells"]], (len(Context), -1))
     return Weights(
-        Role(parents, repeats, row["is_identifying"], row["finding"] == DISTINGUISHING),
+        Role(
+            parents,
+            repeats,
+            row["is_identifying"],
+            row["name"] in key,
+            [row["name"]] == key[-1:],
+        ),
         Chance(u, row["chance_by_band"].reshape(*u.shape, -1)),
         row["shares"].reshape(-1, *u.shape),
         row["taught_bits"],

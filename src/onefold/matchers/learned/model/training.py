@@ -90,8 +90,7 @@ class Trainer:
         )
 
     def train(self) -> tuple[Model, Posterior]:
-        model = self.prior
-        posterior = self.expect(model)
+        model, posterior = self.prior, self._first_posterior()
         for _ in range(priors.STAGES):
             weights = self.pair_weights(posterior)
             for _ in range(priors.ROUNDS_PER_STAGE):
@@ -108,6 +107,19 @@ class Trainer:
             is_fitted=True,
         )
         return model, posterior
+
+    def _first_posterior(self) -> Posterior:
+        """The look-alikes start with a share of the loose matches, or they could never win any."""
+        posterior = self.expect(self.prior)
+        if self.population.has_rivals:
+            return posterior
+        is_loose = np.zeros(len(self.cases), np.bool_)
+        for number, feature in enumerate(self.population.features):
+            if self.classes.roles[number].is_identifying:
+                own = feature.cases
+                is_loose |= (own.is_compared & ~own.is_banded)[self.cases[:, number]]
+        kept = np.where(is_loose, priors.FIRST_LOOSE_SHARE, 1)
+        return replace(posterior, is_match=posterior.is_match * kept)
 
     def expect(self, model: Model) -> Posterior:
         tables = (sum(self._ratios(*each)) for each in enumerate(model.weights))

@@ -69,6 +69,10 @@ def level_bits(weights: Weights, feature: Feature, chance: Floats) -> Floats:
     scale = [*np.flatnonzero(meaning(Meaning.GRADED)), UNRELATED]
     own[:, scale] = np.minimum.accumulate(own[:, scale], axis=1)
     own[:, ruled_out(feature, weights.role)] = CONTRADICTION_BITS
+    if weights.role.completes_key:
+        bits[RELATIVES:, Context.AFTER_AGREEMENT, meaning(Meaning.SAME)] = (
+            CONTRADICTION_BITS
+        )
     bits[:, :, meaning(Meaning.SILENT)] = 0
     return np.asarray(bits)
 
