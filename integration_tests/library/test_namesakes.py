@@ -89,6 +89,38 @@ def test_columns_that_say_whence_a_row_came_tell_nothing_apart(added):
     assert f1(wider) > 0.97
 
 
+@pytest.mark.parametrize(
+    "details",
+    [{"system": "category"}, {"revenue": "number", "row": "identifier"}],
+    ids="+".join,
+)
+def test_two_clean_lists_of_the_same_firms_are_joined(details):
+    values = Values(7)
+    names = [f"{values.word()} {values.word()}sen" for _ in range(300)]
+    rows = [
+        {"name": name, "true_entity": number, "source": source, "system": source}
+        | {"revenue": values.randrange(10**6), "row": f"{values.random():.9f}"}
+        for source in ("crm", "erp")
+        for number, name in enumerate(names)
+    ]
+    assert (
+        f1(as_labelled("lists", rows, {"name": "organization_name"} | details)) > 0.97
+    )
+
+
+@pytest.mark.parametrize("missing", ["colour", "size"])
+def test_a_missing_detail_joins_no_two_titles(missing):
+    table = generate(generated.garments, 800, duplicate_share=0)
+    rows = table.records.to_pylist()
+    rows[::10] = [row | {missing: None} for row in rows[::10]]
+    clusters = resolve_in_process(as_labelled("gaps", rows, table.attributes)).clusters
+    titles = {row["record_id"]: row["title"] for row in rows}
+    found = {
+        (row["cluster_id"], titles[row["record_id"]]) for row in clusters.to_pylist()
+    }
+    assert len(found) == len(dict(found))
+
+
 def test_a_frequent_customer_is_one_person_whatever_each_order_adds():
     values = Values(3)
     customers = [

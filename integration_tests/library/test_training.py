@@ -84,7 +84,7 @@ def objective(trainer, model, weights):
             own.shares[:, context, level] / own.chance.by_band[context, level, band]
         )
         ratios = unrelated + linked * (level < own.shares.shape[-1] - 1)
-        ratios[MATCHES] *= ~ruled_out(features[number], own.role)[level]
+        ratios[MATCHES] *= ~ruled_out(features[number], own)[MATCHES, context, level]
         likelihoods[:, is_compared] *= ratios
         log_prior += (
             priors.PRIOR_PAIRS

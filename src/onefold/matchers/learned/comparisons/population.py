@@ -32,6 +32,8 @@ class Population:
     scope: PooledScope
     pool_sizes: Ints
     """Of all the matcher's profiles, of which these may be a part."""
+    sources: Ints
+    """For each profile, the source of its example."""
 
     @classmethod
     def of(
@@ -57,7 +59,13 @@ class Population:
             list(in_parallel(feature, names)),
             PooledScope.of(records, matcher),
         )
-        return cls(entity_type.title_of(matcher), features, scope, pool_sizes)
+        return cls(
+            entity_type.title_of(matcher),
+            features,
+            scope,
+            pool_sizes,
+            records.sources.first,
+        )
 
     def __len__(self) -> int:
         return len(self.scope.pools)

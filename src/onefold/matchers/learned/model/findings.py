@@ -16,7 +16,7 @@ from onefold.progress import log
 DISTINGUISHING, UNINFORMATIVE = "distinguishing", "uninformative"
 ADVICE = {
     DISTINGUISHING: "tells records of one name apart. If it should not, give it match: false.",
-    UNINFORMATIVE: "says nothing of which records match. If one entity has only one, give it limit: 1.",
+    UNINFORMATIVE: "says nothing of which records match. If it should tell entities apart, give it limit: 1.",
 }
 
 
@@ -38,5 +38,6 @@ def finding_of(weights: Weights) -> str:
 def report_findings(population: Population, model: Model) -> None:
     """These two decide what an entity is, so whoever meant something else should see them."""
     for feature, weights in zip(population.features, model.weights, strict=True):
-        if advice := ADVICE.get(finding_of(weights)):
+        advice = ADVICE.get(finding_of(weights))
+        if advice and not feature.kind.attribute.limit:
             log.info("%s finds that '%s' %s", population.title, feature.name, advice)

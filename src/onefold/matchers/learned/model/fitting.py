@@ -140,7 +140,7 @@ def _unfitted(population: Population) -> Model:
             population.title,
             priors.LEAST_PROFILES,
         )
-    roles = Roles(population.features, np.arange(len(population))).from_values()
+    roles = Roles(population, np.arange(len(population))).from_values()
     return prior_model(Classes(population, roles))
 
 

@@ -8,12 +8,12 @@ from onefold.attributes.base import PLACES
 from onefold.comparing.comparison import AGREEING, Meaning
 from onefold.matchers.learned import priors
 from onefold.matchers.learned.comparisons.cases import STEPS, CaseRows
+from onefold.matchers.learned.comparisons.features import Feature
 from onefold.matchers.learned.model.classes import Classes
 from onefold.matchers.learned.model.parameters import (
     MATCHES,
-    RELATIVES,
     UNRELATED,
-    Context,
+    Weights,
 )
 from onefold.matchers.learned.model.weighing import ruled_out
 from onefold.primitives.arrays import Floats, Mask
@@ -103,31 +103,23 @@ class Limits:
 
 
 def are_plain_duplicates(classes: Classes, cases: CaseRows) -> Mask:
-    """The pairs that are equal in what identifies them, and not at two sites."""
-    is_plain = np.ones(len(cases), np.bool_)
+    """The pairs that are equal in what identifies them, and not at two places."""
+    is_equal, differs = np.zeros((2, len(cases)), np.bool_)
     for number, feature in enumerate(classes.features):
-        own = feature.cases
+        own, theirs = feature.cases, cases[:, number]
         if classes.roles[number].is_identifying:
-            is_equal = own.means(Meaning.SAME, Meaning.PROVES)
-            is_plain &= (is_equal | ~own.is_compared)[cases[:, number]]
+            is_same = own.means(Meaning.SAME, Meaning.PROVES)
+            is_equal |= is_same[theirs]
+            differs |= (own.is_compared & ~is_same)[theirs]
         elif number == classes.site:
-            is_plain &= (own.agrees | ~own.is_compared)[cases[:, number]]
-    return is_plain
+            differs |= (own.is_compared & ~own.agrees)[theirs]
+    return is_equal & ~differs
 
 
-def excluded(classes: Classes, number: int) -> Mask:
-    """By class, context and level: the pairs that a class does not learn from.
-
-    Records of one name are matches exactly if nothing distinguishes them.
-    """
-    feature, role = classes.features[number], classes.roles[number]
-    shape = 1 + len(classes.lookalikes), len(Context), len(feature.levels)
-    is_excluded = np.zeros(shape, np.bool_)
-    is_excluded[MATCHES] = ruled_out(feature, role)
-    if role.is_distinguishing:
-        meaning = feature.comparison.levels_meaning
+def excluded(feature: Feature, weights: Weights) -> Mask:
+    """By class, context and level: the pairs that a class does not learn from."""
+    is_excluded = ruled_out(feature, weights)
+    if weights.role.is_distinguishing:
         near = () if feature.is_discrete or feature.is_worded else (Meaning.GRADED,)
-        is_excluded[MATCHES] |= ~meaning(*AGREEING, *near)
-        if role.completes_key:
-            is_excluded[RELATIVES:, Context.AFTER_AGREEMENT] = meaning(Meaning.SAME)
+        is_excluded[MATCHES] |= ~feature.comparison.levels_meaning(*AGREEING, *near)
     return is_excluded

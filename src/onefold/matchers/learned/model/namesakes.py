@@ -52,6 +52,7 @@ class Namesakes:
         """With an amount and a date of its own, a record is not the vendor that it names.
 
         Without a number among them, they are as likely a row's id and its time of loading.
+        So they are if most names occur just twice, as in two lists of the same firms.
         """
         own = [
             n
@@ -61,8 +62,10 @@ class Namesakes:
         ]
         unnamed = [n for n in range(len(self.features)) if n not in self.names]
         has_amount = any(self.features[n].kind.compared_as == "number" for n in own)
-        is_transaction = has_amount and len(own) > 1 and not self._share_much(unnamed)
-        return own if is_transaction else []
+        if len(own) < 2 or not has_amount or self._share_much(unnamed):
+            return []
+        lone, _ = self.agreement.among_lone(self.names, [])
+        return own if lone.compared.max() < self._all.compared.max() / 2 else []
 
     def _varies(self, number: int) -> bool:
         """A colour may show only among the variants of one size, so others are held equal too."""

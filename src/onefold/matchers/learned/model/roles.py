@@ -8,11 +8,12 @@ from onefold.attributes.base import PLACES, Topic
 from onefold.matchers.learned import priors
 from onefold.matchers.learned.comparisons.cases import CaseRows
 from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.comparisons.population import Population
 from onefold.matchers.learned.model.dependence import Agreement, Containment
 from onefold.matchers.learned.model.namesakes import Namesakes
 from onefold.matchers.learned.model.parameters import Role
 from onefold.matchers.learned.model.sample import Sample
-from onefold.primitives.arrays import Ints
+from onefold.primitives.arrays import Ints, code_count, distinct, rank_rows
 from onefold.primitives.strings import lengths
 
 Repeats = dict[int, tuple[int, ...]]
@@ -21,8 +22,12 @@ Repeats = dict[int, tuple[int, ...]]
 class Roles:
     """The attributes as some profiles show them. Each is known by its place."""
 
-    def __init__(self, features: list[Feature], profiles: Ints) -> None:
-        self._features = features
+    def __init__(self, population: Population, profiles: Ints) -> None:
+        features = self._features = population.features
+        self._has_rivals, self._sources = (
+            population.has_rivals,
+            population.sources[profiles],
+        )
         self._columns = [feature.column.take(profiles) for feature in features]
         self._varieties = [feature.statistics.variety for feature in features]
         self._lengths = [
@@ -35,9 +40,7 @@ class Roles:
         """For data that has too few pairs to show more."""
         return self._assign(self._repeats())
 
-    def from_pairs(
-        self, cases: CaseRows, sample: Sample, has_rivals: bool
-    ) -> list[Role]:
+    def from_pairs(self, cases: CaseRows, sample: Sample) -> list[Role]:
         repeats = self._repeats()
         agreement = Agreement(self._features, cases, sample, ignored=repeats)
         implied = {
@@ -62,7 +65,7 @@ class Roles:
             ):
                 roles[own] = replace(roles[own], is_identifying=False)
 
-        if not has_rivals:
+        if not self._has_rivals:
             self._distinguish(roles, agreement)
 
         parents = {parent for role in roles for parent in role.parents}
@@ -82,7 +85,11 @@ class Roles:
         names = [
             n for n in counted if roles[n].is_identifying or features[n].is_person_name
         ]
-        others = [n for n in counted if not (n in names or self._is_list(n))]
+        others = [
+            n
+            for n in counted
+            if not (n in names or self._is_list(n) or self._names_source(n))
+        ]
         found = Namesakes(features, agreement, names, others).distinguishing()
         marks = [n for n in others if features[n].marks_an_entity and n not in found]
         for number in (*names, *marks):
@@ -203,6 +210,15 @@ class Roles:
         return [
             n for n in numbers if self._varieties[n] >= priors.COARSE_VARIETY * most
         ]
+
+    def _names_source(self, number: int) -> bool:
+        """Whether each source has one value. Duplicates across sources then always differ in it."""
+        column = self._columns[number]
+        sources, values = (
+            self._sources[column.is_present],
+            column.first[column.is_present],
+        )
+        return code_count(rank_rows(sources, values)) == len(distinct(sources))
 
     def _is_list(self, number: int) -> bool:
         counts = self._columns[number].counts

@@ -47,9 +47,7 @@ class Trainer:
         features = population.features
         self.population, self.sample, self._sampling = population, sample, sampling
         self.cases = population.compare(sample.left, sample.right)
-        roles = Roles(features, sampling.anchors).from_pairs(
-            self.cases, sample, population.has_rivals
-        )
+        roles = Roles(population, sampling.anchors).from_pairs(self.cases, sample)
         self.classes = Classes(population, roles)
         self.prior = prior_model(self.classes)
 
@@ -182,7 +180,9 @@ class Trainer:
         linked, unrelated = weights.ratios(weights.chance.by_band)
         if self.classes.is_lasting(number) and not self.population.has_rivals:
             unrelated[MATCHES] *= priors.UNRELATED_DISCOUNT
-        is_excluded = excluded(self.classes, number)[..., np.newaxis]
+        is_excluded = excluded(self.population.features[number], weights)[
+            ..., np.newaxis
+        ]
         possible = np.where(is_excluded, 2**CONTRADICTION_BITS, 1)
         return linked * possible, unrelated * possible
 

@@ -30,28 +30,38 @@ NEGLIGIBLE_BITS = -12
 
 
 def contexts_of(features: list[Feature], role: Role, cases: CaseRows) -> Ints:
-    is_compared, disagrees = np.zeros((2, len(cases)), np.bool_)
+    is_compared, disagrees, has_gap = np.zeros((3, len(cases)), np.bool_)
     for parent in role.parents:
         own, theirs = features[parent].cases, cases[:, parent]
+        # The other parts of a key must all be there, and equal or nearly.
+        is_key_part = role.completes_key and not features[parent].marks_an_entity
+        agrees = own.is_banded if is_key_part else own.agrees
         is_compared |= own.is_compared[theirs]
-        disagrees |= (own.is_compared & ~own.agrees)[theirs]
-    return is_compared * np.int64(Context.AFTER_AGREEMENT) + disagrees
+        disagrees |= (own.is_compared & ~agrees)[theirs]
+        if is_key_part:
+            has_gap |= ~own.is_compared[theirs]
+    is_known = is_compared & (disagrees | ~has_gap)
+    return is_known * np.int64(Context.AFTER_AGREEMENT) + disagrees
 
 
-def ruled_out(feature: Feature, role: Role) -> Mask:
-    """The levels that one entity cannot have.
+def ruled_out(feature: Feature, weights: Weights) -> Mask:
+    """By class, context and level: what no pair of the class can have.
 
     Two flats on a landing or two sister firms are two things, but a person may move
     from one to the other.
     """
-    meanings = [Meaning.CONTRADICTS]
+    meaning, role = feature.comparison.levels_meaning, weights.role
+    is_ruled_out = np.zeros(weights.shares.shape, np.bool_)
+    is_ruled_out[MATCHES] = meaning(Meaning.CONTRADICTS)
     if (
         role.is_identifying
         or feature.is_person_name
         or feature.kind.attribute.must_agree
     ):
-        meanings.append(Meaning.SEPARATES)
-    return feature.comparison.levels_meaning(*meanings)
+        is_ruled_out[MATCHES] |= meaning(Meaning.SEPARATES)
+    if role.completes_key:
+        is_ruled_out[RELATIVES:, Context.AFTER_AGREEMENT] = meaning(Meaning.SAME)
+    return is_ruled_out
 
 
 def level_bits(weights: Weights, feature: Feature, chance: Floats) -> Floats:
@@ -68,11 +78,7 @@ def level_bits(weights: Weights, feature: Feature, chance: Floats) -> Floats:
     # Less similar never counts for more.
     scale = [*np.flatnonzero(meaning(Meaning.GRADED)), UNRELATED]
     own[:, scale] = np.minimum.accumulate(own[:, scale], axis=1)
-    own[:, ruled_out(feature, weights.role)] = CONTRADICTION_BITS
-    if weights.role.completes_key:
-        bits[RELATIVES:, Context.AFTER_AGREEMENT, meaning(Meaning.SAME)] = (
-            CONTRADICTION_BITS
-        )
+    bits[ruled_out(feature, weights)] = CONTRADICTION_BITS
     bits[:, :, meaning(Meaning.SILENT)] = 0
     return np.asarray(bits)
 
