@@ -166,6 +166,8 @@ def _run(
 
 
 def _frame_of(session: Any, rows: pa.Table) -> Any:
+    # Spark fails on a column with no chunks, which is how DuckDB gives no rows.
+    rows = rows if len(rows) else rows.schema.empty_table()
     return session.createDataFrame(rows, _spark_schema(rows.schema))
 
 
