@@ -18,8 +18,10 @@ workbench: demo
 
 install-all: $(SPARK_INSTALLED) $(WAREHOUSES_INSTALLED)
 
+# The library's short files come last, so that no core waits for a long one.
 test: lint
-	$(BIN)/pytest --numprocesses auto --dist loadfile --ignore integration_tests/spark --ignore integration_tests/warehouses
+	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder \
+		$(addprefix integration_tests/,identity package command workbench recipes golden library)
 
 test-quick: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --dist loadfile integration_tests/library integration_tests/package/test_readme.py \

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -5,6 +7,11 @@ from testbed.project import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The modules that the tests imported stay, so the collector need not look at them."""
+    gc.freeze()
 
 
 @pytest.fixture

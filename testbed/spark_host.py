@@ -25,8 +25,10 @@ CLUSTER = {
 QUICK_START = dict.fromkeys(
     ("spark.driver.extraJavaOptions", "spark.executor.extraJavaOptions"),
     "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC",
-) | {
-    # Nor from code that is generated for each, or from a new plan at each of its stages.
+)
+# Nor from code that is generated for each, or from much planning.
+QUICK_PLANS = {
+    "spark.sql.constraintPropagation.enabled": "false",
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.adaptive.enabled": "false",

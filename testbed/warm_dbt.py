@@ -40,9 +40,11 @@ def dbt() -> None:
     os.environ = {"DBT_LOG_LEVEL_FILE": "none", **os.environ}  # noqa: B003
     if "--debug" not in sys.argv and os.environ["DBT_LOG_LEVEL_FILE"] == "none":
         _drop_debug_events()
-    if sys.argv[1] in ("build", "run"):
-        # These write the manifest again when they end.
-        importlib.import_module("dbt.parser.manifest").write_manifest = lambda *_: None
+    if not {"--write-json", "docs", "parse"} & set(sys.argv):
+        # A test that reads manifest.json asks for it.
+        importlib.import_module("dbt.contracts.graph.manifest").Manifest.write = (
+            lambda *_: None
+        )
     cli()
 
 

@@ -59,7 +59,7 @@ def production(shared_project):
     project.load("people", PEOPLE[:280])
     project.build("--select", "+onefold__ledger", "--exclude", "resource_type:test")
     project.load("people", PEOPLE)
-    assert project.dbt("run", "--select", "package:onefold").succeeded
+    assert project.dbt("run", "--select", "package:onefold", "--write-json").succeeded
     shutil.copytree(project.folder / "target", project.folder / "state")
     return shutil.copy(project.database, project.folder / "copy")
 

@@ -157,7 +157,7 @@ def demo(tmp_path_factory):
     profiles = yaml.safe_load((project.folder / "profiles.yml").read_text())
     project.write("profiles.yml", {own["profile"]: profiles["shop"]})
     extend(project, "dbt_project.yml", {"profile": own["profile"]})
-    project.build("--exclude", "resource_type:test")
+    project.build("--exclude", "resource_type:test", "--write-json")
     return project
 
 
