@@ -46,12 +46,10 @@
 {% endmacro %}
 
 
-{#- Applies the changes that a query gives. -#}
-{% macro update_table(table, query) %}
-    {% set changes = onefold.stored_step('changes', query) %}
+{#- Applies a table of changes. -#}
+{% macro update_table(table, changes) %}
     {% set count = run_query('select count(*) from ' ~ changes)[0][0] | int %}
     {% do onefold.apply_changes(table, config.get('unique_key'), changes) if count %}
-    {% do onefold.drop_steps() %}
     {% do onefold.report_changes(count) %}
 {% endmacro %}
 

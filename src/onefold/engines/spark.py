@@ -23,6 +23,7 @@ class Spark(Engine):
     """A cached table is a table of the warehouse, so it outlasts any executor."""
 
     explode, array_size, inlined = "explode", "size", ""
+    array_of, array_at = "array", "element_at"
 
     def __init__(self, session: Any, partition_size: int | None, scratch: str) -> None:
         """The names of cached tables begin with `scratch`, which includes their schema."""
@@ -36,7 +37,8 @@ class Spark(Engine):
         return literal(text)
 
     def digest(self, *expressions: str) -> str:
-        return f"shiftrightunsigned(xxhash64({', '.join(expressions)}), 1)"
+        """xxhash64 passes over nulls and empty arrays, so a constant parts the values."""
+        return f"shiftrightunsigned(xxhash64({', 0, '.join(expressions)}), 1)"
 
     def from_relation(self, relation: Any) -> Table:
         name = f"onefold_{uuid.uuid4().hex}"
