@@ -17,6 +17,7 @@ from onefold.warehouses.connection import Connection, WarehouseError, connect
 from onefold.warehouses.dialects import DIALECTS
 from onefold.warehouses.profile import Driver
 from onefold.warehouses.writing import (
+    Ids,
     OvertakenError,
     Version,
     Write,
@@ -150,6 +151,15 @@ def test_of_two_writers_that_started_together_one_is_refused(tables):
     assert tables.words() == [(winner,)] * 2
     with pytest.raises(OvertakenError):
         tables.write("late", Version())
+
+
+def test_only_the_rows_with_some_ids_are_replaced(tables):
+    tables.rows(f"insert into {tables.left} values ('gone'), ('gone'), ('it''s')")
+    ids, rows = pa.table({"id": ["gone", "it's"]}), pa.table({"word": ["new"]})
+    replaced = Ids("word", ids.to_reader)
+    tables.send([Write(tables.left, {"word": "VARCHAR"}, rows.to_reader, replaced)])
+    assert sorted(tables.rows(f"table {tables.left}")) == [("new",), ("old",)]
+    assert tables.rows("select * from pg_tables where tablename like '%staged%'") == []
 
 
 def test_columns_come_go_and_change_type(tables):

@@ -28,6 +28,8 @@ def resolve_and_publish(adapter: Any) -> None:
     with scratch_folder() as scratch:
         mirror = Mirror(target, scratch)
         mirror.refresh()
+        if not flags.FULL_REFRESH:
+            mirror.take_digests()
         log.info("Running the package in an embedded DuckDB.")
         if not mirror.embedded.build(list(_options(flags))):
             _show_failures(mirror)

@@ -19,6 +19,8 @@ def copy_into(
     Given the whole stream, DuckDB would read ahead without a bound, and would word a
     driver's error as its own.
     """
+    # A commit for each batch would write the table's last rows again and again.
+    database.begin()
     try:
         for number, batch in enumerate(_batches(rows)):
             database.register("rows", batch)
@@ -26,6 +28,7 @@ def copy_into(
             database.execute(f"{start.format(table)} {query}")
     except duckdb.ConversionException as error:
         raise OnefoldError(f"A value for {table} cannot be read. {error}") from None
+    database.commit()
     database.unregister("rows")
 
 

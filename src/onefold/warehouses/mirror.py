@@ -7,6 +7,7 @@ from pathlib import Path
 
 from onefold.inspection.phrases import counted
 from onefold.progress import log
+from onefold.warehouses.changed_rows import Digests, take_digests
 from onefold.warehouses.connection import connect
 from onefold.warehouses.contents import Contents, read_contents
 from onefold.warehouses.embedded import write_project
@@ -32,6 +33,7 @@ class Mirror:
         self.embedded = write_project(scratch, target, self._inputs)
         self._version = UNREAD
         self._contents = Contents()
+        self._digests: dict[str, Digests] = {}
 
     def refresh(self) -> None:
         """Copy the last build and today's inputs, unless the mirror has that build.
@@ -68,6 +70,12 @@ class Mirror:
                 if read_version(warehouse, origin.last_build) == last:
                     self._version = version
 
+    def take_digests(self) -> None:
+        """Before a build, so that it can publish only the rows that it changes."""
+        items, folder = self._contents.items.values(), self.embedded.folder
+        with self.embedded.connect() as database:
+            self._digests = take_digests(database, items, folder)
+
     def publish_build(self, built_at: str, everything: bool) -> None:
         with self._publishing() as (publication, folder):
             contents = read_contents(publication.database, self._target.tables)
@@ -99,7 +107,8 @@ class Mirror:
             tempfile.TemporaryDirectory(dir=self.embedded.folder) as folder,
         ):
             tables = self._target.tables
-            yield Publication(warehouse, database, tables, self._contents), Path(folder)
+            former = self._contents, self._digests
+            yield Publication(warehouse, database, tables, *former), Path(folder)
 
     def _publish(
         self,
@@ -126,4 +135,4 @@ class Mirror:
         old = self._version
         new, table = old.next(built_at), self._target.tables.last_build
         write_together(publication.warehouse, writes, table, old, new)
-        self._version, self._contents = new, contents
+        self._version, self._contents, self._digests = new, contents, {}

@@ -9,23 +9,25 @@ import pyarrow as pa
 from duckdb import ConstantExpression, DuckDBPyConnection
 
 from onefold.warehouses import working_data
+from onefold.warehouses.changed_rows import ID_COLUMNS, Digests
 from onefold.warehouses.column_types import published, quoted
 from onefold.warehouses.connection import Connection, Relation
 from onefold.warehouses.contents import ITEMS, Contents, Item, checksum
 from onefold.warehouses.target import LEDGER, Tables
-from onefold.warehouses.writing import ALL_ROWS, Write
+from onefold.warehouses.writing import ALL_ROWS, Ids, Write
 
 BATCH_ROWS = 50_000
 
 
 @dataclass(frozen=True)
 class Publication:
-    """`former` is what the warehouse holds."""
+    """`former` is what the warehouse holds, and `digests` has those of some of its models."""
 
     warehouse: Connection
     database: DuckDBPyConnection
     tables: Tables
     former: Contents
+    digests: Mapping[str, Digests]
 
     def public_models(self, contents: Contents, changed: set[str]) -> Iterator[Write]:
         """Tables come before views, for which DuckDB gets more memory."""
@@ -67,7 +69,10 @@ class Publication:
                 continue
             if key in changed:
                 files[key] = folder / str(len(files))
-                self.database.sql(f"from {item.sql}").write_parquet(str(files[key]))
+                self.database.execute(
+                    f"copy {item.sql} to {ConstantExpression(str(files[key]))} "
+                    "(format parquet, compression zstd, compression_level 1)"
+                )
             else:
                 kept.append(str(ConstantExpression(key)))
         return Write(
@@ -85,10 +90,30 @@ class Publication:
                 added = f"{item.sql} where seq > {count}"
                 rows = partial(self._rows, item.columns, added)
                 return Write(table, item.columns, rows, replaced=None)
-        rows = partial(self._rows, item.columns, item.sql, is_query=bool(item.view))
         is_same_table = former and former.published_as == item.published_as
         former_columns = former.columns if former and is_same_table else {}
+        if former_columns == item.columns and (ids := self._changed_ids(item, table)):
+            column = ID_COLUMNS[item.name]
+            changed = f"{item.sql} where {column} in (select id from {ids})"
+            replaced = Ids(column, partial(self._rows, {"id": "VARCHAR"}, ids))
+            return Write(
+                table,
+                item.columns,
+                partial(self._rows, item.columns, changed),
+                replaced,
+            )
+        rows = partial(self._rows, item.columns, item.sql, is_query=bool(item.view))
         return Write(table, item.columns, rows, ALL_ROWS, former_columns)
+
+    def _changed_ids(self, item: Item, table: Relation) -> str | None:
+        """None for a table that has lost rows or columns since it was published."""
+        digests, warehouse = self.digests.get(item.key), self.warehouse
+        wanted = set(map(warehouse.dialect.column_name, item.columns))
+        if not digests or not wanted <= set(warehouse.columns(table)):
+            return None
+        if warehouse.rows(f"select count(*) from {table}") != [(digests.row_count,)]:
+            return None
+        return digests.changed_ids(self.database, item)
 
     def _rows(
         self, columns: Mapping[str, str], origin: str, is_query: bool = False

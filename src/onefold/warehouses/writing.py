@@ -33,8 +33,16 @@ class OvertakenError(BusyError):
 
 
 @dataclass(frozen=True)
+class Ids:
+    """The rows whose column holds one of some texts, which come as the column `id`."""
+
+    column: str
+    rows: Callable[[], pa.RecordBatchReader]
+
+
+@dataclass(frozen=True)
 class Write:
-    """Rows for a table, in place of those that meet the condition `replaced`.
+    """Rows for a table, in place of those that have some ids or meet a condition.
 
     `columns` has DuckDB's types, and `former_columns` those of the last write.
     """
@@ -42,7 +50,7 @@ class Write:
     table: Relation
     columns: Mapping[str, str]
     rows: Callable[[], pa.RecordBatchReader]
-    replaced: str | None = ALL_ROWS
+    replaced: Ids | str | None = ALL_ROWS
     former_columns: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -87,6 +95,7 @@ def write_together(
             raise OvertakenError
 
     require_version(old)
+    stages = _Stages(warehouse, version_table)
     if warehouse.dialect.transaction == "whole":
         with warehouse.transaction():
             warehouse.execute(claim)
@@ -95,53 +104,72 @@ def write_together(
                 warehouse.execute(statement)
             for write in tracked(writes, len(writes), "Publishing"):
                 if write.replaced:
-                    warehouse.execute(
-                        f"delete from {write.table} where {write.replaced}"
-                    )
+                    warehouse.execute(stages.deletion(write))
                 warehouse.load(write.table, write.rows())
+            stages.drop()
     else:
         for statement in definitions:
             warehouse.execute(statement)
         is_claimed = (
             f"exists (select 1 from {version_table} where version = '{new.id}')"
         )
-        _write_through_stages(warehouse, writes, version_table, claim, is_claimed)
+        _write_through_stages(stages, writes, claim, is_claimed)
         require_version(new)
 
 
+class _Stages:
+    """Tables that hold rows for the statements of one write."""
+
+    def __init__(self, warehouse: Connection, beside: Relation) -> None:
+        self.warehouse, self.beside = warehouse, beside
+        self.tables: list[Relation] = []
+        self._prefix = f"{STAGED}{uuid.uuid4().hex[:12]}_"
+
+    def load(self, columns: Mapping[str, str], rows: pa.RecordBatchReader) -> Relation:
+        table = self.beside.replace_path(identifier=f"{self._prefix}{len(self.tables)}")
+        self.tables.append(table)
+        self.warehouse.execute(_creation(self.warehouse, table, columns))
+        self.warehouse.load(table, rows)
+        return table
+
+    def deletion(self, write: Write) -> str:
+        """A statement to which more conditions can be added."""
+        condition, column = write.replaced, self.warehouse.dialect.column
+        if isinstance(condition, Ids):
+            ids = self.load({"id": "VARCHAR"}, condition.rows())
+            condition = (
+                f"{column(condition.column)} in (select {column('id')} from {ids})"
+            )
+        return f"delete from {write.table} where {condition}"
+
+    def drop(self) -> None:
+        for table in self.tables:
+            self.warehouse.execute(f"drop table if exists {table}")
+
+
 def _write_through_stages(
-    warehouse: Connection,
-    writes: Sequence[Write],
-    beside: Relation,
-    claim: str,
-    is_claimed: str,
+    stages: _Stages, writes: Sequence[Write], claim: str, is_claimed: str
 ) -> None:
     """Where a bulk load would commit, load other tables first and then copy from them."""
-    prefix, statements = f"{STAGED}{uuid.uuid4().hex[:12]}_", [claim]
+    warehouse, statements = stages.warehouse, [claim]
     # Those of a killed command, or of one that this write will overtake.
-    earlier = warehouse.tables_like(beside.replace_path(identifier=f"{STAGED}%"))
-    stages: list[Relation] = []
+    earlier = warehouse.tables_like(stages.beside.replace_path(identifier=f"{STAGED}%"))
     try:
         for write in tracked(writes, len(writes), "Publishing"):
-            stages.append(beside.replace_path(identifier=f"{prefix}{len(stages)}"))
-            warehouse.execute(_creation(warehouse, stages[-1], write.columns))
-            warehouse.load(stages[-1], write.rows())
-            columns = ", ".join(map(warehouse.dialect.column, write.columns))
             if write.replaced:
-                statements.append(
-                    f"delete from {write.table} where {write.replaced} and {is_claimed}"
-                )
+                statements.append(f"{stages.deletion(write)} and {is_claimed}")
+            stage = stages.load(write.columns, write.rows())
+            columns = ", ".join(map(warehouse.dialect.column, write.columns))
             statements.append(
                 f"insert into {write.table} ({columns}) "
-                f"select {columns} from {stages[-1]} where {is_claimed}"
+                f"select {columns} from {stage} where {is_claimed}"
             )
         warehouse.execute_together(statements)
-        stages += earlier
+        stages.tables += earlier
     finally:
         # The next write drops what is left.
         with suppress(warehouse.adbc.Error):
-            for stage in stages:
-                warehouse.execute(f"drop table if exists {stage}")
+            stages.drop()
 
 
 def _create_version_table(warehouse: Connection, table: Relation) -> None:
