@@ -8,8 +8,8 @@
     {{ return(query) }}
 {% endmacro %}
 
-{#- Spark plans a CTE again at each use, which here would take thousands of scans.
-    So each outermost CTE becomes a table. -#}
+{#- Spark runs a CTE again at each use, which here could take thousands of scans.
+    So an outermost CTE that is read several times becomes a table. -#}
 {% macro spark__in_steps(query) %}
     {% set steps, cte = {}, namespace(depth=0, opening=none, rest=0) %}
     {% set tokens = "'(?:[^'\\\\]|\\\\.)*'|--.*|(?P<open>(?:\\b(?P<name>\\w+) as )?\\()|(?P<close>\\))" %}
@@ -17,17 +17,19 @@
         {% set cte.opening = token if cte.depth == 0 else cte.opening %}
         {% set cte.depth = cte.depth + (1 if token['open'] else -1) %}
         {% if cte.depth == 0 and cte.opening['name'] %}
-            {% set name, body = cte.opening['name'], query[cte.opening.end():token.start()] %}
-            {% do steps.update({name: onefold.stored_step(name, onefold._after_steps(steps, body))}) %}
+            {% set name = cte.opening['name'] %}
             {% set cte.rest = token.end() %}
+            {% set body = onefold._after_steps(steps, query[cte.opening.end():token.start()]) %}
+            {% set is_shared = modules.re.findall('\\b(?:from|join)\\s+' ~ name ~ '\\b', query[cte.rest:]) | length > 1 %}
+            {% do steps.update({name: 'select * from ' ~ onefold.stored_step(name, body) if is_shared else body}) %}
         {% endif %}
     {% endfor %}
     {{ return(onefold._after_steps(steps, query[cte.rest:])) }}
 {% endmacro %}
 
 {% macro _after_steps(steps, query) %}
-    {%- for name, table in steps.items() if modules.re.search('\\b' ~ name ~ '\\b', query) %}
-    {{ 'with' if loop.first else ',' }} {{ name }} as (select * from {{ table }})
+    {%- for name, body in steps.items() if modules.re.search('\\b' ~ name ~ '\\b', query) %}
+    {{ 'with' if loop.first else ',' }} {{ name }} as ({{ body }})
     {%- endfor %}
     select * from ({{ query }}
     )

@@ -3,6 +3,7 @@
     One that follows the ledger is published, so --empty and --sample leave it as it is.
     With "meta: {keep_if_unchanged: true}" so does any build with the same SQL as the last,
     and the model's SQL must then name the version of each of its inputs. See also is_updating().
+    With "meta: {in_steps: true}" its query goes through in_steps().
     A Python model that gives only its changes says so by a column onefold_is_update. -#}
 {% materialization onefold_table, default, supported_languages=['sql', 'python'] %}
     {% do return(onefold.report_published()) if onefold.is_other_warehouse() %}
@@ -18,7 +19,9 @@
         {% do onefold.update_table(table, onefold.stored_step('changes', onefold.in_steps(compiled_code))) %}
         {% do onefold.drop_steps() %}
     {% elif model.language == 'sql' %}
-        {% do onefold.replace_table(table, compiled_code) %}
+        {% do onefold.run_sql_header() %}
+        {% do onefold.replace_table(table, onefold.in_steps(compiled_code) if model.config.meta.get('in_steps') else compiled_code) %}
+        {% do onefold.drop_steps() %}
     {% else %}
         {% do onefold.require_current_stages() if is_published %}
         {% call statement('main', language='python') %}{{ onefold.python_drafting(table) }}{% endcall %}

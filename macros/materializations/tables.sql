@@ -8,7 +8,6 @@
 
 {#- Makes the current model's table anew, from a query that may read the old one. -#}
 {% macro replace_table(table, query) %}
-    {% do onefold.run_sql_header() %}
     {% do onefold.run_statements('main', onefold.filling_statements(onefold.draft_of(table), onefold.contracted(query))) %}
     {% do onefold.swap_in(table) %}
     {% do create_indexes(table) if config.get('indexes') %}

@@ -7,7 +7,7 @@ models:
       shown by a pair of records. A judgement on that pair closes it.
     config:
       materialized: onefold_table
-      meta: {keep_if_unchanged: true}
+      meta: {keep_if_unchanged: true, in_steps: true}
       contract: {enforced: true}
     columns:
       - name: review_rank

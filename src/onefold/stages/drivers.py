@@ -21,8 +21,8 @@ def compare_drivers(inputs: Inputs) -> Table:
         for name, matcher in own.entity_type.matchers.items():
             linked = unscored.where(link_matcher=name)
             pairs = linked.select(left_id="record_id", right_id="unscored_driver_id")
-            if pairs.count():
-                compared = compare_pairs(own, matcher, pairs.cached())
+            if (pairs := pairs.cached()).count():
+                compared = compare_pairs(own, matcher, pairs)
                 found.append(compared.select("score", record_id="left_id"))
     return union(found).query(
         f"select *, {engine.literal(digest)} as inputs_digest from this"
