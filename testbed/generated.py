@@ -176,6 +176,23 @@ def departments(values: Values) -> Iterator[Row]:
             yield {"hospital": hospital, "street": street, "department": name}
 
 
+def subscriptions(values: Values) -> Iterator[Row]:
+    """One payee gets one amount each month."""
+    while True:
+        payee, amount = f"{values.word()} {values.word()}", values.randint(500, 90_000)
+        start = values.day(2022, 2024)
+        for month in range(values.randint(1, 12)):
+            paid = str(start + timedelta(30 * month))
+            yield {"payee": payee, "amount": amount / 100, "paid": paid}
+
+
+def remakes(values: Values) -> Iterator[Row]:
+    while True:
+        title, year = f"{values.word()} {values.word()}", values.randint(1940, 2000)
+        for later in (0, values.randint(5, 25))[: 1 + (values.random() < 0.2)]:
+            yield {"title": title, "year": year + later}
+
+
 KINDS: dict[Kind, dict[str, str]] = {
     households: {
         **{"given": "given_name", "family": "family_name", "born": "birth_date"},
@@ -206,6 +223,11 @@ NAMESAKE_KINDS: dict[Kind, dict[str, str]] = {
         **{"hospital": "organization_name", "street": "address"},
         "department": "text",
     },
+    subscriptions: {
+        **{"payee": "organization_name", "amount": "number"},
+        "paid": "datetime",
+    },
+    remakes: {"title": "text", "year": "number"},
 }
 """Most records of one name are different entities here, which takes a larger table to show."""
 

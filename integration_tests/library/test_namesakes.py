@@ -15,6 +15,8 @@ DISTINGUISHING = {
     generated.garments: {"colour", "size"},
     generated.invoices: {"amount", "invoice", "sent"},
     generated.departments: {"department"},
+    generated.subscriptions: {"paid"},
+    generated.remakes: {"year"},
 }
 
 
@@ -146,6 +148,25 @@ def test_titles_with_one_more_word_stay_apart_where_no_two_are_equal():
             )
     table = as_labelled("family", rows, {"title": "text", "maker": "organization_name"})
     assert merged_share(resolve_in_process(table).clusters) < 0.01
+
+
+@pytest.mark.parametrize("years_later", [0, 2], ids=["reworded", "sequel"])
+def test_the_year_decides_what_a_title_with_words_added_is(years_later):
+    values, rows = Values(6), []
+    directors = [values.fake.name() for _ in range(400)]
+    for number in range(1200):
+        title, year = f"{values.word()} {values.word()}", values.randint(1950, 2020)
+        film = {"title": title, "director": values.choice(directors), "year": year}
+        rows.append(film | {"true_entity": number})
+        if number % 8 == 0:
+            rows.append(rows[-1] | {"title": values.mistyped(title)})
+        if number % 10 == 1:
+            other = {"title": f"{title} Returns", "year": year + years_later}
+            rows.append(
+                film | other | {"true_entity": -number if years_later else number}
+            )
+    attributes = {"title": "text", "director": "person_name", "year": "number"}
+    assert f1(as_labelled("films", rows, attributes)) > 0.95
 
 
 def test_payments_are_linked_by_a_near_amount_and_a_near_date():

@@ -42,7 +42,7 @@ def test_the_tree_has_the_strongest_links_and_what_hangs_on_each():
 
 def test_every_level_is_put_in_plain_words():
     names = {level.name for kind in TYPES.values() for level in kind.comparison.levels}
-    self_explaining = ("within_", "about_", "similar_", "word_differs_")
+    self_explaining = ("within_", "about_", "similar_", "word_differs_", "words_added_")
     unexplained = names - set(wording.LEVELS)
     assert not [name for name in unexplained if not name.startswith(self_explaining)]
     assert (

@@ -40,6 +40,9 @@ SPELLINGS = {
 CURRENCY = r"(\b(us|ca?|au?|nz|hk|r))?\p{Sc}|usd|eur|gbp|chf|jpy|cny|inr|cad|aud"
 # A space or an apostrophe that parts no thousands, as in 5'11.
 STRAY_GAP = r"^[^.,]*\d[ ']+(\d|\d{4,})([^\d]|$)|^[^.,]*\d[ ']+\d\d([^\d ']|$)"
+YEAR = r"^(1[89]|20)\d\d$"
+# Any two years are within a few percent, so their gap is taken as a share of this.
+CENTURY = 100
 
 
 class Numbers(Comparison):
@@ -59,6 +62,10 @@ class Numbers(Comparison):
     def _numbers(self) -> Floats:
         return as_numbers(self.cleaned)
 
+    @cached_property
+    def _is_year(self) -> Mask:
+        return matches(self.cleaned, YEAR)
+
     def keys(self) -> dict[str, Sets]:
         steps = np.log(np.abs(self._numbers).clip(min=np.finfo(float).tiny))
         return {"near": cells_of(steps / self.GAPS[1])}
@@ -66,6 +73,7 @@ class Numbers(Comparison):
     def compare(self, left: Ints, right: Ints) -> Floats:
         ours, theirs = self._numbers[left], self._numbers[right]
         scale = np.maximum(np.abs(ours), np.abs(theirs)).clip(min=np.finfo(float).tiny)
+        scale[self._is_year[left] & self._is_year[right]] = CENTURY
         return self.first_of(
             exact=self.same(left, right),
             otherwise=self.on_scale(np.abs(ours - theirs) / scale, list(self.GAPS)),

@@ -52,6 +52,12 @@ OTHER_WORD_LEVELS = tuple(
     Level(f"word_differs_{mark}", 0.005, u, Meaning.APART)
     for mark, u in {90: 2e-5, 75: 5e-5, 60: 2e-4, 45: 5e-4, 30: 2e-3}.items()
 )
+ADDED_WORD_LEVELS = tuple(
+    Level(f"words_added_{mark}", m, u, Meaning.EXTENDED)
+    for mark, m, u in ((90, 0.16, 3e-5), (70, 0.04, 1e-4), (50, 0.01, 3e-4))
+)
+ADDED_WORD_MARKS = np.linspace(0.1, 0.5, len(ADDED_WORD_LEVELS))
+MOST_ADDED_WORDS = 3
 OTHER_WORD_MARKS = np.linspace(0.1, 0.7, len(OTHER_WORD_LEVELS))
 LEAST_ALIGNED_SIMILARITY = 0.25
 MOST_TEXTS_WITH_A_CODE = 4
@@ -98,6 +104,18 @@ class Texts(Comparison):
     def by_similarity(self, similarity: Floats) -> Floats:
         return self.on_scale(1 - similarity, DISSIMILARITY_MARKS)
 
+    def by_wording(self, left: Ints, right: Ints, similarity: Floats) -> Floats:
+        """A few more words are how a sequel, an accessory or a subsidiary differs."""
+        fewer, more = np.sort(self.words.counts[[left, right]], axis=0)
+        is_extended = (
+            (more > fewer) & (more <= fewer + MOST_ADDED_WORDS) & (similarity > 0.4)
+        )
+        shared = self.words.shared_count(left[is_extended], right[is_extended])
+        is_extended[is_extended] = shared == fewer[is_extended]
+        numbers = [self.number_of(level.name) for level in ADDED_WORD_LEVELS]
+        extended = np.interp(1 - similarity, ADDED_WORD_MARKS, numbers)
+        return np.where(is_extended, extended, self.by_similarity(similarity))
+
     def number_differs(self, left: Ints, right: Ints, similarity: Floats) -> Mask:
         """Alike but with one number in place of another, or equal but for a number."""
         ours, theirs = self.numbers.counts[left], self.numbers.counts[right]
@@ -116,10 +134,11 @@ class FreeTexts(Texts):
     """Another word in place of one is how variants differ: a size, a colour, a model."""
 
     levels = (
-        exact(0.45, 1e-5),
+        exact(0.3, 1e-5),
         Level("number_differs", 0.01, 5e-4, Meaning.APART),
         Level("token_typo", 0.06, 1e-5),
         *OTHER_WORD_LEVELS,
+        *ADDED_WORD_LEVELS,
         *SIMILARITY_LEVELS,
         differs(0.01),
     )
@@ -158,7 +177,7 @@ class FreeTexts(Texts):
             number_differs=self.number_differs(left, right, similarity),
             token_typo=is_typo,
             otherwise=np.where(
-                has_other_word, as_variants, self.by_similarity(similarity)
+                has_other_word, as_variants, self.by_wording(left, right, similarity)
             ),
         )
 

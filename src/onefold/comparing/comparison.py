@@ -34,6 +34,8 @@ class Meaning(Enum):
     """One value is a likely variant of the other."""
     GRADED = auto()
     """A step on a scale of similarity."""
+    EXTENDED = auto()
+    """One value is the other with more: the same thing described further, or its sequel."""
     APART = auto()
     """Little or nothing in common."""
     RELATED = auto()

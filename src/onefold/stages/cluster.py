@@ -26,17 +26,17 @@ CLUSTERS = pa.schema(
     }
 )
 """Only the final resolver's rows have links."""
-DIGESTED = pa.schema([*CLUSTERS, ("digest", pa.decimal128(38, 0))])
+DIGESTED_CLUSTERS = pa.schema([*CLUSTERS, ("digest", pa.decimal128(38, 0))])
 """With the sum of the hashes of all that the record's component was resolved from."""
 TOTAL = "cast(sum(digest) as decimal(38, 0))"
 
 
 def cluster_records(inputs: Inputs) -> Table:
     """Only the connected components in which anything changed are resolved again."""
-    engine, last = inputs.engine, inputs.last_result(DIGESTED)
+    engine, last = inputs.engine, inputs.last_result(DIGESTED_CLUSTERS)
     graphs = [Graph.of(own, stored_scores(own)) for own in inputs.by_entity_type()]
     if not graphs:
-        return engine.empty(DIGESTED)
+        return engine.empty(DIGESTED_CLUSTERS)
     salt = digest(code_digest(), inputs.settings)
     hashes = [each.row_hashes(salt) for each in graphs]
     if last and _total(union(hashes)) == _total(last.select("digest").distinct()):
@@ -59,7 +59,7 @@ def cluster_records(inputs: Inputs) -> Table:
         return in_components(
             clusters, graph.components, engine.digest("record_id")
         ).query(
-            f"select {', '.join(DIGESTED.names)} from this join own using (component)",
+            f"select {', '.join(DIGESTED_CLUSTERS.names)} from this join own using (component)",
             own=own,
         )
 

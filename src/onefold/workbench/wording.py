@@ -84,6 +84,8 @@ DECISIONS = {
 def level(name: str) -> str:
     if graded := re.fullmatch(r"similar_(\d+)", name):
         return f"about {graded[1]}% alike"
+    if graded := re.fullmatch(r"words_added_(\d+)", name):
+        return f"the same with words added, about {graded[1]}% alike"
     if graded := re.fullmatch(r"word_differs_(\d+)", name):
         return f"about {graded[1]}% alike, with a word replaced"
     words = name.replace("_percent", "%").replace("_", " ")

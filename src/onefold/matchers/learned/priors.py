@@ -96,6 +96,9 @@ TELLING_CHANCE = 0.2
 RARE_CHANCE = 0.02
 # Noise agrees as often as chance has it, give or take this share.
 NOISE_EXCESS = 0.2
+# Only duplicates have typos, so misspelt pairs share what tells namesakes apart at least
+# this many times as often as other namesakes do. With that margin, RARE_CHANCE will do as a test.
+MISSPELT_EXCESS = 1.5
 # A wrong role is costly, so a count shows one only if luck gives it this rarely.
 SIGNIFICANCE = 1e-4
 # An attribute is reported as uninformative if its levels among matches and among strangers

@@ -55,7 +55,7 @@ class Cases:
 
     @cached_property
     def agrees(self) -> Mask:
-        is_close = self.means(Meaning.GRADED) & (
+        is_close = self.means(Meaning.GRADED, Meaning.EXTENDED) & (
             self._prior_ratios > priors.AGREEING_RATIO
         )
         return np.asarray(self.is_banded | is_close)

@@ -10,6 +10,7 @@ from onefold.attributes.address import Address
 from onefold.attributes.base import AttributeType, Topic
 from onefold.attributes.category import Category
 from onefold.attributes.name_parts import Name
+from onefold.attributes.number import YEAR
 from onefold.attributes.organization import OrganizationName
 from onefold.attributes.text import Texts
 from onefold.comparing.comparison import Comparison, Level
@@ -34,6 +35,7 @@ from onefold.primitives.arrays import (
 )
 from onefold.primitives.column import Column
 from onefold.primitives.counts import Counts
+from onefold.primitives.strings import matches
 from onefold.settings import Attribute
 
 # Pairs that meet less than this share of the values prepare only those.
@@ -101,7 +103,12 @@ class Feature:
     def is_discrete(self) -> bool:
         """Whether its values come from a list, as sizes and years do, so that near is not the same."""
         are_few = self.statistics.variety**2 <= self.statistics.filled
-        return are_few or self.is_category
+        return are_few or self.is_category or self.is_year
+
+    @cached_property
+    def is_year(self) -> bool:
+        are_years = matches(self.column.values, YEAR)[self.column.codes]
+        return bool(are_years.sum() > priors.REPEATED_SHARE * len(are_years))
 
     @property
     def is_category(self) -> bool:

@@ -101,10 +101,18 @@ class Tally:
     def mostly_differ(self, number: int) -> bool:
         return self._deviation(number, self.agreeing[number], 1 / 2) < 0
 
-    def mostly_agree_unlike(self, number: int, others: "Tally") -> bool:
-        share = self.agreeing[number]
-        expected = max(others.agreeing[number], priors.TELLING_CHANCE)
-        return bool(share > 1 / 2 and self._deviation(number, share, expected) > 0)
+    def are_equal_more(self, number: int, others: "Tally") -> bool:
+        usual = max(others.same[number], self.chance[number])
+        expected = min(priors.MISSPELT_EXCESS * usual, 1)
+        return (
+            self._deviation(number, self.same[number], expected, priors.RARE_CHANCE) > 0
+        )
+
+    def differ_less(self, number: int, others: "Tally") -> bool:
+        expected = 1 - (1 - others.same[number]) / priors.MISSPELT_EXCESS
+        return (
+            self._deviation(number, self.same[number], expected, priors.RARE_CHANCE) > 0
+        )
 
     def excess(self, number: int) -> float:
         """How far the pairs are equal beyond chance, as a share of it, or 0 if noise could be."""
@@ -112,7 +120,13 @@ class Tally:
         excess = self._deviation(number, self.same[number], chance) / chance
         return excess if abs(excess) > priors.NOISE_EXCESS else 0
 
-    def _deviation(self, number: int, share: float, expected: float) -> float:
+    def _deviation(
+        self,
+        number: int,
+        share: float,
+        expected: float,
+        significance: float = priors.SIGNIFICANCE,
+    ) -> float:
         """The difference, or 0 if a binomial test cannot tell it from none."""
         size = self.compared[number]
         count = round(share * size)
@@ -120,7 +134,7 @@ class Tally:
             scipy.special.bdtr(count, size, expected),
             scipy.special.bdtrc(count - 1, size, expected),
         )
-        return share - expected if tail < priors.SIGNIFICANCE else 0
+        return share - expected if tail < significance else 0
 
 
 class Agreement:
@@ -143,6 +157,7 @@ class Agreement:
 
         self._same = by_attribute(lambda cases: cases.means(Meaning.SAME))
         self._agrees = by_attribute(lambda cases: cases.agrees)
+        self._is_close = by_attribute(lambda cases: cases.is_banded)
         self._differs = by_attribute(lambda cases: cases.disagrees)
         self._compared = by_attribute(lambda cases: cases.is_compared)
         same, compared = (
@@ -184,19 +199,30 @@ class Agreement:
 
     def among(self, equal: list[int]) -> Tally:
         """Of the pairs that are equal in some attributes."""
-        return self._tally(np.flatnonzero(self._same[equal].all(axis=0)))
+        return self._tally(np.asarray(self._same[equal].all(axis=0)))
+
+    def among_misspelt(self, names: list[int], equal: list[int]) -> Tally:
+        """Of the pairs whose names are variants of each other, and not all equal."""
+        return self._tally(
+            self._with_like_names(names, equal) & ~self._same[names].all(axis=0)
+        )
 
     def among_lone(self, names: list[int], equal: list[int]) -> tuple[Tally, Tally]:
-        """Of the pairs with agreeing names that no third profile joins: equal, and misspelt."""
-        is_chosen = self._agrees[names].all(axis=0) & self._same[equal].all(axis=0)
-        pairs = np.flatnonzero(is_chosen)
-        ends = np.array([self._sample.left[pairs], self._sample.right[pairs]])
+        """Of the pairs with like names that no third profile joins: equal, and misspelt."""
+        is_lone = self._with_like_names(names, equal)
+        ends = np.array([self._sample.left[is_lone], self._sample.right[is_lone]])
         degrees = np.bincount(ends.ravel())[ends]
-        pairs = pairs[degrees.max(axis=0) == 1 + np.equal(*ends)]
-        is_equal = self._same[:, pairs][names].all(axis=0)
-        return self._tally(pairs[is_equal]), self._tally(pairs[~is_equal])
+        is_lone[is_lone] = degrees.max(axis=0) == 1 + np.equal(*ends)
+        is_equal = self._same[names].all(axis=0)
+        return self._tally(is_lone & is_equal), self._tally(is_lone & ~is_equal)
 
-    def _tally(self, pairs: Ints) -> Tally:
+    def _with_like_names(self, names: list[int], equal: list[int]) -> Mask:
+        return np.asarray(
+            self._is_close[names].all(axis=0) & self._same[equal].all(axis=0)
+        )
+
+    def _tally(self, is_chosen: Mask) -> Tally:
+        pairs = np.flatnonzero(is_chosen)
         same, agreeing, compared = (
             each[:, pairs] @ self._sample.counts[pairs]
             for each in (self._same, self._agrees, self._compared)

@@ -97,6 +97,8 @@ class Limits:
             decay = priors.SIMILARITY_DECAY ** (self.plenty if is_maker else 1)
             rising = np.flatnonzero(meaning(Meaning.GRADED))[::-1]
             limits[rising] = decay ** np.arange(len(rising))
+            if not is_maker:
+                limits[meaning(Meaning.EXTENDED)] = decay ** (len(rising) - 2)
         elif number == shared and role.is_identifying and classes.distinguishing:
             limits[~meaning(*AGREEING)] = priors.IDENTIFYING_SHARE
         return limits
@@ -120,6 +122,8 @@ def excluded(feature: Feature, weights: Weights) -> Mask:
     """By class, context and level: the pairs that a class does not learn from."""
     is_excluded = ruled_out(feature, weights)
     if weights.role.is_distinguishing:
-        near = () if feature.is_discrete or feature.is_worded else (Meaning.GRADED,)
-        is_excluded[MATCHES] |= ~feature.comparison.levels_meaning(*AGREEING, *near)
+        meaning = feature.comparison.levels_meaning
+        is_near = meaning(Meaning.GRADED) & ~feature.cases.disagrees[:-1:STEPS]
+        is_near &= not (feature.is_discrete or feature.is_worded)
+        is_excluded[MATCHES] |= ~(meaning(*AGREEING) | is_near)
     return is_excluded

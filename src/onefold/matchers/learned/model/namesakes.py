@@ -60,12 +60,29 @@ class Namesakes:
             if self._all.mostly_differ(n)
             and not (self.features[n].is_category or self.features[n].is_worded)
         ]
+        amounts = [
+            n for n in candidates if self.features[n].kind.compared_as == "number"
+        ]
         unnamed = [n for n in range(len(self.features)) if n not in self.names]
-        has_amount = any(self.features[n].kind.compared_as == "number" for n in own)
-        if len(own) < 2 or not has_amount or self._share_much(unnamed):
+        if dates := [n for n in own if n not in amounts and self._may_recur(n)]:
+            unnamed = [n for n in unnamed if n not in amounts]
+        is_complete = amounts and (dates or (len(own) > 1 and set(own) & set(amounts)))
+        if not is_complete or self._share_much(unnamed):
             return []
         lone, _ = self.agreement.among_lone(self.names, [])
         return own if lone.compared.max() < self._all.compared.max() / 2 else []
+
+    def _may_recur(self, number: int) -> bool:
+        """Whether it may be the date of a payment of one amount. No typo shows it to be noise."""
+        misspelt = self.agreement.among_misspelt(self.names, [])
+        has_typos = (
+            misspelt.compared[number] > priors.RARE_CHANCE * self._all.compared[number]
+        )
+        by_chance = max(
+            priors.RARE_CHANCE, priors.MISSPELT_EXCESS * misspelt.chance[number]
+        )
+        is_noise = has_typos and misspelt.same[number] < by_chance
+        return self.features[number].kind.compared_as == "datetime" and not is_noise
 
     def _varies(self, number: int) -> bool:
         """A colour may show only among the variants of one size, so others are held equal too."""
@@ -80,19 +97,18 @@ class Namesakes:
         Duplicates can lift that to chance or above. But they give themselves away by
         their typos, and then agree on the size.
         """
-        pairs = self.agreement.among(self.names + equal)
+        feature, pairs = self.features[number], self.agreement.among(self.names + equal)
+        misspelt = self.agreement.among_misspelt(self.names, equal)
+        are_titles = all(self.features[name].kind.is_plain for name in self.names)
+        is_edition = are_titles and feature.is_discrete
         if not pairs.mostly_differ(number):
-            return False
-        spelt_alike, misspelt = self.agreement.among_lone(self.names, equal)
+            return is_edition and misspelt.differ_less(number, pairs)
         excess = pairs.excess(number)
         if excess < 0:
             # Where duplicates avoid each other's value too, it only names their source.
-            return misspelt.excess(number) >= 0
-        are_titles = all(self.features[name].kind.is_plain for name in self.names)
-        if excess and are_titles and self.features[number].is_discrete:
+            return self.agreement.among_lone(self.names, equal)[1].excess(number) >= 0
+        if is_edition and (excess or feature.is_year):
             return True
-        return (
-            not (self._has_people or self.features[number].marks_an_entity)
-            and spelt_alike.mostly_differ(number)
-            and misspelt.mostly_agree_unlike(number, spelt_alike)
-        )
+        if self._has_people or feature.marks_an_entity:
+            return False
+        return misspelt.are_equal_more(number, pairs)
