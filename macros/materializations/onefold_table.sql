@@ -16,8 +16,7 @@
         {% do onefold.report_changes(0) %}
     {% elif onefold.update_plan().is_update %}
         {% do onefold.run_sql_header() %}
-        {% do onefold.update_table(table, onefold.stored_step('changes', onefold.in_steps(compiled_code))) %}
-        {% do onefold.drop_steps() %}
+        {% do onefold.update_table(table, onefold.in_steps(compiled_code)) %}
     {% elif model.language == 'sql' %}
         {% do onefold.run_sql_header() %}
         {% do onefold.replace_table(table, onefold.in_steps(compiled_code) if model.config.meta.get('in_steps') else compiled_code) %}
@@ -26,7 +25,7 @@
         {% do onefold.require_current_stages() if is_published %}
         {% call statement('main', language='python') %}{{ onefold.python_drafting(table) }}{% endcall %}
         {% if 'onefold_is_update' in onefold.describe(onefold.draft_of(table)) %}
-            {% do onefold.update_table(table, onefold.draft_of(table)) %}
+            {% do onefold.update_table(table, 'select * from ' ~ onefold.draft_of(table)) %}
             {% do adapter.drop_relation(onefold.draft_of(table)) %}
         {% else %}
             {% do onefold.swap_in(table) %}

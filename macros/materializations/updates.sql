@@ -46,10 +46,13 @@
 {% endmacro %}
 
 
-{#- Applies a table of changes. -#}
-{% macro update_table(table, changes) %}
+{#- Applies the changes that a query gives. They are stored first even if they are in the
+    table's draft, since Spark needs that to apply them. -#}
+{% macro update_table(table, query) %}
+    {% set changes = onefold.stored_step('changes', query) %}
     {% set count = run_query('select count(*) from ' ~ changes)[0][0] | int %}
     {% do onefold.apply_changes(table, config.get('unique_key'), changes) if count %}
+    {% do onefold.drop_steps() %}
     {% do onefold.report_changes(count) %}
 {% endmacro %}
 

@@ -52,13 +52,13 @@ OTHER_WORD_LEVELS = tuple(
     Level(f"word_differs_{mark}", 0.005, u, Meaning.APART)
     for mark, u in {90: 2e-5, 75: 5e-5, 60: 2e-4, 45: 5e-4, 30: 2e-3}.items()
 )
+OTHER_WORD_MARKS = np.linspace(0.1, 0.7, len(OTHER_WORD_LEVELS))
 ADDED_WORD_LEVELS = tuple(
     Level(f"words_added_{mark}", m, u, Meaning.EXTENDED)
     for mark, m, u in ((90, 0.16, 3e-5), (70, 0.04, 1e-4), (50, 0.01, 3e-4))
 )
 ADDED_WORD_MARKS = np.linspace(0.1, 0.5, len(ADDED_WORD_LEVELS))
 MOST_ADDED_WORDS = 3
-OTHER_WORD_MARKS = np.linspace(0.1, 0.7, len(OTHER_WORD_LEVELS))
 LEAST_ALIGNED_SIMILARITY = 0.25
 MOST_TEXTS_WITH_A_CODE = 4
 # I, V and X are as often a word or a letter.
@@ -103,18 +103,6 @@ class Texts(Comparison):
 
     def by_similarity(self, similarity: Floats) -> Floats:
         return self.on_scale(1 - similarity, DISSIMILARITY_MARKS)
-
-    def by_wording(self, left: Ints, right: Ints, similarity: Floats) -> Floats:
-        """A few more words are how a sequel, an accessory or a subsidiary differs."""
-        fewer, more = np.sort(self.words.counts[[left, right]], axis=0)
-        is_extended = (
-            (more > fewer) & (more <= fewer + MOST_ADDED_WORDS) & (similarity > 0.4)
-        )
-        shared = self.words.shared_count(left[is_extended], right[is_extended])
-        is_extended[is_extended] = shared == fewer[is_extended]
-        numbers = [self.number_of(level.name) for level in ADDED_WORD_LEVELS]
-        extended = np.interp(1 - similarity, ADDED_WORD_MARKS, numbers)
-        return np.where(is_extended, extended, self.by_similarity(similarity))
 
     def number_differs(self, left: Ints, right: Ints, similarity: Floats) -> Mask:
         """Alike but with one number in place of another, or equal but for a number."""
@@ -177,9 +165,21 @@ class FreeTexts(Texts):
             number_differs=self.number_differs(left, right, similarity),
             token_typo=is_typo,
             otherwise=np.where(
-                has_other_word, as_variants, self.by_wording(left, right, similarity)
+                has_other_word, as_variants, self._by_wording(left, right, similarity)
             ),
         )
+
+    def _by_wording(self, left: Ints, right: Ints, similarity: Floats) -> Floats:
+        """A few more words are how a sequel or an accessory differs."""
+        fewer, more = np.sort(self.words.counts[[left, right]], axis=0)
+        is_extended = (
+            (more > fewer) & (more <= fewer + MOST_ADDED_WORDS) & (similarity > 0.4)
+        )
+        shared = self.words.shared_count(left[is_extended], right[is_extended])
+        is_extended[is_extended] = shared == fewer[is_extended]
+        numbers = [self.number_of(level.name) for level in ADDED_WORD_LEVELS]
+        extended = np.interp(1 - similarity, ADDED_WORD_MARKS, numbers)
+        return np.where(is_extended, extended, self.by_similarity(similarity))
 
 
 class Text(AttributeType):

@@ -23,7 +23,6 @@ class Spark(Engine):
     """A cached table is a table of the warehouse, so it outlasts any executor."""
 
     explode, array_size, inlined = "explode", "size", ""
-    array_of, array_at = "array", "element_at"
 
     def __init__(self, session: Any, partition_size: int | None, scratch: str) -> None:
         """The names of cached tables begin with `scratch`, which includes their schema."""

@@ -39,7 +39,7 @@ class Digests:
             create or replace temp table {table} as
             select id, coalesce(former.row_count, 0) as row_count
             from read_parquet({ConstantExpression(str(self.path))}) as former
-            full join ({_digests(item)}) as today using (id)
+            full join ({_digests(database, item)}) as today using (id)
             where former.digest is distinct from today.digest
             """
         )
@@ -51,10 +51,10 @@ def take_digests(
     database: DuckDBPyConnection, items: Iterable[Item], folder: Path
 ) -> dict[str, Digests]:
     found = {}
-    for item in items:
+    for item in sorted(items, key=lambda item: bool(item.view)):
         if item.published_as and item.name in ID_COLUMNS:
             path = folder / f"{item.name}.parquet"
-            database.sql(_digests(item)).write_parquet(
+            database.sql(_digests(database, item)).write_parquet(
                 str(path), compression="uncompressed"
             )
             counted = database.read_parquet(str(path)).aggregate("sum(row_count)")
@@ -62,8 +62,11 @@ def take_digests(
     return found
 
 
-def _digests(item: Item) -> str:
+def _digests(database: DuckDBPyConnection, item: Item) -> str:
     """The inner hash takes its last column by XOR, so like changes to two rows could cancel out."""
+    if item.view:
+        # Its joins need more than copying does.
+        database.execute("reset memory_limit")
     return f"""
         select
             {ID_COLUMNS[item.name]} as id,

@@ -98,6 +98,7 @@ class Limits:
             rising = np.flatnonzero(meaning(Meaning.GRADED))[::-1]
             limits[rising] = decay ** np.arange(len(rising))
             if not is_maker:
+                # As for the second step from the top, where such pairs would otherwise be.
                 limits[meaning(Meaning.EXTENDED)] = decay ** (len(rising) - 2)
         elif number == shared and role.is_identifying and classes.distinguishing:
             limits[~meaning(*AGREEING)] = priors.IDENTIFYING_SHARE
