@@ -69,6 +69,7 @@ bench: $(INSTALLED)
 attribute-types: $(INSTALLED)
 	$(BIN)/python -m onefold.type_macro > macros/settings/attribute_types.sql
 
+# dbt-sqlite asks for an older dbt-adapters than dbt-postgres does, and works with this one.
 lock:
 	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --requirement requirements.in --editable ".[assist,workbench]"
@@ -79,18 +80,21 @@ lock:
 	$(BIN)/pip install --quiet --no-deps dbt-sqlite
 	$(BIN)/pip freeze --exclude-editable | grep -vxFf requirements.txt -f requirements-spark.txt > requirements-warehouses.txt
 
+# The lists are complete. pip would compile on one core, and the packages' own tests too.
+install_listed = $(BIN)/pip install --quiet --no-deps --no-compile --requirement $(1) \
+	&& $(BIN)/python -m compileall -q -j 0 -x /tests/ .venv/lib
+
 $(INSTALLED): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt
+	$(call install_listed,requirements.txt)
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	$(BIN)/python -m compileall -q src
 	@touch $@
 
 $(SPARK_INSTALLED): requirements-spark.txt $(INSTALLED)
-	$(BIN)/pip install --quiet --requirement requirements-spark.txt
+	$(call install_listed,requirements-spark.txt)
 	@touch $@
 
-# dbt-sqlite asks for an older dbt-adapters than dbt-postgres does, and works with this one.
 $(WAREHOUSES_INSTALLED): requirements-warehouses.txt $(INSTALLED)
-	$(BIN)/pip install --quiet --no-deps --requirement requirements-warehouses.txt
+	$(call install_listed,requirements-warehouses.txt)
 	@touch $@
