@@ -4,7 +4,7 @@ To the likelihood alone they look like noise, since most pairs of one name diffe
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from onefold.matchers.learned import priors
 from onefold.matchers.learned.comparisons.features import Feature
@@ -64,7 +64,7 @@ class Namesakes:
             n for n in candidates if self.features[n].kind.compared_as == "number"
         ]
         unnamed = [n for n in range(len(self.features)) if n not in self.names]
-        if dates := [n for n in own if n not in amounts and self._may_recur(n)]:
+        if dates := [n for n in own if self._may_recur(n)]:
             unnamed = [n for n in unnamed if n not in amounts]
         is_complete = amounts and (dates or (len(own) > 1 and set(own) & set(amounts)))
         if not is_complete or self._share_much(unnamed):
@@ -74,6 +74,8 @@ class Namesakes:
 
     def _may_recur(self, number: int) -> bool:
         """Whether it may be the date of a payment of one amount. No typo shows it to be noise."""
+        if self.features[number].kind.compared_as != "datetime":
+            return False
         misspelt = self.agreement.among_misspelt(self.names, [])
         has_typos = (
             misspelt.compared[number] > priors.RARE_CHANCE * self._all.compared[number]
@@ -81,8 +83,7 @@ class Namesakes:
         by_chance = max(
             priors.RARE_CHANCE, priors.MISSPELT_EXCESS * misspelt.chance[number]
         )
-        is_noise = has_typos and misspelt.same[number] < by_chance
-        return self.features[number].kind.compared_as == "datetime" and not is_noise
+        return not (has_typos and misspelt.same[number] < by_chance)
 
     def _varies(self, number: int) -> bool:
         """A colour may show only among the variants of one size, so others are held equal too."""
@@ -98,11 +99,11 @@ class Namesakes:
         their typos, and then agree on the size.
         """
         feature, pairs = self.features[number], self.agreement.among(self.names + equal)
-        misspelt = self.agreement.among_misspelt(self.names, equal)
+        misspelt = partial(self.agreement.among_misspelt, self.names, equal)
         are_titles = all(self.features[name].kind.is_plain for name in self.names)
         is_edition = are_titles and feature.is_discrete
         if not pairs.mostly_differ(number):
-            return is_edition and misspelt.differ_less(number, pairs)
+            return is_edition and misspelt().differ_less(number, pairs)
         excess = pairs.excess(number)
         if excess < 0:
             # Where duplicates avoid each other's value too, it only names their source.
@@ -111,4 +112,4 @@ class Namesakes:
             return True
         if self._has_people or feature.marks_an_entity:
             return False
-        return misspelt.are_equal_more(number, pairs)
+        return misspelt().are_equal_more(number, pairs)
