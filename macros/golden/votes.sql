@@ -1,55 +1,55 @@
-{#- A row for each candidate that has a vote on a field.
+{#- A row for each vote of a candidate on a field.
 
     Spellings of one cleaned value are one "choice", and so are arrays of the same
     cleaned values. A record's vote weighs more than those of all events together. -#}
-{% macro _votes(field, least_size) %}
-    select
-        entity_id,
-        member_number,
-        {{ onefold.quick_hash('array_sort(array_distinct(' ~ field.cleaned ~ '))' if field.type.is_array else field.cleaned) }} as choice,
-        {{ onefold.quick_hash(field.value) }} as spelling,
-        case when is_event then 1 else cluster_size end as weight
-    from candidates
-    where {{ field.cleaned }} is not null and not is_repeat and cluster_size >= {{ least_size }}
-{% endmacro %}
-
-
-{#- For each entity of at least this size, the member that wins the vote on each field. -#}
-{% macro vote_winners(fields, least_size) %}
-    select
-        {%- for field in fields %}
-        min(case when field_number = {{ field.number }} then winner end) as winner_{{ field.number }},
-        {%- endfor %}
-        entity_id
-    from (
-        {%- for field in fields %}
-        {{ 'union all' if not loop.first }}
-        {{ onefold._vote_winner(field, least_size) }}
-        {%- endfor %}
-    ) as by_field
-    group by entity_id
-{% endmacro %}
-
-
-{#- The first member with the most frequent spelling of the most frequent choice. -#}
-{% macro _vote_winner(field, least_size) %}
-    select entity_id, {{ field.number }} as field_number, min_by(best_member, (-weight, first_member)) as winner
+{% macro _votes(fields, least_size) %}
+    {%- set votes = [] %}
+    {%- for field in fields %}
+        {%- set choice = 'array_sort(array_distinct(' ~ field.cleaned ~ '))' if field.type.is_array else field.cleaned %}
+        {%- do votes.append(onefold.struct_of({
+            'field_number': field.number,
+            'choice': 'case when ' ~ field.cleaned ~ ' is not null then ' ~ onefold.quick_hash(choice) ~ ' end',
+            'spelling': onefold.quick_hash(field.value),
+        })) %}
+    {%- endfor %}
+    select entity_id, member_number, weight, vote.*
     from (
         select
             entity_id,
+            member_number,
+            case when is_event then 1 else cluster_size end as weight,
+            {{ onefold.each_element(onefold.array_of(votes)) }} as vote
+        from candidates
+        where not is_repeat and cluster_size >= {{ least_size }}
+    )
+    where vote.choice is not null
+{% endmacro %}
+
+
+{#- For each entity of at least this size, the member that wins the vote on each field.
+    That is the first with the most frequent spelling of the most frequent choice. -#}
+{% macro vote_winners(fields, least_size) %}
+    select
+        {%- for field in fields %}
+        min_by(best_member, case when field_number = {{ field.number }} then (-weight, first_member) end) as winner_{{ field.number }},
+        {%- endfor %}
+        entity_id
+    from (
+        select
+            entity_id,
+            field_number,
             sum(weight) as weight,
             min(member_number) as first_member,
             min_by(member_number, (-weight, member_number)) as best_member
         from (
-            select entity_id, choice, sum(weight) as weight, min(member_number) as member_number
-            from ({{ onefold._votes(field, least_size) }}) as votes
-            group by entity_id, choice, spelling
+            select entity_id, field_number, choice, sum(weight) as weight, min(member_number) as member_number
+            from ({{ onefold._votes(fields, least_size) }}) as votes
+            group by entity_id, field_number, choice, spelling
         ) as spellings
-        group by entity_id, choice
+        group by entity_id, field_number, choice
     ) as choices
     group by entity_id
 {% endmacro %}
-
 
 {#- The column that says how many of a member's values are among the most frequent of their field. -#}
 {% macro modal_count(fields) %}
@@ -65,15 +65,12 @@
 {% macro _modal_counts(fields) %}
     select entity_id, member_number, count(*) as {{ onefold.modal_count(fields) }}
     from (
-        {%- for field in fields %}
-        {{ 'union all' if not loop.first }}
-        select entity_id, member_number, support = max(support) over (partition by entity_id) as is_modal
+        select *, max(support) over (partition by entity_id, field_number) as most_support
         from (
-            select entity_id, member_number, sum(weight) over (partition by entity_id, choice) as support
-            from ({{ onefold._votes(field, 2) }}) as votes
+            select *, sum(weight) over (partition by entity_id, field_number, choice) as support
+            from ({{ onefold._votes(fields, 2) }}) as votes
         ) as supported
-        {%- endfor %}
-    ) as supported_values
-    where is_modal
+    ) as compared
+    where support = most_support
     group by entity_id, member_number
 {% endmacro %}

@@ -1,7 +1,7 @@
 """Spark, through the DataFrame API alone, which Spark Connect has too."""
 
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -75,15 +75,32 @@ class Spark(Engine):
         return self.from_relation(mapped)
 
     def map_partitions(self, work: Work, schema: pa.Schema, **tables: Table) -> Table:
-        """Spark groups only two tables together, so they become one, with all their columns."""
+        """Spark groups only two tables together, so all but the first become one."""
+        first, *others = columns = {
+            name: [each for each in table.columns if each != PARTITION]
+            for name, table in tables.items()
+        }
+
+        def on_partition(ours: pa.Table, theirs: pa.Table) -> pa.Table:
+            own = {
+                name: _unstacked(ours if name == first else theirs, name, names)
+                for name, names in columns.items()
+            }
+            return pa.Table.from_batches(_run(work, schema, **own), schema)
+
+        ours = self._stacked({first: tables[first]})
+        theirs = self._stacked(
+            {name: tables[name] for name in others}
+            or {"none": self.empty(pa.schema({PARTITION: pa.int64()}))}
+        )
+        grouped = ours.groupBy(PARTITION).cogroup(theirs.groupBy(PARTITION))
+        return self.from_relation(
+            grouped.applyInArrow(on_partition, _spark_schema(schema))
+        )
+
+    def _stacked(self, tables: Mapping[str, Table]) -> Any:
+        """One frame with the rows and columns of all, and each row's `owner`."""
         frames = {name: self.frame(table) for name, table in tables.items()}
-        fields = [
-            (name, field)
-            for name, frame in frames.items()
-            for field in frame.schema
-            if field.name != PARTITION
-        ]
-        owners = [(name, field.name) for name, field in fields]
 
         def widened(own: str) -> Any:
             def value(name: str, field: Any) -> str:
@@ -92,32 +109,21 @@ class Spark(Engine):
                 filler = f"cast({absent} as {field.dataType.simpleString()})"
                 return self.quoted(field.name) if name == own else filler
 
-            number = PARTITION if PARTITION in tables[own].columns else "0L"
-            columns = (f"{value(*each)} as column_{n}" for n, each in enumerate(fields))
+            columns = (
+                f"{value(name, field)} as {name}_{number}"
+                for name, frame in frames.items()
+                for number, field in enumerate(
+                    each for each in frame.schema if each.name != PARTITION
+                )
+            )
+            number = PARTITION if PARTITION in tables[own].columns else 0
             return frames[own].selectExpr(
-                f"{number} as {PARTITION}", f"'{own}' as owner", *columns
+                f"cast({number} as bigint) as {PARTITION}",
+                f"'{own}' as owner",
+                *columns,
             )
 
-        def on_partition(rows: pa.Table) -> pa.Table:
-            def table_of(own: str) -> pa.Table:
-                names = {
-                    f"column_{n}": column
-                    for n, (name, column) in enumerate(owners)
-                    if name == own
-                }
-                return (
-                    rows.select(list(names))
-                    .filter(pc.equal(rows["owner"], own))
-                    .rename_columns(names)
-                )
-
-            own = {name: table_of(name) for name in dict(owners)}
-            return pa.Table.from_batches(_run(work, schema, **own), schema)
-
-        grouped = _by_name(map(widened, tables)).groupBy(PARTITION)
-        return self.from_relation(
-            grouped.applyInArrow(on_partition, _spark_schema(schema))
-        )
+        return _by_name(map(widened, tables))
 
 
 def literal(text: str) -> str:
@@ -164,6 +170,11 @@ def _run(
             yield from made.cast(schema).to_batches()
     except OnefoldError as error:
         raise RuntimeError(f"{REFUSAL_MARK}{error}{REFUSAL_MARK}") from None
+
+
+def _unstacked(rows: pa.Table, owner: str, columns: Sequence[str]) -> pa.Table:
+    own = rows.select([f"{owner}_{number}" for number in range(len(columns))])
+    return own.filter(pc.equal(rows["owner"], owner)).rename_columns(columns)
 
 
 def _frame_of(session: Any, rows: pa.Table) -> Any:

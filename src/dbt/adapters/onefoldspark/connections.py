@@ -12,6 +12,14 @@ from pyspark.sql import SparkSession
 from onefold.engines.spark import literal
 
 TYPE = "onefoldspark"
+SESSION_DEFAULTS = {
+    "spark.log.level": "ERROR",
+    "spark.ui.showConsoleProgress": "false",
+    # With any lower limit, Spark measures every column of a batch after each row.
+    "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),
+    # A join need not sort a side whose partitions are this small.
+    "spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold": "64m",
+}
 
 
 @dataclass
@@ -29,9 +37,8 @@ class Credentials(SparkCredentials):
 def session_for(credentials: Credentials) -> SparkSession:
     # Executors on this machine then have the library that dbt has.
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    defaults = {"spark.log.level": "ERROR", "spark.ui.showConsoleProgress": "false"}
     builder = SparkSession.builder.config(
-        map=defaults | credentials.server_side_parameters
+        map=SESSION_DEFAULTS | credentials.server_side_parameters
     )
     return builder.enableHiveSupport().getOrCreate()
 
