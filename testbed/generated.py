@@ -193,6 +193,14 @@ def remakes(values: Values) -> Iterator[Row]:
             yield {"title": title, "year": year + later}
 
 
+def fixtures(values: Values) -> Iterator[Row]:
+    """Any two of a few teams meet, many times."""
+    teams = [f"{values.word()} {values.word()}" for _ in range(20)]
+    while True:
+        home, away = values.sample(teams, 2)
+        yield {"home": home, "away": away, "played": str(values.day(2000, 2024))}
+
+
 KINDS: dict[Kind, dict[str, str]] = {
     households: {
         **{"given": "given_name", "family": "family_name", "born": "birth_date"},
@@ -228,6 +236,7 @@ NAMESAKE_KINDS: dict[Kind, dict[str, str]] = {
         "paid": "datetime",
     },
     remakes: {"title": "text", "year": "number"},
+    fixtures: {"home": "text", "away": "text", "played": "datetime"},
 }
 """Most records of one name are different entities here, which takes a larger table to show."""
 

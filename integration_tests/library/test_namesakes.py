@@ -17,6 +17,7 @@ DISTINGUISHING = {
     generated.departments: {"department"},
     generated.subscriptions: {"paid"},
     generated.remakes: {"year"},
+    generated.fixtures: {"played"},
 }
 
 

@@ -32,9 +32,10 @@ from onefold.comparing.words import (
     or_else,
     sorted_words,
     substitute,
+    words_of,
 )
 from onefold.primitives import hashes
-from onefold.primitives.arrays import Floats, Ints, Mask
+from onefold.primitives.arrays import NONE, Floats, Ints, Mask
 from onefold.primitives.column import Column
 from onefold.primitives.sets import Sets
 from onefold.primitives.strings import (
@@ -134,6 +135,14 @@ class OrganizationNames(Extensible, Texts):
     def _letters(self) -> Ints:
         return hashes.of_strings(without(self.text, " "))
 
+    @cached_property
+    def _roles(self) -> tuple[Ints, Ints]:
+        """Hashes of a name's roles in its group, such as Holdings, and of its other words."""
+        words = words_of(substitute(self.text, _company_roles()))
+        is_role = is_among(words.values, _company_roles().values())[words.codes]
+        roles, rest = words.keep(is_role), words.keep(~is_role)
+        return roles.hash_rows(), np.where(rest.is_present, rest.hash_rows(), NONE)
+
     def keys(self) -> dict[str, Sets]:
         return {**super().keys(), "acronym": key_of(*self._initials)}
 
@@ -155,7 +164,9 @@ class OrganizationNames(Extensible, Texts):
         )
         is_abbreviated = is_abbreviated & is_family | designation.is_all
         is_typo = self._has_typo(left, right, similarity, more - shared) & ~is_short
+        roles, rest = self._roles
         is_sister = designation.differs & is_family
+        has_other_role = equal(rest, left, right) & (roles[left] != roles[right])
         is_sister |= self._has_other_form(
             left,
             right,
@@ -167,12 +178,14 @@ class OrganizationNames(Extensible, Texts):
             designator_differs=designation.differs & designation.is_all,
             number_differs=self.number_differs(left, right, similarity)
             | (is_family & unequal(self._series, left, right)),
-            token_typo=is_typo & ~is_sister,
+            token_typo=is_typo & ~is_sister & ~has_other_role,
             abbreviation=is_abbreviated & ~is_sister,
             acronym=((initials[left] == word[right]) & (word[right] >= 0))
             | ((initials[right] == word[left]) & (word[left] >= 0)),
-            qualifier_added=is_family & (fewer == 1) & (more < LONG_NAME),
+            qualifier_added=is_family & (fewer == 1) & (more < LONG_NAME)
+            | has_other_role & (shared == fewer),
             qualifier_differs=is_sister
+            | has_other_role
             | is_family & is_other_word
             | self._has_other_ending(
                 left, right, is_family & (shared == 1) & (more == LONG_NAME - 1)
@@ -305,6 +318,10 @@ def _shortened(cleaned: Strings, own: Synonyms) -> Strings:
     return substitute(joined, _short_forms(own))
 
 
+def _as_in_a_name(words: Strings) -> Strings:
+    return _shortened(_plain_name(words), ())
+
+
 @cache
 def _short_forms(own: Synonyms) -> dict[str, str]:
     known = vocabulary.keys_by_word(vocabulary.table("company_words"), _latin_name)
@@ -325,13 +342,15 @@ def _legal_forms(abbreviations: Synonyms, own: Synonyms) -> LegalForms:
 
 
 @cache
+def _company_roles() -> dict[str, str]:
+    return vocabulary.keys_by_word(vocabulary.table("company_roles"), _as_in_a_name)
+
+
+@cache
 def _designators() -> Designators:
     """The common ones, and countries and continents, spelled as in a name."""
     common = common_designators()
-    codes = vocabulary.keys_by_word(
-        country_names(*COUNTRY_LANGUAGES),
-        lambda names: _shortened(_plain_name(names), ()),
-    )
+    codes = vocabulary.keys_by_word(country_names(*COUNTRY_LANGUAGES), _as_in_a_name)
     kinds = {
         code: "regions" if code.isdigit() else "countries" for code in codes.values()
     }

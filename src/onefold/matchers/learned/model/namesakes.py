@@ -22,6 +22,8 @@ class Namesakes:
 
     def distinguishing(self) -> list[int]:
         candidates = [n for n in self.others if self._may_distinguish(n)]
+        if self._meet_by_chance():
+            return [n for n in candidates if self._all.mostly_differ(n)]
         of_transactions = self._of_transactions(candidates)
         return [n for n in candidates if n in of_transactions or self._varies(n)]
 
@@ -32,6 +34,21 @@ class Namesakes:
     @property
     def _has_people(self) -> bool:
         return any(self.features[name].is_person_name for name in self.names)
+
+    @property
+    def _are_titles(self) -> bool:
+        return all(self.features[name].kind.is_plain for name in self.names)
+
+    def _meet_by_chance(self) -> bool:
+        """Whether several names combine freely, as two teams do, and so name nothing together."""
+        first, *others = self.names
+        if not (others and self._are_titles):
+            return False
+        pairs = self.agreement.among([first])
+        return all(
+            pairs.chance[n] > priors.RARE_CHANCE and pairs.excess(n) <= 0
+            for n in others
+        )
 
     def _may_distinguish(self, number: int) -> bool:
         """Where namesakes have one home or contact, a code or a date only says whence they came.
@@ -100,8 +117,7 @@ class Namesakes:
         """
         feature, pairs = self.features[number], self.agreement.among(self.names + equal)
         misspelt = partial(self.agreement.among_misspelt, self.names, equal)
-        are_titles = all(self.features[name].kind.is_plain for name in self.names)
-        is_edition = are_titles and feature.is_discrete
+        is_edition = self._are_titles and feature.is_discrete
         if not pairs.mostly_differ(number):
             return is_edition and misspelt().differ_less(number, pairs)
         excess = pairs.excess(number)
