@@ -97,10 +97,8 @@ def main() -> None:
         figures, calibrations = [], []
         for table in sets:
             clusters, pairs = resolve(table)
-            accuracy, splink = (
-                Accuracy.of(clusters, table.records),
-                table.notes["splink"],
-            )
+            accuracy = Accuracy.of(clusters, table.records)
+            splink = table.notes["splink"]
             figures.append((accuracy.f1, splink["default"], splink["best"]))
             calibrations.append(calibration(table.records, pairs))
             print_row(

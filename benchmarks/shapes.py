@@ -15,10 +15,8 @@ from testbed.project import configure
 
 PLAIN = {name: name for name in PEOPLE_ATTRIBUTES}
 LATIN = "abcdefghijklmnopqrstuvwxyz"
-CYRILLIC, HAN = (
-    "абцдефгхийклмнопярстувшжыз",
-    "王李张刘陈杨黄赵周吴徐孙马朱胡郭何林高罗郑梁谢宋唐许",
-)
+CYRILLIC = "абцдефгхийклмнопярстувшжыз"
+HAN = "王李张刘陈杨黄赵周吴徐孙马朱胡郭何林高罗郑梁谢宋唐许"
 TRADES = [
     "Marine",
     "Dental",

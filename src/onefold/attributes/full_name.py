@@ -201,10 +201,8 @@ class FullNames(Names):
         """Whether each has a middle name, or first surname, that the other has in no form."""
         names, middles = self._middles
         differs = among & middles.is_present[left] & middles.is_present[right]
-        both, places = (
-            middles.take(np.append(left[differs], right[differs])),
-            np.arange(differs.sum()),
-        )
+        both = middles.take(np.append(left[differs], right[differs]))
+        places = np.arange(differs.sum())
         _, ours, theirs = both.crossed(places, places + len(places))
         levels = names.by_spelling(both.codes[ours], both.codes[theirs])
         is_one = names.levels_meaning(Meaning.SAME, Meaning.CLOSE)[

@@ -70,10 +70,8 @@ def _are_spellings(words: Column, rarity: Rarity, ours: Ints, theirs: Ints) -> M
     enough for the first, since they part Winchester from Manchester.
     """
     vocabulary, sizes = as_python(words.values), lengths(words.values)
-    pair, has_digit = (
-        (vocabulary[ours], vocabulary[theirs]),
-        matches(words.values, r"\d"),
-    )
+    pair = (vocabulary[ours], vocabulary[theirs])
+    has_digit = matches(words.values, r"\d")
     shorter, longer = np.sort(sizes[[ours, theirs]], axis=0)
     is_rare = rarity.counts[hashes.of_strings(words.values)] <= MOST_TEXTS_WITH_A_TYPO
     is_rare &= rarity.text_count >= LEAST_TEXTS

@@ -33,10 +33,8 @@ def forget_absent_values(warehouse: Warehouse, settings: Settings) -> None:
 
 
 def _rows_for_today(inputs: TypeInputs, matcher: LearnedMatcher) -> pa.Table | None:
-    entity_type, rows = (
-        inputs.entity_type,
-        inputs.table("fits").where(matcher=matcher.name),
-    )
+    entity_type = inputs.entity_type
+    rows = inputs.table("fits").where(matcher=matcher.name)
     fit = storage.read_fit(rows, entity_type.title_of(matcher))
     if not isinstance(fit, Fit):
         return None

@@ -35,10 +35,8 @@ def score(
         own = Records.in_order(entity_type, records)
         links = Links.between(*own.ends_of(pairs), pairs["score"].to_numpy())
         links = links[findings(links.score, matcher).is_match]
-        links, scope = (
-            links[np.minimum(links.left, links.right) != NONE],
-            Scope.of(own, matcher),
-        )
+        links = links[np.minimum(links.left, links.right) != NONE]
+        scope = Scope.of(own, matcher)
         ours, theirs = scope.groups[links.left], scope.groups[links.right]
         may_match = (ours == theirs) & (ours != NONE) & (links.left != links.right)
         may_match &= scope.spans_sides(links.left, links.right)

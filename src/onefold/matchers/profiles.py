@@ -74,10 +74,8 @@ class ProfiledRecords:
         places, *ranks = crossings(
             *(np.where(is_match[pairs], loose_counts[side], 1) for side in sides)
         )
-        by_profile, starts = (
-            self.members[order_by(self.numbers)],
-            offsets_of(self.sizes),
-        )
+        by_profile = self.members[order_by(self.numbers)]
+        starts = offsets_of(self.sizes)
         left, right = (
             by_profile[starts[side[places]] + rank]
             for side, rank in zip(sides, ranks, strict=True)

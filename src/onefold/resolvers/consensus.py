@@ -59,10 +59,8 @@ def _strays(chains: Ints, votes: Votes) -> Mask:
     would keep those from the others.
     """
     vetoes = votes[votes.is_veto]
-    ours, theirs = (
-        np.append(vetoes.left, vetoes.right),
-        np.append(vetoes.right, vetoes.left),
-    )
+    ours = np.append(vetoes.left, vetoes.right)
+    theirs = np.append(vetoes.right, vetoes.left)
     counts = np.bincount(ours, minlength=len(chains))
     is_stray = np.zeros(len(chains), np.bool_)
     is_stray[ours[counts[ours] > counts[theirs]]] = True

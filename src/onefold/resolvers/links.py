@@ -35,11 +35,9 @@ def strongest_links(
         own = scores[name]
         left, right = own.links.left, own.links.right
         is_link = own.is_match(least) & (clusters[left] == clusters[right])
-        rows, left, right = (
-            own.rows[is_link] + len(cited),
-            left[is_link],
-            right[is_link],
-        )
+        rows = own.rows[is_link] + len(cited)
+        left = left[is_link]
+        right = right[is_link]
         ends += [(rows, left, right), (rows, right, left)]
         cited = pa.concat_tables([cited, own.pairs.select(CITED.names).cast(CITED)])
     rows, ours, theirs = map(np.concatenate, zip(*ends, strict=True))

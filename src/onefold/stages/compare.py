@@ -109,10 +109,8 @@ def compare_records(
 
 def current_fit(inputs: TypeInputs, matcher: LearnedMatcher) -> tuple[Fit, Table]:
     """The last run's fit, with its frequencies."""
-    entity_type, rows = (
-        inputs.entity_type,
-        inputs.table("fits").where(matcher=matcher.name),
-    )
+    entity_type = inputs.entity_type
+    rows = inputs.table("fits").where(matcher=matcher.name)
     title = entity_type.title_of(matcher)
     fit = storage.read_fit(rows, title)
     if not isinstance(fit, Fit) or fit.settings_digest != storage.settings_digest(

@@ -25,10 +25,8 @@ class Earlier:
         A fit lists the duplicate-free sources by name, so it cannot follow a rename
         that changes their order.
         """
-        type_name, names = (
-            entity_type.name,
-            {name: name for name in entity_type.sources},
-        )
+        type_name = entity_type.name
+        names = {name: name for name in entity_type.sources}
         for (old_type, old_source), (new_type, new_source) in self.renamed:
             if new_type == entity_type.name:
                 type_name, names[new_source] = old_type, old_source

@@ -25,13 +25,11 @@ MATCHING = pa.unify_schemas([OWNERS, SCORES, FITS, FREQUENCIES, CACHE, DIGESTED]
 
 
 def match_records(inputs: Inputs) -> Table:
-    engine, inputs_digest = (
-        inputs.engine,
-        inputs.digest(
-            inputs.table("judgements").select(
-                "entity_type", "left_id", "right_id", "verdict"
-            )
-        ),
+    engine = inputs.engine
+    inputs_digest = inputs.digest(
+        inputs.table("judgements").select(
+            "entity_type", "left_id", "right_id", "verdict"
+        )
     )
     if (fits := _fits_if_unchanged(inputs, inputs_digest)) is not None:
         for row in (
@@ -58,10 +56,8 @@ def _fits_if_unchanged(inputs: Inputs, inputs_digest: str) -> Table | None:
     earlier, last = inputs.earlier, inputs.last_result(MATCHING, inputs_digest)
     if earlier.is_refit_wanted or not earlier.fits or not last:
         return None
-    stored, own = (
-        inputs.engine.named(earlier.fits),
-        last.where("format_version is not null"),
-    )
+    stored = inputs.engine.named(earlier.fits)
+    own = last.where("format_version is not null")
     is_same = (
         set(stored.columns) <= set(own.columns)
         and stored.checksum() == own.select(*stored.columns).checksum()

@@ -61,8 +61,6 @@ class ConnectionManager(SparkConnectionManager):
     def open(cls, connection: Connection) -> Connection:
         if connection.state != ConnectionState.OPEN:
             session_for(connection.credentials)
-            connection.handle, connection.state = (
-                Handle(session.Connection()),
-                ConnectionState.OPEN,
-            )
+            connection.handle = Handle(session.Connection())
+            connection.state = ConnectionState.OPEN
         return connection

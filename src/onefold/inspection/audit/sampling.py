@@ -52,10 +52,8 @@ def draw_sample(
     members = _read_members(warehouse, entity_type, picked)
 
     def draw(block: Row) -> Draw:
-        lefts, rights = (
-            members[block["left_entity_id"]],
-            members[block["right_entity_id"]],
-        )
+        lefts = members[block["left_entity_id"]]
+        rights = members[block["right_entity_id"]]
         left = block["record_id"] or lefts[random.integers(len(lefts))]
         rights = [each for each in rights if each != left]
         right = rights[random.integers(len(rights))]

@@ -149,10 +149,8 @@ class Blocks:
 
     def _pair_costs(self) -> Floats:
         """For each block, how many pairs of short texts one of its pairs takes as long as."""
-        rows, sizes = (
-            self.placement.rows[self.profiles.examples],
-            np.bincount(self.numbers),
-        )
+        rows = self.placement.rows[self.profiles.examples]
+        sizes = np.bincount(self.numbers)
         costs = np.ones(len(sizes))
         for target, column in weighted_columns(self.records, self.matcher).items():
             if target.match_type == "fuzzy":

@@ -72,10 +72,8 @@ def split(request: PageRequest, entity_id: str) -> Context | Response:
     summary = request.summaries(entity_id).get(entity_id)
     if summary is None or summary.record_count < 2:
         return request.redirect(f"/entities/{entity_id}")
-    query, entity_type = (
-        request.parameter("q"),
-        request.entity_type(summary.entity_type),
-    )
+    query = request.parameter("q")
+    entity_type = request.entity_type(summary.entity_type)
     hits = search_records(
         request.warehouse,
         request.project.settings,

@@ -74,10 +74,8 @@ def _block(profiles: Profiles, keys: list[Parts], cap: int) -> Table:
         return _pair(cap, members["profile"].to_numpy(), len(keys), keyed.entries)
 
     def as_entries(members: pa.Table) -> Iterator[pa.Table]:
-        ids, keyed = (
-            members["profile"].to_numpy(),
-            KeyedRows(members, part_columns, keys),
-        )
+        ids = members["profile"].to_numpy()
+        keyed = KeyedRows(members, part_columns, keys)
         for number in range(len(keys)):
             rows, blocks = keyed.entries(number)
             yield table_of(

@@ -93,14 +93,10 @@ def estimate_keys(
 
     found = members["profile"].to_numpy()
     known = distinct(np.append(found, anchor_rows["profile"].to_numpy()))
-    numbers, (sides, pools) = (
-        hashes.Index(known).positions(found),
-        np.zeros((2, len(known)), np.int64),
-    )
-    sides[numbers], pools[numbers] = (
-        members["side"].to_numpy(),
-        members["pool"].to_numpy(),
-    )
+    numbers = hashes.Index(known).positions(found)
+    sides, pools = np.zeros((2, len(known)), np.int64)
+    sides[numbers] = members["side"].to_numpy()
+    pools[numbers] = members["pool"].to_numpy()
     scope = PooledScope(Scope(sides, np.zeros_like(sides)), pools)
     blocks = Sets.of_entries(
         members["block"].to_numpy().astype(np.int64), numbers, len(sizes)

@@ -127,10 +127,8 @@ class Feature:
         column = self.column
         if column.is_scalar:
             return self._compare_values(column.first[left], column.first[right])
-        found, crossings = (
-            np.full(len(left), NONE),
-            column.counts[left] * column.counts[right],
-        )
+        found = np.full(len(left), NONE)
+        crossings = column.counts[left] * column.counts[right]
         single, several = crossings == 1, crossings > 1
         found[single] = self._compare_values(
             column.first[left[single]], column.first[right[single]]

@@ -42,11 +42,9 @@ class Comparer:
     def compare(self, pairs: Table) -> Table:
         """A row of comparisons for each of the pairs that may match."""
         profiles, statistics = self.profiles, self.statistics
-        entity_type, matcher, pool_sizes = (
-            profiles.entity_type,
-            profiles.matcher,
-            profiles.pool_sizes,
-        )
+        entity_type = profiles.entity_type
+        matcher = profiles.matcher
+        pool_sizes = profiles.pool_sizes
         schema = comparisons_schema(len(statistics))
 
         def compare(

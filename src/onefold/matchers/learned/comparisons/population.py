@@ -47,18 +47,14 @@ class Population:
         entity_type, names = records.entity_type, sorted(matcher.attributes)
 
         def feature(name: str) -> Feature:
-            attribute, counts = (
-                entity_type.attributes[name],
-                counts_of(frequencies, names.index(name)),
-            )
+            attribute = entity_type.attributes[name]
+            counts = counts_of(frequencies, names.index(name))
             return Feature.of(
                 attribute, records.cleaned[name], statistics[name], counts
             )
 
-        features, scope = (
-            list(in_parallel(feature, names)),
-            PooledScope.of(records, matcher),
-        )
+        features = list(in_parallel(feature, names))
+        scope = PooledScope.of(records, matcher)
         return cls(
             entity_type.title_of(matcher),
             features,

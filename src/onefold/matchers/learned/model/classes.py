@@ -29,10 +29,8 @@ class Classes:
         rivals do not. Nothing but a person has a birth date, so that makes no class.
         Nor does an identifier, where there is too little data to show that it is shared.
         """
-        features, is_small = (
-            self.features,
-            self.population.total < priors.LEAST_PROFILES,
-        )
+        features = self.features
+        is_small = self.population.total < priors.LEAST_PROFILES
         has_namesakes = sum(map(self._is_name, range(len(features)))) > 1
         has_namesakes |= bool(self.distinguishing)
         has_namesakes &= not self.population.has_rivals

@@ -70,10 +70,8 @@ def make_fit(profiles: Profiles, judged: pa.Table) -> tuple[Fit, Table]:
     pairs = [judged[end].to_numpy() for end in ("left_profile", "right_profile")]
 
     wanted = distinct(join_ints([sampled, *candidates, *pairs]))
-    population, place = (
-        _load(profiles, wanted, varieties, fitted),
-        hashes.Index(wanted).positions,
-    )
+    population = _load(profiles, wanted, varieties, fitted)
+    place = hashes.Index(wanted).positions
     if anchors.total < priors.LEAST_PROFILES:
         model, keys = _unfitted(population), planner.affordable_keys
     else:
@@ -115,10 +113,8 @@ def _load(
     sampled = np.arange(min(priors.SAMPLED_PROFILES, len(records)))
 
     def describe(name: str, filled: int) -> Statistics:
-        column, kind = (
-            records.cleaned[name],
-            comparison_of(entity_type.attributes[name]),
-        )
+        column = records.cleaned[name]
+        kind = comparison_of(entity_type.attributes[name])
         sample = kind(column.values.take(distinct(column.take(sampled).codes)))
         return Statistics.of(varieties[name], filled, sample)
 

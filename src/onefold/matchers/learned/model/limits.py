@@ -50,10 +50,8 @@ class Limits:
         """Where rivals decide, the data may overrule all but how people's names are spelled."""
         classes = self.classes
         feature, role = classes.features[number], classes.roles[number]
-        meaning, limits = (
-            feature.comparison.levels_meaning,
-            np.ones(len(feature.levels)),
-        )
+        meaning = feature.comparison.levels_meaning
+        limits = np.ones(len(feature.levels))
         loosest, is_loose = priors.LOOSE_DRIFT * feature.prior_m, ~meaning(*AGREEING)
         if not feature.kind.is_personal:
             is_apart = meaning(Meaning.APART, Meaning.RELATED, Meaning.DISTINCT)
@@ -80,10 +78,8 @@ class Limits:
     def of_lookalikes(self, number: int, shared: int | None) -> Floats:
         classes = self.classes
         feature, role = classes.features[number], classes.roles[number]
-        meaning, limits = (
-            feature.comparison.levels_meaning,
-            np.ones(len(feature.levels)),
-        )
+        meaning = feature.comparison.levels_meaning
+        limits = np.ones(len(feature.levels))
         if classes.is_own(number, shared):
             most = NEVER if classes.is_only_name(number) else priors.MOST_AGREEING
             # Ids that are given out in turn look like typos of each other.

@@ -24,10 +24,8 @@ class Roles:
 
     def __init__(self, population: Population, profiles: Ints) -> None:
         features = self._features = population.features
-        self._has_rivals, self._sources = (
-            population.has_rivals,
-            population.sources[profiles],
-        )
+        self._has_rivals = population.has_rivals
+        self._sources = population.sources[profiles]
         self._columns = [feature.column.take(profiles) for feature in features]
         self._varieties = [feature.statistics.variety for feature in features]
         self._lengths = [
@@ -214,10 +212,8 @@ class Roles:
     def _names_source(self, number: int) -> bool:
         """Whether each source has one value. Duplicates across sources then always differ in it."""
         column = self._columns[number]
-        sources, values = (
-            self._sources[column.is_present],
-            column.first[column.is_present],
-        )
+        sources = self._sources[column.is_present]
+        values = column.first[column.is_present]
         return code_count(rank_rows(sources, values)) == len(distinct(sources))
 
     def _is_list(self, number: int) -> bool:

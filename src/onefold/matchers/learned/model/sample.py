@@ -66,10 +66,8 @@ class Sample(PairRows):
 def _draw(population: Population, anchors: Anchors) -> tuple[Ints, Ints, Floats]:
     """Random pairs of an anchor and a sampled profile of its group, and what each stands for."""
     total, generator = anchors.total, np.random.default_rng(0)
-    draws, sampled = (
-        min(priors.RANDOM_PAIRS, total**2),
-        min(priors.SAMPLED_PROFILES, total),
-    )
+    draws = min(priors.RANDOM_PAIRS, total**2)
+    sampled = min(priors.SAMPLED_PROFILES, total)
     groups = encode(population.scope.scope.groups[:sampled])
     left = np.sort(generator.integers(len(anchors), size=draws))
     sizes = np.bincount(groups)

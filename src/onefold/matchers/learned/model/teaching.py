@@ -90,10 +90,8 @@ def teach(
 
     # Many answers that agree can be far from the fit and right, so the search also
     # starts from where it would be if every answer were explained.
-    search, none = (
-        partial(scipy.optimize.minimize, loss, jac=True, method="L-BFGS-B"),
-        np.zeros(starts[-1]),
-    )
+    search = partial(scipy.optimize.minimize, loss, jac=True, method="L-BFGS-B")
+    none = np.zeros(starts[-1])
     found = (
         search(start, (priors.UNEXPLAINED_ANSWERS,))
         for start in (none, search(none, (0,)).x)

@@ -66,10 +66,8 @@ def ruled_out(feature: Feature, weights: Weights) -> Mask:
 
 def level_bits(weights: Weights, feature: Feature, chance: Floats) -> Floats:
     """By class, context, level and band, for a `chance` that is by the last three."""
-    meaning, bits = (
-        feature.comparison.levels_meaning,
-        np.log2(np.add(*weights.ratios(chance))),
-    )
+    meaning = feature.comparison.levels_meaning
+    bits = np.log2(np.add(*weights.ratios(chance)))
     own = bits[MATCHES]
     own += weights.taught_bits[:, np.newaxis]
     own[:, meaning(Meaning.PROVES)] = PROOF_BITS

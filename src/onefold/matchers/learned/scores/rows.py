@@ -53,10 +53,8 @@ def as_scores(scorer: Scorer, pairs: Table, members: Table) -> Table:
 def _between_records(
     scorer: Scorer, pairs: pa.Table, members: pa.Table, united: pa.Table
 ) -> Iterator[pa.Table]:
-    members, pairs = (
-        members.take(sort_order(members["record_id"])),
-        pairs.combine_chunks(),
-    )
+    members = members.take(sort_order(members["record_id"]))
+    pairs = pairs.combine_chunks()
     ids, own = members["record_id"].combine_chunks(), members["profile"].to_numpy()
     place = hashes.Index(distinct(own)).positions
     scope = Scope(members["side"].to_numpy(), np.zeros(len(ids), np.int64))
