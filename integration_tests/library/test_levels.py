@@ -107,7 +107,9 @@ def feature_of(type, values):
 )
 def test_levels_know_the_domain(type, one, other, level):
     feature = feature_of(type, [one, other])
-    levels = feature.cases.levels[feature.compare(np.array([0, 1]), np.array([1, 0]))]
+    levels = feature.outcomes.levels[
+        feature.compare(np.array([0, 1]), np.array([1, 0]))
+    ]
     assert [feature.levels[each].name for each in levels] == [level, level]
 
 
@@ -133,10 +135,10 @@ SAMPLES = [
 def test_any_values_have_keys_and_a_level(type, values):
     feature = feature_of(type, values)
     left, right = np.triu_indices(len(values))
-    cases = feature.compare(left, right)
+    outcomes = feature.compare(left, right)
     has_both = feature.column.is_present[left] & feature.column.is_present[right]
-    assert ((cases >= 0) == has_both).all()
-    assert (cases < len(feature.cases) - 1).all()
+    assert ((outcomes >= 0) == has_both).all()
+    assert (outcomes < len(feature.outcomes) - 1).all()
     for key in feature.comparison.keys().values():
         assert len(key) == len(feature.column.values)
 

@@ -72,7 +72,7 @@ def objective(trainer, model, weights):
     features, roles = trainer.population.features, trainer.classes.roles
     odds = np.append(model.match_odds, model.lookalike_odds)
     likelihoods, log_prior = np.tile(odds[:, np.newaxis], len(weights)), 0
-    for number, cells in enumerate(cells_of(features, roles, trainer.cases)):
+    for number, cells in enumerate(cells_of(features, roles, trainer.vectors)):
         own, is_compared = model.weights[number], cells >= 0
         context, level, band = np.unravel_index(
             cells[is_compared], own.chance.by_band.shape

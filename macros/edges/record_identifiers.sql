@@ -7,12 +7,7 @@
 {#- One entity type's identifiers, a row for each on each record, with the record's key. -#}
 {% macro record_identifiers(entity_type, cleaned_records) %}
     {%- set names = entity_type.attributes.values() | selectattr('has_edges') | map(attribute='name') | list %}
-    {%- set has_key -%}
-        source_name not in (''
-            {%- for source in entity_type.sources.values() if source.events %}, {{ onefold.literal(source.name) }}{% endfor -%}
-        )
-    {%- endset %}
-
+    {%- set has_key = '(not ' ~ onefold.is_event('records') ~ ')' %}
     {%- for name in names + [none] %}
     {{ 'union all' if not loop.first }}
     select
@@ -24,7 +19,7 @@
         coalesce(reported_by, {{ onefold.array_of(['source_name']) }}) as reported_by,
         cast({{ has_key }} as bigint) - 1
         {%- for other in names %} + {{ onefold.array_size(onefold.cleaned(other)) }}{% endfor %} as most_neighbours
-    from {{ cleaned_records }}
+    from {{ cleaned_records }} as records
     where entity_type = {{ onefold.literal(entity_type.name) }} {{ 'and ' ~ has_key if not name }}
     {%- endfor %}
 {% endmacro %}

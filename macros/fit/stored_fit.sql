@@ -1,10 +1,5 @@
-{#- The fits behind the last accepted build, or none. No model owns the table, so no flag drops it. -#}
-{% macro stored_fits() %}
-    {{ return(onefold.history_table('fit')) }}
-{% endmacro %}
-
-
-{#- The ledger's post-hook. A build that a gate or the guard stops leaves the old fits. -#}
+{#- The ledger's post-hook. A build that a gate or the guard stops leaves the old fits.
+    No model owns their table, so no flag drops it. -#}
 {% macro store_fit() %}
     {% set fits = ref('int_onefold__fit').render() %}
     {% if onefold.is_building() and not onefold.is_partial_run() %}
@@ -19,10 +14,10 @@
     {% set query %}
         select distinct today.matcher
         from {{ ref('int_onefold__fit') }} as today
-        inner join {{ onefold.stored_fits() }} as stored
+        inner join {{ onefold.history_table('fit') }} as stored
             on today.entity_type = {{ onefold.replayed_type_name('stored.entity_type') }} and today.matcher = stored.matcher
         where today.entity_type = {{ onefold.literal(entity_type) }} and today.fitted_at != stored.fitted_at
         order by 1
     {% endset %}
-    {{ return(run_query(query).columns[0].values() if onefold.stored_fits() else []) }}
+    {{ return(run_query(query).columns[0].values() if onefold.history_table('fit') else []) }}
 {% endmacro %}

@@ -26,7 +26,7 @@
             entity_id,
             cluster_id,
             bool_or(is_member) as has_members,
-            count(*) as holder_count,
+            count(*) as member_count,
             count(*) filter (where not is_event) as record_count,
             min(seniority) as seniority,
             min_by(coalesce(previous_entity_id, ''), seniority) as came_from
@@ -48,7 +48,7 @@
             parts.*,
             entities.successor_id is not null as was_merged,
             parts.seniority = min(parts.seniority) over (partition by parts.entity_id) as is_senior,
-            2 * parts.holder_count > sum(parts.holder_count) over (partition by parts.entity_id) as is_majority,
+            2 * parts.member_count > sum(parts.member_count) over (partition by parts.entity_id) as is_majority,
             -- A merged id returns only where no other is left, the last one merged first.
             row_number() over (
                 partition by parts.cluster_id
@@ -73,7 +73,7 @@
                     parts.has_members desc,
                     undone.entity_id is not null,
                     parts.record_count desc,
-                    case when parts.record_count = 0 then parts.holder_count end desc,
+                    case when parts.record_count = 0 then parts.member_count end desc,
                     parts.precedence > 1,
                     parts.seniority
             ) as part_rank

@@ -1,12 +1,4 @@
 {#- Whether a row of the observations comes from a source of events. -#}
 {% macro is_event(observations) -%}
-    (
-        false
-        {%- for source in onefold.all_sources(onefold.settings()) if source.events %}
-        or (
-            {{ observations }}.entity_type = {{ onefold.literal(source.entity_type) }}
-            and {{ observations }}.source_name = {{ onefold.literal(source.name) }}
-        )
-        {%- endfor %}
-    )
+    {{ onefold.is_of_sources(onefold.sources_with('events'), observations ~ '.source_name', observations ~ '.entity_type') }}
 {%- endmacro %}

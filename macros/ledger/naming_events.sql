@@ -4,7 +4,7 @@
     {% if onefold._former_names_and_keys(history.entity_types) != onefold._former_names_and_keys(onefold.recorded_name_history()) %}
         {% do queries.append('select ' ~ onefold.event_columns(1, "'NAMES_CHANGED'", onefold.literal(tojson(history.entity_types)))) %}
     {% endif %}
-    {% do queries.append(onefold._rekeyed_record_events()) if onefold.sources_with_former_key() %}
+    {% do queries.append(onefold._rekeyed_record_events()) if onefold.sources_with('former_key') %}
     {% set rows = [] %}
     {% for query in queries %}
         {% do rows.append(onefold.placed_ledger_rows(ledger, '(' ~ query ~ ')', 'step')) %}

@@ -14,15 +14,11 @@
 {% macro check_external_scores(scores) %}
     {% for entity_type, matcher in onefold.external_matchers() if execute and not onefold.is_partial_run() %}
         {% set title = "Onefold: matcher '" ~ matcher.name ~ "' of '" ~ entity_type.name ~ "'" %}
-        {% set sources = [] %}
-        {% for name in entity_type.sources %}
-            {% do sources.append(onefold.literal(name)) %}
-        {% endfor %}
         {% set query %}
             select
                 case
-                    when not coalesce(left_source in ({{ sources | join(', ') }}), false) then 'source'
-                    when not coalesce(right_source in ({{ sources | join(', ') }}), false) then 'source'
+                    when not {{ onefold.is_among('left_source', entity_type.sources) }} then 'source'
+                    when not {{ onefold.is_among('right_source', entity_type.sources) }} then 'source'
                     when not coalesce(score between 0 and 1, false) then 'score'
                     when left_id is null or right_id is null then 'key'
                     else 'none'

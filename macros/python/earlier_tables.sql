@@ -3,7 +3,7 @@
     {% set last = load_relation(this) if execute and not should_full_refresh() %}
     {% set tables = {
         'result': last if last and last.is_table,
-        'fits': onefold.stored_fits(),
+        'fits': onefold.history_table('fit'),
     } if execute else {} %}
     {% set is_refit_wanted = onefold.conform(var('onefold_refit', false), {'is': 'boolean'}, 'onefold_refit') %}
     {% set arguments = ['is_refit_wanted=' ~ is_refit_wanted, 'renamed=' ~ onefold.name_history().renamed] %}

@@ -132,8 +132,8 @@
 
 
 {#- Whether a row is of one of some (entity type, source). Spark would read "where (false)" as an alias. -#}
-{% macro is_of_sources(sources, source_name='source_name') -%}
-    (1 = 0{% for type, name in sources %} or entity_type = {{ onefold.literal(type) }} and {{ source_name }} = {{ onefold.literal(name) }}{% endfor %})
+{% macro is_of_sources(sources, source_name='source_name', entity_type='entity_type') -%}
+    (1 = 0{% for type, name in sources %} or {{ entity_type }} = {{ onefold.literal(type) }} and {{ source_name }} = {{ onefold.literal(name) }}{% endfor %})
 {%- endmacro %}
 
 

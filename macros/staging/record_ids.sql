@@ -42,10 +42,10 @@
         {{- return('select *, ' ~ hash ~ ' as record_id from ' ~ records) }}
     {%- endif %}
     {%- set former_hash = onefold.case_of({
-        onefold.is_of_sources(onefold.sources_with_former_key()) ~ ' and _onefold_former_key is not null':
+        onefold.is_of_sources(onefold.sources_with('former_key')) ~ ' and _onefold_former_key is not null':
         onefold.key_hash('source_name', '_onefold_former_key', age=1),
     }, 'cast(null as string)') %}
-    with known as ({{ onefold._recorded_keys(('RECORD_REKEYED', 'MEMBERSHIP_ACCEPTED') if onefold.sources_with_former_key() else ('RECORD_REKEYED',)) }}),
+    with known as ({{ onefold._recorded_keys(('RECORD_REKEYED', 'MEMBERSHIP_ACCEPTED') if onefold.sources_with('former_key') else ('RECORD_REKEYED',)) }}),
 
     looked_up as (
         select
@@ -61,14 +61,8 @@
         looked_up.*,
         coalesce(_onefold_own_id, case when taken._onefold_id is null then _onefold_former_id end, _onefold_key_hash) as record_id
     from looked_up
-    left join (select distinct _onefold_own_id as _onefold_id from looked_up where {{ 'true' if onefold.sources_with_former_key() else 'false' }}) as taken
+    left join (select distinct _onefold_own_id as _onefold_id from looked_up where {{ 'true' if onefold.sources_with('former_key') else 'false' }}) as taken
         on looked_up._onefold_former_id = taken._onefold_id
-{% endmacro %}
-
-
-{% macro sources_with_former_key() %}
-    {% set sources = onefold.all_sources(onefold.settings()) | selectattr('former_key') | list %}
-    {{ return(zip(sources | map(attribute='entity_type'), sources | map(attribute='name')) | list) }}
 {% endmacro %}
 
 
@@ -110,7 +104,7 @@
     from (
         select {{ onefold.key_hash('source_name', 'record_key') }} as _onefold_hash, record_id as _onefold_id
         from {{ observations }}
-        where {{ onefold.is_of_sources(onefold.sources_with_former_key()) }}
+        where {{ onefold.is_of_sources(onefold.sources_with('former_key')) }}
     ) as hashed
     anti join ({{ onefold._recorded_keys(('RECORD_REKEYED',)) }}) as recorded using (_onefold_hash)
     where _onefold_hash != _onefold_id

@@ -9,10 +9,10 @@
         'null or repeated keys',
         "A key must identify one row. Add a column to the source's key, or leave these rows out with its filter.",
     ) %}
-    {% if onefold.sources_with_former_key() %}
+    {% if onefold.sources_with('former_key') %}
         {% do onefold._require_distinct(
             'select entity_type, source_name, _onefold_former_key as record_key from ' ~ records
-            ~ ' where _onefold_former_key is not null and ' ~ onefold.is_of_sources(onefold.sources_with_former_key()),
+            ~ ' where _onefold_former_key is not null and ' ~ onefold.is_of_sources(onefold.sources_with('former_key')),
             'repeated values of former_key',
             "Only one row can continue a record. Make the former_key null for the others.",
         ) %}

@@ -7,6 +7,13 @@
 {% endmacro %}
 
 
+{#- The (entity type, source) of each source that has a setting. -#}
+{% macro sources_with(setting) %}
+    {% set sources = onefold.all_sources(onefold.settings()) | selectattr(setting) | list %}
+    {{ return(zip(sources | map(attribute='entity_type'), sources | map(attribute='name')) | list) }}
+{% endmacro %}
+
+
 {#- The name of a source's column in stg_onefold__source_shapes. -#}
 {% macro shape_column(source) -%}
     shape_{{ local_md5(tojson([source.entity_type, source.name])) }}
@@ -19,23 +26,29 @@
 {% endmacro %}
 
 
-{#- What is read from a source: a mapping from setting to {"sql", "type"}.
-
-    The settings are "key.0", "key.1"..., the same for "former_key", "columns.<name>", "updated_at" and "sequence".
-    Outside a build, nothing can be looked up and every input counts as text. -#}
-{% macro source_inputs(source, shapes) %}
+{#- Each setting of a source that is a column or an expression, as {"path", "text", "is_default"}.
+    They are named "key.0", "key.1"..., the same for "former_key", "columns.<name>", "updated_at" and "sequence". -#}
+{% macro column_settings(source) %}
     {% set wanted = {} %}
     {% for setting in ('key', 'former_key') %}
         {% for part in source.get(setting) or [] %}
-            {% do wanted.update({setting ~ '.' ~ loop.index0: {'text': part}}) %}
+            {% do wanted.update({setting ~ '.' ~ loop.index0: {'path': [setting], 'text': part}}) %}
         {% endfor %}
     {% endfor %}
     {% for name, text in source.columns.items() %}
-        {% do wanted.update({'columns.' ~ name: {'text': text or name, 'is_default': not text}}) %}
+        {% do wanted.update({'columns.' ~ name: {'path': ['columns', name], 'text': text or name, 'is_default': not text}}) %}
     {% endfor %}
     {% for setting in ('updated_at', 'sequence') if source[setting] %}
-        {% do wanted.update({setting: {'text': source[setting]}}) %}
+        {% do wanted.update({setting: {'path': [setting], 'text': source[setting]}}) %}
     {% endfor %}
+    {{ return(wanted) }}
+{% endmacro %}
+
+
+{#- What is read from a source: {"sql", "type"} for each of its column_settings().
+    Outside a build, nothing can be looked up and every input counts as text. -#}
+{% macro source_inputs(source, shapes) %}
+    {% set wanted = onefold.column_settings(source) %}
 
     {% set shape = '(select ' ~ onefold.shape_column(source) ~ '.* from ' ~ shapes ~ ')' %}
     {% set columns = onefold.describe(shape) if onefold.is_building() else none %}
@@ -43,8 +56,7 @@
     {% do onefold.require_intact_seed(seed, columns, onefold.code_columns(source, onefold.settings())) if seed %}
     {% set expressions, selections = [], [] %}
     {% for setting, input in wanted.items() %}
-        {% set path = source.path ~ '.' ~ (setting if setting.startswith('columns.') else setting.partition('.')[0]) %}
-        {% do expressions.append(onefold._column_or_expression(input, columns, path)) %}
+        {% do expressions.append(onefold.column_or_expression(source, input, columns)) %}
         {% do selections.append(expressions[-1] ~ ' as ' ~ onefold.quoted(source.name ~ '.' ~ setting)) %}
     {% endfor %}
 
@@ -76,7 +88,7 @@
 {%- endmacro %}
 
 
-{% macro _column_or_expression(input, columns, path) %}
+{% macro column_or_expression(source, input, columns) %}
     {% for column in columns or [] if column | lower == input.text | lower %}
         {{ return(onefold.quoted(column)) }}
     {% endfor %}
@@ -89,7 +101,7 @@
         {{ return('(' ~ input.text ~ ')') }}
     {% elif columns %}
         {% set remedy = " Name the column under the source's columns, or list the attributes that it has under its attributes." %}
-        {% do onefold.require_known(input.text, columns, 'column', path, remedy if input.get('is_default') else '') %}
+        {% do onefold.require_known(input.text, columns, 'column', ([source.path] + input.path) | join('.'), remedy if input.get('is_default') else '') %}
     {% endif %}
     {{ return(onefold.quoted(input.text)) }}
 {% endmacro %}

@@ -81,11 +81,6 @@
         {% do columns.update({'record_sequence': dict(inputs.sequence, sql='min(row_sequence)')}) %}
     {% endif %}
 
-    {% set known = [] %}
-    {% for name in source.attributes %}
-        {% do known.append(onefold.literal(name)) %}
-    {% endfor %}
-
     {% set rows -%}
     from (
         select
@@ -108,7 +103,7 @@
         'reported_by': onefold._sorted_values('source', 'true'),
         'unknown_identifiers': onefold.array_of_rows(
             onefold.struct_of({'attribute': 'identifier_type', 'value': 'identifier_value', 'reason': "'unknown_attribute'"}),
-            'identifier_type is null or identifier_type not in (' ~ known | join(', ') ~ ')',
+            'not ' ~ onefold.is_among('identifier_type', source.attributes),
         ),
         'inputs': columns,
         'rows': rows,

@@ -81,7 +81,7 @@ resolvable as (
     semi join named
         on observations.record_id = named.record_id
     where not {{ onefold.is_event('observations') }}
-    {%- if onefold.all_sources(settings) | selectattr('events') | list %}
+    {%- if onefold.sources_with('events') %}
 
         union distinct
 

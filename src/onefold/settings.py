@@ -163,6 +163,10 @@ class EntityType:
         )
 
     @property
+    def event_sources(self) -> list[str]:
+        return [name for name, each in self.sources.items() if each.events]
+
+    @property
     def compared_attributes(self) -> list[str]:
         """The attributes that scoring reads."""
         return sorted(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,12 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 Row = dict[str, Any]
+SESSION_SETTINGS = "set timezone = 'UTC'; set enable_progress_bar = false"
+UNCOMMITTED_CROSSWALK = """(
+    select observations.entity_type, source_name, record_key, record_id, cluster_id as entity_id
+    from $onefold__observations as observations
+    left join (from $onefold__clusters where is_final) using (record_id)
+)"""
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,11 @@ class Warehouse:
         return re.sub(
             r"\$(\w+)", lambda name: self.relations.get(name[1], name[0]), query
         )
+
+    def before_commit(self) -> "Warehouse":
+        """With the last build's clusters in the crosswalk, in place of the entities."""
+        crosswalk = {"onefold__crosswalk": self.resolved(UNCOMMITTED_CROSSWALK)}
+        return replace(self, relations={**self.relations, **crosswalk})
 
     def compiled(self, query: str) -> str:
         """Something to select from, for a query that dbt has compiled."""
@@ -62,7 +73,7 @@ def open_warehouse(
             raise NotBuiltError(f"{each} does not exist")
     try:
         with duckdb.connect(path, read_only=not writes) as connection:
-            connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+            connection.execute(SESSION_SETTINGS)
             for name, each in attached.items():
                 file = duckdb.ConstantExpression(str(each))
                 connection.execute(f'attach if not exists {file} as "{name}"')

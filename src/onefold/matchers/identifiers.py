@@ -29,14 +29,14 @@ def score(
 
     def link(name: str, precedence: int, values: pa.Table) -> Iterator[pa.Table]:
         column = name if name != entity_type.group_key else f"{name} value"
-        holders = Records.in_order(
+        sharers = Records.in_order(
             entity_type, values.rename_columns({"value": CLEANED + column})
         )
-        links = sharing(holders, matcher, column)
+        links = sharing(sharers, matcher, column)
         yield scores.as_table(
             SCHEMA,
-            holders.ids,
-            scores.with_named_stars(holders.ids, links, salt=precedence),
+            sharers.ids,
+            scores.with_named_stars(sharers.ids, links, salt=precedence),
             margin_bits=precedence,
         )
 

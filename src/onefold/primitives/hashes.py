@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from onefold.primitives.arrays import (
     NONE,
-    Floats,
     Ints,
     as_mask,
     distinct,
@@ -50,11 +49,6 @@ def of_strings(text: pa.Array) -> Ints:
 def summed(hashes: Ints, offsets: Ints) -> Ints:
     """A hash of each run of hashes, in whatever order they come."""
     return of_numbers(np.diff(offsets_of(hashes)[offsets]))
-
-
-def as_shares(hashes: Ints) -> Floats:
-    """Numbers from 0 to 1 that look random, and are the same in every build."""
-    return hashes / float(LIMIT)
 
 
 def order(hashes: Ints) -> Ints:

@@ -37,7 +37,7 @@ def matchable(
 ) -> Table:
     """Without the filtered identifiers, and without the events that have no other."""
     engine = records.engine
-    events = [each.name for each in entity_type.sources.values() if each.events]
+    events = entity_type.event_sources
     identifiers = [
         n for n, a in entity_type.attributes.items() if a.has_edges and events
     ]

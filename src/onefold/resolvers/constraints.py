@@ -81,13 +81,15 @@ class Constraints(ArrayRows):
 
     def in_contradiction(self, clusters: Ints) -> Mask:
         """Whether each record's cluster has more values in a slot than its limit."""
-        holders = clusters[self.records]
-        places = encode_rows(holders, self.slots)
+        own_clusters = clusters[self.records]
+        places = encode_rows(own_clusters, self.slots)
         value_counts = np.bincount(
             places[first_of_each(encode_rows(places, self.values))]
         )
         is_contradicted = np.zeros(len(clusters), np.bool_)
-        is_contradicted[holders[value_counts[places] > self.limits.clip(min=1)]] = True
+        is_contradicted[
+            own_clusters[value_counts[places] > self.limits.clip(min=1)]
+        ] = True
         return is_contradicted[clusters]
 
 

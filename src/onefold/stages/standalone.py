@@ -97,8 +97,8 @@ def run_check(check: Check, table: pa.StructArray) -> pa.StructArray:
     examples = first_of_each(combinations)
 
     rows, values = distinction.cleaned.owners, distinction.cleaned.codes
-    holders, _ = distinct_pairs(clusters[rows], values)
-    is_anomaly = np.bincount(holders, minlength=len(table)) > 1
+    by_value, _ = distinct_pairs(clusters[rows], values)
+    is_anomaly = np.bincount(by_value, minlength=len(table)) > 1
     is_suspect = is_anomaly[clusters[rows]]
     rows, values = rows[is_suspect], values[is_suspect]
     suspects = pa.StructArray.from_arrays(

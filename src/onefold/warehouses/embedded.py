@@ -15,6 +15,7 @@ import yaml
 
 from onefold.inspection.invocation import PACKAGE
 from onefold.inspection.project import require_package
+from onefold.inspection.warehouse import SESSION_SETTINGS
 from onefold.warehouses.inputs import SCHEMA, Inputs
 from onefold.warehouses.profile import target_key
 from onefold.warehouses.scratch import Scratch
@@ -43,7 +44,7 @@ class Embedded:
     @contextmanager
     def connect(self) -> Iterator[duckdb.DuckDBPyConnection]:
         with duckdb.connect(self.database) as database:
-            database.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+            database.execute(SESSION_SETTINGS)
             # The file is short-lived, and compressing takes longer than writing.
             database.execute("set force_compression = 'uncompressed'")
             database.execute(f"set threads = 2; set memory_limit = '{COPYING_MEMORY}'")

@@ -5,7 +5,7 @@ by the setting's own text, so that the package finds it with the settings unchan
 """
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import reduce
@@ -158,33 +158,16 @@ def _source_columns(
     target: Target, source: Mapping[str, Any], given: dict[str, Any], names: list[str]
 ) -> dict[str, str]:
     columns: dict[str, str] = {}
-    for path, text, is_default in _column_settings(source):
-        arguments = {
-            "input": {"text": text, "is_default": is_default},
-            "columns": names,
-            "path": ".".join([source["path"], *path]),
-        }
-        sql = target.macro("_column_or_expression", kwargs=arguments)
+    for wanted in target.macro("column_settings", kwargs={"source": source}).values():
+        path, text = wanted["path"], wanted["text"]
+        arguments = {"source": source, "input": wanted, "columns": names}
+        sql = target.macro("column_or_expression", kwargs=arguments)
         alike = {name.lower(): value for name, value in columns.items()}
         if text.lower() not in alike:
             columns[text] = sql
         elif alike[text.lower()] != sql:
             # Names in DuckDB ignore case, and two expressions may differ by no more.
-            holder = given.setdefault("columns", {}) if path[0] == "columns" else given
-            holder[path[-1]] = name = ".".join(path)
+            parent = given.setdefault("columns", {}) if path[0] == "columns" else given
+            parent[path[-1]] = name = ".".join(path)
             columns[name] = sql
     return columns
-
-
-def _column_settings(
-    source: Mapping[str, Any],
-) -> Iterator[tuple[tuple[str, ...], str, bool]]:
-    """Each setting that is a column or an expression, and whether it is so by default."""
-    for setting in ("key", "former_key"):
-        for text in source.get(setting) or []:
-            yield (setting,), text, False
-    for name, text in source["columns"].items():
-        yield ("columns", name), text or name, not text
-    for setting in ("updated_at", "sequence"):
-        if source[setting]:
-            yield (setting,), source[setting], False

@@ -18,7 +18,7 @@ from dbt.adapters.onefoldspark.connections import session_for
 from onefold.errors import OnefoldError
 from onefold.inspection.errors import NotBuiltError
 from onefold.inspection.project import Project
-from onefold.inspection.warehouse import Warehouse
+from onefold.inspection.warehouse import SESSION_SETTINGS, Warehouse
 from onefold.warehouses.command import current_adapter
 
 BUILD_LOG = "int_onefold__build_log"
@@ -72,7 +72,7 @@ class SparkProject(Project):
         """Nothing that is written here reaches Spark."""
         copies = {name: name for name in self.relations}
         with duckdb.connect() as connection:
-            connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+            connection.execute(SESSION_SETTINGS)
             try:
                 yield SparkWarehouse(connection, copies, self.session, self.relations)
             except PySparkException as error:

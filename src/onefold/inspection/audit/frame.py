@@ -8,7 +8,6 @@ wrongly. A poor guess makes the estimates less precise, and does not bias them.
 import pyarrow as pa
 from duckdb import ColumnExpression
 
-from onefold.inspection.reading.members import event_sources
 from onefold.inspection.warehouse import Warehouse
 from onefold.settings import EntityType
 
@@ -150,12 +149,11 @@ def read_blocks(warehouse: Warehouse, entity_type: EntityType, seed: str) -> pa.
         text=f"concat_ws(' ', {', '.join(texts or ['null'])})",
         group=text(entity_type.group_key) if entity_type.group_key else "true",
     )
-    sources = entity_type.sources
     return warehouse.table(
         BLOCKS.format(neighbours=nearest),
         type=entity_type.name,
-        events=event_sources(entity_type),
-        duplicate_free=[name for name in sources if sources[name].duplicate_free],
+        events=entity_type.event_sources,
+        duplicate_free=entity_type.duplicate_free_sources,
         seed=seed,
         least_merged=LEAST_MERGED_DOUBT,
         least_scored=LEAST_SCORED_DOUBT,

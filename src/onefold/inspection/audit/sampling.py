@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from onefold.inspection.audit.frame import read_blocks
-from onefold.inspection.reading.members import event_sources
 from onefold.inspection.warehouse import Row, Warehouse
 from onefold.settings import EntityType
 
@@ -92,6 +91,6 @@ def _read_members(
         ids=[
             each[f"{side}_entity_id"] for each in blocks for side in ("left", "right")
         ],
-        events=event_sources(entity_type),
+        events=entity_type.event_sources,
     )
     return {row["entity_id"]: row["ids"] for row in rows}

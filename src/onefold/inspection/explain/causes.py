@@ -110,7 +110,7 @@ def contradictions(
         order by source_name
         """,
         ids=entity_ids,
-        sources=[s.name for s in entity_type.sources.values() if s.duplicate_free],
+        sources=entity_type.duplicate_free_sources,
     ):
         yield Cause(
             "contradiction",

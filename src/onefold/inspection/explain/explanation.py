@@ -22,11 +22,6 @@ from onefold.settings import EntityType, Settings
 
 # Only so many of the entities on a chain are searched for contradictions.
 MOST_ENTITIES = 6
-UNCOMMITTED_CROSSWALK = """(
-    select observations.entity_type, source_name, record_key, record_id, cluster_id as entity_id
-    from $onefold__observations as observations
-    left join (from $onefold__clusters where is_final) using (record_id)
-)"""
 
 
 @dataclass(frozen=True)
@@ -64,12 +59,7 @@ def explain(
     with project.connect() as warehouse:
         is_committed = _is_committed(project, warehouse)
         if not is_committed:
-            crosswalk = {
-                "onefold__crosswalk": warehouse.resolved(UNCOMMITTED_CROSSWALK)
-            }
-            warehouse = replace(
-                warehouse, relations={**warehouse.relations, **crosswalk}
-            )
+            warehouse = warehouse.before_commit()
         records = find_records(warehouse, project.settings, [left, right], entity_type)
         found = _explain(warehouse, project.settings, *records)
         if not is_committed:

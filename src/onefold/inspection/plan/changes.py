@@ -4,11 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from onefold.inspection.errors import NotBuiltError
-from onefold.inspection.explain.explanation import (
-    UNCOMMITTED_CROSSWALK,
-    Step,
-    explain,
-)
+from onefold.inspection.explain.explanation import Step, explain
 from onefold.inspection.phrases import shortened
 from onefold.inspection.plan.commit import ChangedEntity, Flow, Kind, read_old_ids
 from onefold.inspection.project import Project
@@ -85,8 +81,7 @@ def _examples(
 ) -> tuple[dict[str, Example], Withholder]:
     """The records by id, and what keeps their entities' local values out of a text."""
     with copy.connect() as built:
-        clusters = {"onefold__crosswalk": built.resolved(UNCOMMITTED_CROSSWALK)}
-        warehouse = replace(built, relations={**built.relations, **clusters})
+        warehouse = built.before_commit()
         records = read_records(warehouse, entity_type, ids)
         cluster_ids = {str(record.entity_id) for record in records.values()}
         local_values = read_local_values(copy, warehouse, entity_type, cluster_ids)

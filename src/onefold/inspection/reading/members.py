@@ -30,7 +30,7 @@ def read_members(
         order by is_survivor desc, {EVENTS_LAST} limit $most
         """,
         id=entity_id,
-        events=event_sources(entity_type),
+        events=entity_type.event_sources,
         most=most,
     )
     records = read_records(warehouse, entity_type, [row["record_id"] for row in rows])
@@ -56,11 +56,7 @@ def read_member_ids(
         order by {EVENTS_LAST} limit $most
         """,
         id=entity_id,
-        events=event_sources(entity_type),
+        events=entity_type.event_sources,
         most=most,
     )
     return [row["record_id"] for row in rows]
-
-
-def event_sources(entity_type: EntityType) -> list[str]:
-    return [name for name, source in entity_type.sources.items() if source.events]

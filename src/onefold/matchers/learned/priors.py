@@ -20,8 +20,8 @@ ALIKE_SHARE = 0.3
 FIRST_LOOSE_SHARE = 0.9
 # A match whose town differs has moved, and is this much less likely to keep its street.
 MOVE_FACTOR = 8
-# A word that no other value has is taken to have this many other holders.
-UNSEEN_WORD_HOLDERS = 0.3
+# A word that no other value has is taken to occur this often elsewhere.
+UNSEEN_WORD_FREQUENCY = 0.3
 # In less data than this, a value is as common as it would be in this much.
 FEWEST_PROFILES = 50
 # A table with no duplicates today is expected to get this many for each record.

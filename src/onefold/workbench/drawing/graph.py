@@ -8,6 +8,7 @@ import networkx as nx
 import numpy as np
 
 from onefold.inspection.reading.links import Link
+from onefold.workbench.spanning import spanning
 
 WIDTH = 560
 MARGIN = np.array([85, 56])
@@ -51,18 +52,15 @@ def spanning_tree(links: Sequence[Link]) -> list[TreeLink]:
 
     `links` come strongest first.
     """
-    tree: nx.Graph[str] = nx.Graph()
-    components: nx.utils.UnionFind[str] = nx.utils.UnionFind()
-    taken = []
+    matches: dict[tuple[str, str], Link] = {}
     for link in links:
-        if link.is_match and components[link.left_id] != components[link.right_id]:
-            components.union(link.left_id, link.right_id)
-            tree.add_edge(link.left_id, link.right_id)
-            taken.append(link)
+        if link.is_match:
+            matches.setdefault((link.left_id, link.right_id), link)
+    edges = list(spanning(matches))
+    tree: nx.Graph[str] = nx.Graph(edges)
 
-    def smaller_side(link: Link) -> int:
-        ends = link.left_id, link.right_id
+    def smaller_side(ends: tuple[str, str]) -> int:
         cut = nx.restricted_view(tree, [], [ends])
         return min(len(nx.node_connected_component(cut, end)) for end in ends)
 
-    return [TreeLink(link, smaller_side(link)) for link in reversed(taken)]
+    return [TreeLink(matches[ends], smaller_side(ends)) for ends in reversed(edges)]

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from networkx.utils import UnionFind
-
 from onefold.errors import OnefoldError
 from onefold.inspection.reading.records import RecordName
 from onefold.workbench.judgements.judgement import Answer, Judgement
+from onefold.workbench.spanning import spanning
 
 MOST_REASON_CHARACTERS = 4000
 GROUPS = "ABCDEF"
@@ -91,18 +90,16 @@ class Question:
 
         A judgement moves only its own two records for certain, so every record gets one.
         """
-        components: UnionFind[RecordName] = UnionFind()
-        together = []
-        apart: dict[frozenset[str], Pair] = {}
-        for left, right in self._pairs_to_judge(groups):
-            if groups[left] != groups[right]:
-                apart.setdefault(
-                    frozenset((groups[left], groups[right])), (left, right)
-                )
-            elif components[left] != components[right]:
-                components.union(left, right)
-                together.append(((left, right), "same"))
-        return [*((pair, "different") for pair in apart.values()), *together]
+        together, apart = [], dict[frozenset[str], Pair]()
+        for pair in self._pairs_to_judge(groups):
+            own = frozenset(groups[name] for name in pair)
+            if len(own) > 1:
+                apart.setdefault(own, pair)
+            else:
+                together.append(pair)
+        return [(pair, "different") for pair in apart.values()] + [
+            (pair, "same") for pair in spanning(together)
+        ]
 
     def _pairs_to_judge(self, groups: Mapping[RecordName, str]) -> Iterator[Pair]:
         """The most alike first, since judgements teach the matcher what a match is."""

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from networkx.utils import UnionFind
-
-from onefold.inspection.reading.members import EVENTS_LAST, event_sources
+from onefold.inspection.reading.members import EVENTS_LAST
 from onefold.inspection.reading.records import RecordName
 from onefold.inspection.warehouse import Warehouse
 from onefold.settings import EntityType
 from onefold.workbench.judgements.question import Pair, Question
+from onefold.workbench.spanning import spanning
 
 # Each bound record is a row of the seed, which people review in git.
 MOST_BOUND = 5000
@@ -28,7 +27,7 @@ def read_question(
         order by list_position($ids, entity_id), {EVENTS_LAST}
         """,
         ids=list(entity_ids),
-        events=event_sources(entity_type),
+        events=entity_type.event_sources,
         most=MOST_BOUND,
     )
     entities = [
@@ -54,11 +53,6 @@ def _spanning_links(warehouse: Warehouse, ids: list[str]) -> list[tuple[int, int
         ids=ids,
     )
     places = {record_id: place for place, record_id in enumerate(ids)}
-    components: UnionFind[int] = UnionFind()
-    links = []
-    for pair in pairs:
-        left, right = places[pair["left_id"]], places[pair["right_id"]]
-        if components[left] != components[right]:
-            components.union(left, right)
-            links.append((left, right))
-    return links
+    return list(
+        spanning((places[each["left_id"]], places[each["right_id"]]) for each in pairs)
+    )

@@ -15,12 +15,12 @@ from onefold.attributes.organization import OrganizationName
 from onefold.attributes.text import Texts
 from onefold.comparing.comparison import Comparison, Level
 from onefold.matchers.learned import priors
-from onefold.matchers.learned.comparisons.cases import (
-    OTHER_HOLDERS,
+from onefold.matchers.learned.comparisons.outcomes import (
+    BAND_FREQUENCIES,
     STEPS,
-    Cases,
+    Outcomes,
     band_of,
-    case_at,
+    outcome_at,
 )
 from onefold.matchers.learned.values.frequencies import Statistics
 from onefold.primitives.arrays import (
@@ -51,9 +51,9 @@ class Feature:
     comparison: Comparison
     column: Column
     statistics: Statistics
-    cases: Cases
+    outcomes: Outcomes
     bands: Ints
-    """Each value's frequency band, which is also the case of two profiles that share it."""
+    """Each value's frequency band, which is also the outcome of two profiles that share it."""
 
     @classmethod
     def of(
@@ -66,9 +66,11 @@ class Feature:
         comparison = comparison_of(attribute)(
             column.values, statistics.trigrams, statistics.words
         )
-        bands = band_of(statistics.other_holders(comparison, frequencies))
-        kind, cases = type_of(attribute), Cases(comparison)
-        return cls(attribute.name, kind, comparison, column, statistics, cases, bands)
+        bands = band_of(statistics.other_frequencies(comparison, frequencies))
+        kind, outcomes = type_of(attribute), Outcomes(comparison)
+        return cls(
+            attribute.name, kind, comparison, column, statistics, outcomes, bands
+        )
 
     @property
     def levels(self) -> tuple[Level, ...]:
@@ -123,7 +125,7 @@ class Feature:
         return isinstance(self.kind, Address)
 
     def compare(self, left: Ints, right: Ints) -> Ints:
-        """Each pair's case, or NONE if a value is missing."""
+        """Each pair's outcome, or NONE if a value is missing."""
         column = self.column
         if column.is_scalar:
             return self._compare_values(column.first[left], column.first[right])
@@ -156,10 +158,10 @@ class Feature:
             grades = self.comparison.among(codes).compare(*np.split(places, 2))
         else:
             grades = self.comparison.compare(low, high)
-        found = case_at(grades)
+        found = outcome_at(grades)
         bands = np.maximum(self.bands[low], self.bands[high])
         return np.where(
-            self.cases.is_banded[found], found - found % STEPS + bands, found
+            self.outcomes.is_banded[found], found - found % STEPS + bands, found
         )
 
     def _compare_arrays(self, left: Ints, right: Ints) -> Ints:
@@ -182,8 +184,8 @@ class Feature:
         chances = np.sqrt(
             self.column.counts[left[same]] * self.column.counts[right[same]]
         )
-        holders = OTHER_HOLDERS[found[same]] * chances
-        found[same] = band_of(holders.clip(max=self.statistics.filled + 1))
+        frequencies = BAND_FREQUENCIES[found[same]] * chances
+        found[same] = band_of(frequencies.clip(max=self.statistics.filled + 1))
         return found
 
     @cached_property

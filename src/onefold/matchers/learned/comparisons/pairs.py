@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from onefold.engines import Table
-from onefold.matchers.learned.comparisons.cases import CaseRows
+from onefold.matchers.learned.comparisons.outcomes import Vectors
 from onefold.matchers.learned.comparisons.population import Population
 from onefold.matchers.learned.values.frequencies import Statistics, frequencies_for
 from onefold.matchers.learned.values.profiles import Profiles
@@ -22,14 +22,14 @@ PAIRS_PER_RECORD = 3
 
 
 def comparisons_schema(attribute_count: int) -> pa.Schema:
-    cases = (f"case_{number}" for number in range(attribute_count))
+    outcomes = (f"outcome_{number}" for number in range(attribute_count))
     return pa.schema(
-        dict.fromkeys(ENDS, pa.int64()) | dict.fromkeys((*POOLS, *cases), pa.int16())
+        dict.fromkeys(ENDS, pa.int64()) | dict.fromkeys((*POOLS, *outcomes), pa.int16())
     )
 
 
-def cases_in(comparisons: pa.Table) -> CaseRows:
-    names = (name for name in comparisons.column_names if name.startswith("case_"))
+def vectors_in(comparisons: pa.Table) -> Vectors:
+    names = (name for name in comparisons.column_names if name.startswith("outcome_"))
     return np.stack([comparisons[name].to_numpy() for name in names]).T
 
 
@@ -63,9 +63,9 @@ class Comparer:
             chosen = order_by(left)
             chosen = chosen[population.scope.may_match(left, right)[chosen]]
             left, right, pools = left[chosen], right[chosen], population.scope.pools
-            cases = population.compare(left, right)
+            vectors = population.compare(left, right)
             yield pa.table(
-                [ids[left], ids[right], pools[left], pools[right], *cases.T],
+                [ids[left], ids[right], pools[left], pools[right], *vectors.T],
                 schema=schema,
             )
 

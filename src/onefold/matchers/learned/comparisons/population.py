@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from onefold.attributes.name_parts import name_parts
 from onefold.comparing.comparison import Meaning
-from onefold.matchers.learned.comparisons.cases import STEPS, CaseRows
 from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.comparisons.outcomes import STEPS, Vectors
 from onefold.matchers.learned.values.frequencies import Statistics, counts_of
 from onefold.matchers.learned.values.pools import MIXED_POOL, PooledScope, pool_pairs
 from onefold.primitives.arrays import NONE, Ints, slices
@@ -87,12 +87,14 @@ class Population:
             self.scope.pools[left], self.scope.pools[right], self.pool_count
         )
 
-    def compare(self, left: Ints, right: Ints) -> CaseRows:
-        cases = np.empty((len(self.features), len(left)), np.int16)
+    def compare(self, left: Ints, right: Ints) -> Vectors:
+        vectors = np.empty((len(self.features), len(left)), np.int16)
 
         def compare(task: tuple[slice, int]) -> None:
             part, number = task
-            cases[number, part] = self.features[number].compare(left[part], right[part])
+            vectors[number, part] = self.features[number].compare(
+                left[part], right[part]
+            )
 
         parts = list(slices(len(left), PAIRS_PER_BATCH))
         numbers = np.argsort(
@@ -102,9 +104,9 @@ class Population:
         tasks = [*product(parts[:1], numbers[::-1])]
         tasks += [(part, number) for number in numbers for part in parts[1:]]
         list(tracked(in_parallel(compare, tasks), len(tasks), self.title))
-        found = dict(zip((each.name for each in self.features), cases, strict=True))
+        found = dict(zip((each.name for each in self.features), vectors, strict=True))
         self._find_swapped_names(found, left, right)
-        return cases.T
+        return vectors.T
 
     @cached_property
     def _name_parts(self) -> dict[str, Ints]:
@@ -114,7 +116,7 @@ class Population:
         )
 
     def _find_swapped_names(
-        self, found: dict[str, CaseRows], left: Ints, right: Ints
+        self, found: dict[str, Vectors], left: Ints, right: Ints
     ) -> None:
         """Names found in each other's field are swapped.
 
@@ -127,7 +129,7 @@ class Population:
         given, family = self._name_parts.values()
         is_settled = np.zeros(len(left), np.bool_)
         for part in parts:
-            settles = part.cases.agrees | part.cases.means(
+            settles = part.outcomes.agrees | part.outcomes.means(
                 Meaning.CONTRADICTS, Meaning.SEPARATES
             )
             is_settled |= settles[found[part.name]]

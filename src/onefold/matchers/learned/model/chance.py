@@ -7,8 +7,8 @@ import numpy as np
 from onefold.attributes.base import Topic
 from onefold.comparing.comparison import Meaning
 from onefold.matchers.learned import priors
-from onefold.matchers.learned.comparisons.cases import OTHER_HOLDERS, STEPS
 from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.comparisons.outcomes import BAND_FREQUENCIES, STEPS
 from onefold.matchers.learned.model.parameters import UNRELATED, Chance, Context, Role
 from onefold.primitives.arrays import Floats, Ints
 
@@ -26,10 +26,10 @@ def prior_chance(features: list[Feature], number: int, role: Role) -> Chance:
     if not _ignores_frequency(features, number, role):
         # The fewer values are repeats, the likelier it is that a repeat is no accident.
         statistics = feature.statistics
-        repeats = np.maximum(statistics.filled - statistics.variety, OTHER_HOLDERS)
+        repeats = np.maximum(statistics.filled - statistics.variety, BAND_FREQUENCIES)
         size = max(statistics.filled, priors.FEWEST_PROFILES)
         by_band[:, 0] = (
-            by_band[:, 0].clip(OTHER_HOLDERS * repeats / size**2).clip(max=1)
+            by_band[:, 0].clip(BAND_FREQUENCIES * repeats / size**2).clip(max=1)
         )
     return Chance(u, by_band)
 
@@ -78,7 +78,7 @@ class ChanceEstimator:
     ) -> None:
         feature = self._feature = features[number]
         self._prior, self._smoothing = prior_chance(features, number, role), smoothing
-        self._is_banded = feature.cases.is_banded[:-1:STEPS, np.newaxis]
+        self._is_banded = feature.outcomes.is_banded[:-1:STEPS, np.newaxis]
         self._ignores_frequency = _ignores_frequency(features, number, role)
         self._is_decisive = role.is_identifying and not has_rivals
 
@@ -86,14 +86,14 @@ class ChanceEstimator:
         bands = feature.bands[codes]
         counts = np.bincount(bands, minlength=STEPS)
         self._band_shares = (counts + 1 / STEPS) / (len(codes) + 1)
-        self._usual_holders = (
-            OTHER_HOLDERS[bands].sum() / len(codes) if len(codes) else 1
+        self._usual_frequency = (
+            BAND_FREQUENCIES[bands].sum() / len(codes) if len(codes) else 1
         )
         by_words = feature.statistics.chance_by_words(feature.comparison.among(codes))
         self._least = np.bincount(bands, by_words, STEPS) / counts.clip(min=1)
         namesakes = self._least * feature.statistics.filled
         is_rare = (
-            self._is_banded & (OTHER_HOLDERS <= 1) & (namesakes < priors.RARE_CHANCE)
+            self._is_banded & (BAND_FREQUENCIES <= 1) & (namesakes < priors.RARE_CHANCE)
         )
         self._discounts = np.where(
             is_rare,
@@ -119,7 +119,7 @@ class ChanceEstimator:
             return Chance(u, by_level)
         expected = by_level.copy()
         expected[:, 0] = self._prior.by_band[:, 0]
-        commonness = OTHER_HOLDERS / self._usual_holders
+        commonness = BAND_FREQUENCIES / self._usual_frequency
         after_agreement = u[Context.AFTER_AGREEMENT, 0] * commonness.clip(min=1)
         expected[Context.AFTER_AGREEMENT, 0] = after_agreement.clip(max=1)
         smoothing = scale * self._smoothing.by_band

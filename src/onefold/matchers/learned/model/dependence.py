@@ -10,8 +10,8 @@ import scipy
 
 from onefold.comparing.comparison import Meaning
 from onefold.matchers.learned import priors
-from onefold.matchers.learned.comparisons.cases import CaseRows, Cases
 from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.comparisons.outcomes import Outcomes, Vectors
 from onefold.matchers.learned.model.sample import Sample
 from onefold.primitives.arrays import Floats, Ints, Mask
 
@@ -32,9 +32,9 @@ class Containment:
             > priors.CONTAINED_SHARE
         }
 
-    def is_covered(self, own: int, holders: Collection[int]) -> bool:
+    def is_covered(self, own: int, containers: Collection[int]) -> bool:
         """Whether some attributes nearly always leave nothing of another's value."""
-        rows = zip(*(self._words[each] for each in (own, *holders)), strict=True)
+        rows = zip(*(self._words[each] for each in (own, *containers)), strict=True)
         covered = [_is_covered(*row) for row in rows if row[0]]
         return sum(covered) > priors.REPEATED_SHARE * len(covered)
 
@@ -143,23 +143,25 @@ class Agreement:
     def __init__(
         self,
         features: list[Feature],
-        cases: CaseRows,
+        vectors: Vectors,
         sample: Sample,
         ignored: Collection[int],
     ) -> None:
-        def by_attribute(table: Callable[[Cases], Mask]) -> Mask:
+        def by_attribute(table: Callable[[Outcomes], Mask]) -> Mask:
             return np.array(
                 [
-                    (table(feature.cases) & (number not in ignored))[cases[:, number]]
+                    (table(feature.outcomes) & (number not in ignored))[
+                        vectors[:, number]
+                    ]
                     for number, feature in enumerate(features)
                 ]
             )
 
-        self._same = by_attribute(lambda cases: cases.means(Meaning.SAME))
-        self._agrees = by_attribute(lambda cases: cases.agrees)
-        self._is_close = by_attribute(lambda cases: cases.is_banded)
-        self._differs = by_attribute(lambda cases: cases.disagrees)
-        self._compared = by_attribute(lambda cases: cases.is_compared)
+        self._same = by_attribute(lambda each: each.means(Meaning.SAME))
+        self._agrees = by_attribute(lambda each: each.agrees)
+        self._is_close = by_attribute(lambda each: each.is_banded)
+        self._differs = by_attribute(lambda each: each.disagrees)
+        self._compared = by_attribute(lambda each: each.is_compared)
         same, compared = (
             np.array([sample.counts[row].sum() + 1 for row in each])
             for each in (self._same, self._compared)

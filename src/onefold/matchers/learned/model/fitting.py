@@ -154,7 +154,7 @@ def _train(
     if judged:
         examples = patterns.examples
         sampled = Labels(
-            trainer.cases[examples],
+            trainer.vectors[examples],
             population.pool_pairs(sample.left[examples], sample.right[examples]),
             posterior.is_match[examples],
         )

@@ -7,8 +7,8 @@ import numpy as np
 from onefold.attributes.base import PLACES
 from onefold.comparing.comparison import AGREEING, Meaning
 from onefold.matchers.learned import priors
-from onefold.matchers.learned.comparisons.cases import STEPS, CaseRows
 from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.comparisons.outcomes import STEPS, Vectors
 from onefold.matchers.learned.model.classes import Classes
 from onefold.matchers.learned.model.parameters import (
     MATCHES,
@@ -64,7 +64,7 @@ class Limits:
             )
 
         is_site = classes.site is not None and feature.kind.topic in PLACES
-        is_far = meaning(Meaning.GRADED) & ~feature.cases.agrees[:-1:STEPS]
+        is_far = meaning(Meaning.GRADED) & ~feature.outcomes.agrees[:-1:STEPS]
         leeway = priors.LEAST_LEEWAY + (1 - priors.LEAST_LEEWAY) * self.plenty
         limits = np.where(
             is_name & is_loose | is_site & is_far, leeway * loosest, limits
@@ -101,11 +101,11 @@ class Limits:
         return limits
 
 
-def are_plain_duplicates(classes: Classes, cases: CaseRows) -> Mask:
+def are_plain_duplicates(classes: Classes, vectors: Vectors) -> Mask:
     """The pairs that are equal in what identifies them, and not at two places."""
-    is_equal, differs = np.zeros((2, len(cases)), np.bool_)
+    is_equal, differs = np.zeros((2, len(vectors)), np.bool_)
     for number, feature in enumerate(classes.features):
-        own, theirs = feature.cases, cases[:, number]
+        own, theirs = feature.outcomes, vectors[:, number]
         if classes.roles[number].is_identifying:
             is_same = own.means(Meaning.SAME, Meaning.PROVES)
             is_equal |= is_same[theirs]
@@ -120,7 +120,7 @@ def excluded(feature: Feature, weights: Weights) -> Mask:
     is_excluded = ruled_out(feature, weights)
     if weights.role.is_distinguishing:
         meaning = feature.comparison.levels_meaning
-        is_near = meaning(Meaning.GRADED) & ~feature.cases.disagrees[:-1:STEPS]
+        is_near = meaning(Meaning.GRADED) & ~feature.outcomes.disagrees[:-1:STEPS]
         is_near &= not (feature.is_discrete or feature.is_worded)
         is_excluded[MATCHES] |= ~(meaning(*AGREEING) | is_near)
     return is_excluded

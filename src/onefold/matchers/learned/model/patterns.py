@@ -6,8 +6,8 @@ A cell is one attribute's context, level and frequency band.
 import numpy as np
 from scipy.sparse import csr_array
 
-from onefold.matchers.learned.comparisons.cases import STEPS, CaseRows
 from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.comparisons.outcomes import STEPS, Vectors
 from onefold.matchers.learned.model.parameters import Context, Role
 from onefold.matchers.learned.model.weighing import contexts_of
 from onefold.primitives.arrays import (
@@ -20,14 +20,18 @@ from onefold.primitives.arrays import (
 )
 
 
-def cells_of(features: list[Feature], roles: list[Role], cases: CaseRows) -> list[Ints]:
+def cells_of(
+    features: list[Feature], roles: list[Role], vectors: Vectors
+) -> list[Ints]:
     """For each attribute, each pair's cell, or NONE if it has nothing to compare."""
     cells = []
-    for feature, role, own in zip(features, roles, cases.T, strict=True):
-        in_context = feature.cases.levels * STEPS + feature.cases.bands
-        contexts = contexts_of(features, role, cases) * len(feature.levels) * STEPS
+    for feature, role, own in zip(features, roles, vectors.T, strict=True):
+        in_context = feature.outcomes.levels * STEPS + feature.outcomes.bands
+        contexts = contexts_of(features, role, vectors) * len(feature.levels) * STEPS
         cells.append(
-            np.where(feature.cases.is_compared[own], contexts + in_context[own], NONE)
+            np.where(
+                feature.outcomes.is_compared[own], contexts + in_context[own], NONE
+            )
         )
     return cells
 

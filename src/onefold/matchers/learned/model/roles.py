@@ -6,8 +6,8 @@ from itertools import permutations
 
 from onefold.attributes.base import PLACES, Topic
 from onefold.matchers.learned import priors
-from onefold.matchers.learned.comparisons.cases import CaseRows
 from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.comparisons.outcomes import Vectors
 from onefold.matchers.learned.comparisons.population import Population
 from onefold.matchers.learned.model.dependence import Agreement, Containment
 from onefold.matchers.learned.model.namesakes import Namesakes
@@ -38,9 +38,9 @@ class Roles:
         """For data that has too few pairs to show more."""
         return self._assign(self._repeats())
 
-    def from_pairs(self, cases: CaseRows, sample: Sample) -> list[Role]:
+    def from_pairs(self, vectors: Vectors, sample: Sample) -> list[Role]:
         repeats = self._repeats()
-        agreement = Agreement(self._features, cases, sample, ignored=repeats)
+        agreement = Agreement(self._features, vectors, sample, ignored=repeats)
         implied = {
             coarse: implication
             for coarse, implication in agreement.implications().items()
@@ -119,9 +119,9 @@ class Roles:
                 and features[own].kind.is_plain
                 and self._varieties[own] < priors.COARSE_VARIETY * self._varieties[n]
             ]
-            for holders in filter(None, (parts, wholes)):
-                if containment.is_covered(own, holders):
-                    repeats[own] = tuple(holders)
+            for containers in filter(None, (parts, wholes)):
+                if containment.is_covered(own, containers):
+                    repeats[own] = tuple(containers)
         return repeats
 
     def _is_derived(self, coarse: int, fine: int) -> bool:

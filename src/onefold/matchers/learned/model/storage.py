@@ -12,8 +12,8 @@ from onefold.comparing.wording import Rarity
 from onefold.engines import Table, union
 from onefold.errors import OnefoldError
 from onefold.matchers.learned.candidates.keys import Key
-from onefold.matchers.learned.comparisons.cases import STEPS
 from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.comparisons.outcomes import STEPS
 from onefold.matchers.learned.model.findings import DISTINGUISHING, finding_of
 from onefold.matchers.learned.model.parameters import (
     MATCHES,
@@ -211,7 +211,7 @@ def _of_weights(feature: Feature, weights: Weights, features: list[Feature]) -> 
                 "level": level.name,
                 "agrees": None
                 if level.meaning is Meaning.SILENT
-                else bool(feature.cases.agrees[number * STEPS]),
+                else bool(feature.outcomes.agrees[number * STEPS]),
                 "m": m[context, number],
                 "u": u[context, number],
                 "bits": bits[context, number],

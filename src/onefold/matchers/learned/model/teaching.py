@@ -14,8 +14,8 @@ import scipy
 from scipy.sparse import csr_array
 
 from onefold.matchers.learned import priors
-from onefold.matchers.learned.comparisons.cases import CaseRows
 from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.comparisons.outcomes import Vectors
 from onefold.matchers.learned.comparisons.population import Population
 from onefold.matchers.learned.model.parameters import Model
 from onefold.matchers.learned.model.weighing import Scale, Weighing
@@ -29,7 +29,7 @@ SETTLED_BITS = 100
 
 @dataclass(frozen=True)
 class Labels(ArrayRows):
-    cases: CaseRows
+    vectors: Vectors
     pool_pairs: Ints
     is_match: Floats
 
@@ -37,9 +37,9 @@ class Labels(ArrayRows):
     def of(
         cls, population: Population, left: Ints, right: Ints, is_same: Mask
     ) -> "Labels":
-        cases = population.compare(left, right)
+        vectors = population.compare(left, right)
         return cls(
-            cases, population.pool_pairs(left, right), is_same.astype(np.float64)
+            vectors, population.pool_pairs(left, right), is_same.astype(np.float64)
         )
 
 
@@ -53,7 +53,7 @@ def teach(
     """`sampled` has the fit's own opinion of pairs that each stand for `counts` of all."""
     scales = list(map(Scale, model.weights, features))
     pairs = Labels.concatenate([judged, sampled])
-    weighing = Weighing(model, scales, pairs.cases, pairs.pool_pairs)
+    weighing = Weighing(model, scales, pairs.vectors, pairs.pool_pairs)
     bits = weighing.match + weighing.relatives
     targets = np.append(judged.is_match, probability(bits[len(judged) :]))
     expected_matches = max(float(counts @ sampled.is_match), priors.FIT_AS_JUDGEMENTS)
@@ -64,7 +64,7 @@ def teach(
 
     starts = offsets_of(np.array([len(feature.levels) for feature in features]))
     levels = np.stack(
-        list(weighing.by_attribute(lambda scale: scale.feature.cases.levels)), 1
+        list(weighing.by_attribute(lambda scale: scale.feature.outcomes.levels)), 1
     )
     rows, attributes = np.nonzero(
         (levels != NONE) & [not w.role.repeats for w in model.weights]

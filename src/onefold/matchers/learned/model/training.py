@@ -46,12 +46,12 @@ class Trainer:
     ) -> None:
         features = population.features
         self.population, self.sample, self._sampling = population, sample, sampling
-        self.cases = population.compare(sample.left, sample.right)
-        roles = Roles(population, sampling.anchors).from_pairs(self.cases, sample)
+        self.vectors = population.compare(sample.left, sample.right)
+        roles = Roles(population, sampling.anchors).from_pairs(self.vectors, sample)
         self.classes = Classes(population, roles)
         self.prior = prior_model(self.classes)
 
-        cells = cells_of(features, roles, self.cases)
+        cells = cells_of(features, roles, self.vectors)
         self._estimators = [
             ChanceEstimator(
                 features,
@@ -70,7 +70,7 @@ class Trainer:
         examples = sample[self.patterns.examples]
         self._pool_pairs = pool_pairs[self.patterns.examples]
         self._is_plain = are_plain_duplicates(
-            self.classes, self.cases[self.patterns.examples]
+            self.classes, self.vectors[self.patterns.examples]
         )
         most = priors.MOST_RANDOM_WEIGHT * sampling.unit
         # A random pair meets no rivals here, so it cannot teach where rivals decide.
@@ -111,11 +111,11 @@ class Trainer:
         posterior = self.expect(self.prior)
         if self.population.has_rivals:
             return posterior
-        is_loose = np.zeros(len(self.cases), np.bool_)
+        is_loose = np.zeros(len(self.vectors), np.bool_)
         for number, feature in enumerate(self.population.features):
             if self.classes.roles[number].is_identifying:
-                own = feature.cases
-                is_loose |= (own.is_compared & ~own.is_banded)[self.cases[:, number]]
+                own = feature.outcomes
+                is_loose |= (own.is_compared & ~own.is_banded)[self.vectors[:, number]]
         kept = np.where(is_loose, priors.FIRST_LOOSE_SHARE, 1)
         return replace(posterior, is_match=posterior.is_match * kept)
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from onefold.comparing.comparison import Meaning
-from onefold.matchers.learned.comparisons.cases import CaseRows
 from onefold.matchers.learned.comparisons.features import Feature
+from onefold.matchers.learned.comparisons.outcomes import Vectors
 from onefold.matchers.learned.model.parameters import (
     MATCHES,
     RELATIVES,
@@ -29,10 +29,10 @@ PROOF_BITS, CONTRADICTION_BITS = 200.0, -400.0
 NEGLIGIBLE_BITS = -12
 
 
-def contexts_of(features: list[Feature], role: Role, cases: CaseRows) -> Ints:
-    is_compared, disagrees, has_gap = np.zeros((3, len(cases)), np.bool_)
+def contexts_of(features: list[Feature], role: Role, vectors: Vectors) -> Ints:
+    is_compared, disagrees, has_gap = np.zeros((3, len(vectors)), np.bool_)
     for parent in role.parents:
-        own, theirs = features[parent].cases, cases[:, parent]
+        own, theirs = features[parent].outcomes, vectors[:, parent]
         # The other parts of a key must all be there, and equal or nearly.
         is_key_part = role.completes_key and not features[parent].marks_an_entity
         agrees = own.is_banded if is_key_part else own.agrees
@@ -83,21 +83,21 @@ def level_bits(weights: Weights, feature: Feature, chance: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Scale:
-    """What each case of one attribute is worth. Its tables are by context and case."""
+    """What each outcome of one attribute is worth. Its tables are by context and outcome."""
 
     weights: Weights
     feature: Feature
 
     @cached_property
     def by_class(self) -> Floats:
-        cases, weights = self.feature.cases, self.weights
+        outcomes, weights = self.feature.outcomes, self.weights
         table = level_bits(weights, self.feature, weights.chance.by_band)
-        grades = cases.grades.clip(0, table.shape[2] - 1)
+        grades = outcomes.grades.clip(0, table.shape[2] - 1)
         below, above = (
-            table[:, :, side(grades).astype(np.int64), cases.bands]
+            table[:, :, side(grades).astype(np.int64), outcomes.bands]
             for side in (np.floor, np.ceil)
         )
-        bits = (below + (above - below) * (grades % 1)) * cases.is_present
+        bits = (below + (above - below) * (grades % 1)) * outcomes.is_present
         # Evidence is stored in single precision, and must still add up to the weight.
         return np.asarray(bits.astype(np.float32), np.float64)
 
@@ -107,17 +107,17 @@ class Scale:
 
     @cached_property
     def lookalike_bits(self) -> Floats:
-        """A row for each context and case, of the classes after the relatives."""
+        """A row for each context and outcome, of the classes after the relatives."""
         further = self.by_class[RELATIVES + 1 :]
         return np.ascontiguousarray(further.reshape(len(further), self.bits.size).T)
 
     @cached_property
     def best_bits(self) -> Floats:
         """The bits, had the values agreed."""
-        cases, weights = self.feature.cases, self.weights
+        outcomes, weights = self.feature.outcomes, self.weights
         chance = weights.chance.u[..., np.newaxis]
         exact = level_bits(weights, self.feature, chance)[MATCHES, :, 0]
-        could_gain = cases.is_present & ~cases.means(Meaning.SAME)
+        could_gain = outcomes.is_present & ~outcomes.means(Meaning.SAME)
         return np.where(could_gain, np.maximum(exact, self.bits), self.bits)
 
 
@@ -125,15 +125,15 @@ class Weighing:
     """A model's view of some pairs, in bits."""
 
     def __init__(
-        self, model: Model, scales: list[Scale], cases: CaseRows, pool_pairs: Ints
+        self, model: Model, scales: list[Scale], vectors: Vectors, pool_pairs: Ints
     ) -> None:
-        self.scales, self.cases = scales, cases
+        self.scales, self.vectors = scales, vectors
         features = [scale.feature for scale in scales]
-        self.contexts = [contexts_of(features, w.role, cases) for w in model.weights]
+        self.contexts = [contexts_of(features, w.role, vectors) for w in model.weights]
         self._places = [
-            contexts * len(feature.cases) + own % len(feature.cases)
+            contexts * len(feature.outcomes) + own % len(feature.outcomes)
             for feature, contexts, own in zip(
-                features, self.contexts, cases.T, strict=True
+                features, self.contexts, vectors.T, strict=True
             )
         ]
         self.prior: Floats = np.log2(model.match_odds)[pool_pairs]
@@ -155,12 +155,12 @@ class Weighing:
     def by_attribute(
         self, table: Callable[[Scale], NDArray[Any]]
     ) -> Iterator[NDArray[Any]]:
-        """The table is by case, or by context and case."""
+        """The table is by outcome, or by context and outcome."""
         for scale, places in zip(self.scales, self._places, strict=True):
             yield np.broadcast_to(table(scale), scale.bits.shape).ravel().take(places)
 
     def total(self, table: Callable[[Scale], NDArray[Any]]) -> Floats:
-        total = np.zeros(len(self.cases))
+        total = np.zeros(len(self.vectors))
         for part in self.by_attribute(table):
             total += part
         return total
@@ -173,7 +173,7 @@ class Weighing:
         """
         traits = self.total(
             lambda scale: (
-                scale.feature.cases.is_present
+                scale.feature.outcomes.is_present
                 & (not scale.feature.kind.attribute.has_edges)
             )
         )

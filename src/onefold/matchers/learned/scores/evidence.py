@@ -72,13 +72,13 @@ def compare(
         Term(
             scale.feature.name,
             pa.array(["missing", *(level.name for level in scale.feature.levels)])
-            .take(scale.feature.cases.levels[cases] + 1)
+            .take(scale.feature.outcomes.levels[outcomes] + 1)
             .take(rows),
             bits=pa.array(bits).take(rows),
         )
-        for scale, cases, bits in zip(
+        for scale, outcomes, bits in zip(
             scales,
-            weighing.cases.T,
+            weighing.vectors.T,
             weighing.by_attribute(lambda scale: scale.bits),
             strict=True,
         )

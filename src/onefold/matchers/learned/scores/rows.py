@@ -101,14 +101,14 @@ def _with_evidence(
 
 
 def _cells(scale: Scale) -> NDArray[np.int8]:
-    """Each case's place among the attribute's stored contexts and levels."""
-    cases, count = scale.feature.cases, len(scale.feature.levels)
-    cells = np.add.outer(np.arange(len(Context)) * count, cases.levels)
-    return np.where(cases.is_present, cells, NONE).astype(np.int8)
+    """Each outcome's place among the attribute's stored contexts and levels."""
+    outcomes, count = scale.feature.outcomes, len(scale.feature.levels)
+    cells = np.add.outer(np.arange(len(Context)) * count, outcomes.levels)
+    return np.where(outcomes.is_present, cells, NONE).astype(np.int8)
 
 
 def _levels_in_words(weighing: Weighing) -> Strings:
-    levels = list(weighing.by_attribute(lambda scale: scale.feature.cases.levels))
+    levels = list(weighing.by_attribute(lambda scale: scale.feature.outcomes.levels))
     patterns = encode_rows(*levels)
     examples = first_of_each(patterns)
     phrases = [

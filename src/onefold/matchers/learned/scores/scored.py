@@ -29,9 +29,9 @@ class Scored(ArrayRows):
         # A surname alone relates nobody, so for people the third class decides.
         related_levels = weighing.total(
             lambda scale: (
-                scale.feature.cases.means(Meaning.RELATED)
+                scale.feature.outcomes.means(Meaning.RELATED)
                 & (not scale.feature.is_person_name)
-                | scale.feature.cases.means(Meaning.SEPARATES)
+                | scale.feature.outcomes.means(Meaning.SEPARATES)
                 & (scale.bits == CONTRADICTION_BITS)
             )
         )

@@ -15,8 +15,8 @@ from onefold.matchers.learned.comparisons.pairs import (
     ENDS,
     PAIRS_PER_RECORD,
     POOLS,
-    cases_in,
     comparisons_schema,
+    vectors_in,
 )
 from onefold.matchers.learned.model.parameters import Fit
 from onefold.matchers.learned.model.weighing import NEGLIGIBLE_BITS, Scale, Weighing
@@ -66,7 +66,7 @@ class Scorer:
     def weigh(self, comparisons: pa.Table) -> Weighing:
         ours, theirs = _integers(comparisons, *POOLS)
         pools = pool_pairs(ours, theirs, self.pool_count)
-        return Weighing(self.fit.model, self._scales, cases_in(comparisons), pools)
+        return Weighing(self.fit.model, self._scales, vectors_in(comparisons), pools)
 
     def score(self, comparisons: Table, keeps_all: bool = False) -> Table:
         """Without rivals, and by default only the pairs that could matter."""

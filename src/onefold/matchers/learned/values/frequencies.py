@@ -46,7 +46,7 @@ class Statistics:
         counted = Rarity(len(words), words.count_rows().above(1))
         return cls(variety, filled, Rarity.among(sample.worded), counted)
 
-    def other_holders(self, comparison: Comparison, frequencies: Counts) -> Floats:
+    def other_frequencies(self, comparison: Comparison, frequencies: Counts) -> Floats:
         """For each value, how many other entities are expected to hold it too.
 
         Few entities hold any one full name or title, so its words tell that better.
@@ -64,7 +64,7 @@ class Statistics:
             return np.zeros(len(comparison.cleaned))
         others = known.counts[hashes.of_strings(words.values)].clip(min=1) - 1
         size = max(known.text_count, priors.FEWEST_PROFILES)
-        logs = np.log((others + priors.UNSEEN_WORD_HOLDERS) / size)
+        logs = np.log((others + priors.UNSEEN_WORD_FREQUENCY) / size)
         return np.asarray(
             np.exp(np.bincount(words.owners, logs[words.codes], len(words)))
         )

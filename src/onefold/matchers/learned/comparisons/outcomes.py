@@ -1,6 +1,6 @@
 """A number for everything that comparing one attribute can show.
 
-There are a few hundred such cases. Each is weighed once, and a pair's evidence is
+There are a few hundred such outcomes. Each is weighed once, and a pair's evidence is
 then a look-up for each attribute.
 """
 
@@ -13,28 +13,31 @@ from onefold.comparing.comparison import AGREEING, Comparison, Meaning
 from onefold.matchers.learned import priors
 from onefold.primitives.arrays import NONE, Floats, Ints, Mask
 
-CaseRows = NDArray[np.int16]
-"""A row for each pair, with its case of each attribute, or NONE."""
+Vectors = NDArray[np.int16]
+"""Each pair's comparison vector: a row with its outcome of each attribute, or NONE."""
 
 # Each level has steps. Where the values agree, the step is their frequency band. On a
 # scale of similarity, it tells how far the pair is towards the next level.
 STEPS = 32
 # For each band, how many other entities are expected to hold a value in it.
-OTHER_HOLDERS = 2.0 ** np.arange(-10, STEPS - 10)
+BAND_FREQUENCIES = 2.0 ** np.arange(-10, STEPS - 10)
 
 
-def case_at(grades: Floats) -> Ints:
-    """The case of a level, or of a fraction between two."""
+def outcome_at(grades: Floats) -> Ints:
+    """The outcome of a level, or of a fraction between two."""
     return np.asarray((grades + 0.5) * STEPS + 0.5).astype(np.int64)
 
 
-def band_of(other_holders: Floats) -> Ints:
-    shares = other_holders.clip(OTHER_HOLDERS[0], OTHER_HOLDERS[-1]) / OTHER_HOLDERS[0]
+def band_of(other_frequencies: Floats) -> Ints:
+    shares = (
+        other_frequencies.clip(BAND_FREQUENCIES[0], BAND_FREQUENCIES[-1])
+        / BAND_FREQUENCIES[0]
+    )
     return np.asarray(np.log2(shares).round(), np.int64)
 
 
-class Cases:
-    """Arrays with an entry for each case. The last, at NONE, is for a missing value."""
+class Outcomes:
+    """Arrays with an entry for each outcome. The last, at NONE, is for a missing value."""
 
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
