@@ -24,7 +24,8 @@ CLUSTER = {
 # Thousands of small queries gain nothing from the optimizing compiler, which costs a core.
 QUICK_START = dict.fromkeys(
     ("spark.driver.extraJavaOptions", "spark.executor.extraJavaOptions"),
-    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC"
+    " -Xmn400m -XX:MetaspaceSize=512m",
 )
 # Nor from code that is generated for each, or from much planning.
 QUICK_PLANS = {

@@ -60,9 +60,9 @@ class Twins(Project):
         )
         return relation
 
-    def on_spark(self, *arguments, **faults):
+    def on_spark(self, *arguments, target="spark", **faults):
         folders = "--project-dir", str(self.folder), "--profiles-dir", str(self.folder)
-        paths = "--target", "spark", "--target-path", "spark_target"
+        paths = "--target", target, "--target-path", f"{target}_target"
         return self.host.dbt(*arguments, *folders, *paths, **faults)
 
     def succeed_on_spark(self, *arguments):

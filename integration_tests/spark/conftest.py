@@ -14,6 +14,7 @@ def host(tmp_path_factory, request):
     is_whole = any(each.get_closest_marker("long") for each in request.session.items)
     plans = {} if is_whole else QUICK_PLANS
     host = Host(tmp_path_factory.mktemp("spark"), **QUICK_START, **plans, **mode)
+    host.call(exec, "import testbed.warm_caches")
     yield host
     host.stop()
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from onefold.engines.spark import Spark
+
 pytestmark = pytest.mark.long
 
 SELECTED = "run", "--select", "+tag:onefold_golden"
@@ -67,3 +69,12 @@ def test_an_update_is_as_on_duckdb(twins):
     assert (None, "Lee", 7) in [
         (row["town"], row["nick"], row["visits"]) for row in golden
     ]
+
+
+def test_a_digest_tells_which_column_holds_a_value(host):
+    digest = Spark(None, None, "").digest("ours", "theirs")
+    rows = "(array('a'), array()), (array(), array('a')), (null, array('b')), (array('b'), null)"
+    found = host.query(
+        f"select distinct {digest} from values {rows} as pairs (ours, theirs)"
+    )
+    assert len(found) == 4

@@ -18,12 +18,13 @@ PAIR_BITS = 32
 
 def as_mask(flags: pa.Array) -> Mask:
     """Arrow booleans as a numpy mask, with nulls false."""
-    return np.asarray(pc.fill_null(flags, False), dtype=np.bool_)
+    return np.asarray(flags.fill_null(False) if flags.null_count else flags, np.bool_)
 
 
 def as_ints(numbers: pa.Array) -> Ints:
     """Arrow integers as numpy integers, with nulls NONE."""
-    return np.asarray(numbers.cast(pa.int64()).fill_null(NONE), dtype=np.int64)
+    wide = numbers.cast(pa.int64())
+    return np.asarray(wide.fill_null(NONE) if wide.null_count else wide, np.int64)
 
 
 def join_ints(parts: Iterable[Ints]) -> Ints:

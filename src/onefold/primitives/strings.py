@@ -25,6 +25,9 @@ PythonStrings = NDArray[np.object_]
 
 def matches(text: Strings, pattern: str) -> Mask:
     """Whether each string contains the RE2 pattern."""
+    # Arrow compiles a pattern at each call, which can take a millisecond.
+    if not len(text):
+        return np.zeros(0, np.bool_)
     return as_mask(pc.match_substring_regex(text, pattern))
 
 
@@ -35,7 +38,7 @@ def is_among(text: Strings, options: Collection[str] | Strings) -> Mask:
 
 
 def replace(text: Strings, pattern: str, replacement: str = "") -> Strings:
-    return pc.replace_substring_regex(text, pattern, replacement)
+    return pc.replace_substring_regex(text, pattern, replacement) if len(text) else text
 
 
 def replace_where(

@@ -151,6 +151,8 @@ def _prepared(attribute: Attribute, written: Strings) -> Strings:
 
 
 def _is_listed(attribute: Attribute, text: Strings, cleaned: Strings) -> Mask:
+    if not attribute.exclude:
+        return np.zeros(len(text), np.bool_)
     whole = [value for value in attribute.exclude if "*" not in value]
     is_listed = is_among(cleaned, clean_listed(attribute, whole))
     wildcards = pa.array(set(attribute.exclude) - set(whole), pa.string())
