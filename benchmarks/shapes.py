@@ -84,6 +84,12 @@ EXTRA = {
     ]
     for number in range(count)
 }
+ONE_PERSON = {
+    "account": "'A1'",
+    "first_name": "'Ilse'",
+    "surname": "'Varnhagen'",
+    "dob": "'1971-03-09'",
+}
 US_PHONE = {"type": "phone", "region": "US"}
 
 SHAPES = {
@@ -131,7 +137,11 @@ SHAPES = {
     ),
     "one huge entity": Shape(
         PEOPLE_ATTRIBUTES | {"account": {"type": "identifier", "unique": True}},
-        PLAIN | {"account": "if(hash(true_entity) % 10 = 0, 'A1', null)"},
+        PLAIN
+        | {
+            name: f"if(hash(true_entity) % 10 = 0, {value}, {PLAIN.get(name, 'null')})"
+            for name, value in ONE_PERSON.items()
+        },
     ),
     "one huge block": Shape(
         PEOPLE_ATTRIBUTES, PLAIN | {"postcode": "'71356'", "city": "'Zahlton'"}

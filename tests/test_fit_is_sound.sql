@@ -6,8 +6,9 @@
         'Most pairs that matcher ' || matcher || ' of ' || entity_type
         || ' calls matches differ in ' || attribute
         || ', so they are look-alikes. Check the type of ' || attribute
-        || ' and of what those pairs share, leave out what misleads with'
-        || ' match: false, and build with --vars "{onefold_refit: true}".'
+        || ' and of what those pairs share. Leave out a misleading column with'
+        || ' match: false, or a placeholder with exclude, and build with'
+        || ' --vars "{onefold_refit: true}".'
             as message
     from {{ ref('onefold__fit_checks') }}
     where is_at_fault

@@ -121,3 +121,18 @@ def test_judgements_change_the_weights_at_a_fit(built):
     configure(built, judgements=built.load("judgements", judgements))
     built.build("--select", "+onefold__weights", "--vars", "{onefold_refit: true}")
     assert built.rows(query)[0][0] < before - 2
+
+
+def test_a_placeholder_in_a_unique_attribute_stops_the_build(project):
+    rows = duckdb.from_arrow(PEOPLE.records).select(
+        "* exclude (true_entity), if(true_entity % 2 = 0, 'A1', null) as account"
+    )
+    source = {
+        "relation": project.load("people", rows.to_arrow_table()),
+        "key": "record_id",
+    }
+    attributes = PEOPLE.attributes | {"account": {"type": "identifier", "unique": True}}
+    person = {"attributes": attributes, "sources": {"main": source}}
+    project.configure({"entity_types": {"person": person}})
+    run = project.dbt("build", "--select", "+test_fit_is_sound")
+    assert_refused(run, "differ in born", "exclude")

@@ -14,7 +14,10 @@ def bits_of(probability: float) -> float:
         return float(np.log2(probability) - np.log2(1 - probability))
 
 
-def bits_of_sum(bits: Floats) -> Floats:
-    """Of each row's odds added up, however great they are."""
+def add_odds(bits: Floats) -> tuple[Floats, Floats]:
+    """The bits of each row's odds added up, however great they are, and each one's share of that."""
     most = bits.max(axis=1)
-    return np.asarray(most + np.log2(np.exp2(bits - most[:, np.newaxis]).sum(axis=1)))
+    odds = np.exp2(bits - most[:, np.newaxis])
+    total = odds.sum(axis=1)
+    odds /= total[:, np.newaxis]
+    return most + np.log2(total), odds

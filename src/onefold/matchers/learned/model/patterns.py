@@ -3,6 +3,9 @@
 A cell is one attribute's context, level and frequency band.
 """
 
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -17,7 +20,14 @@ from onefold.primitives.arrays import (
     first_of_each,
     offsets_of,
     rank_rows,
+    slices,
 )
+from onefold.primitives.parallel import in_parallel
+
+Result = TypeVar("Result")
+
+PATTERNS_PER_BATCH = 16_384
+"""Fixed, so that sums are rounded alike on any number of cores."""
 
 
 def cells_of(
@@ -51,23 +61,32 @@ class Patterns:
         self._starts = offsets_of(np.prod(self._shapes, axis=1))
         own = np.stack([each[self.examples] for each in cells], axis=1)
         columns = (own + self._starts[:-1])[own != NONE]
-        self._incidence = csr_array(
+        incidence = csr_array(
             (np.ones(len(columns)), columns, offsets_of((own != NONE).sum(axis=1))),
             (len(own), self._starts[-1]),
         )
+        self._batches = [
+            (rows, incidence[rows]) for rows in slices(len(own), PATTERNS_PER_BATCH)
+        ]
 
     def add_up(self, by_pair: Floats) -> Floats:
         return np.bincount(self.numbers, by_pair).astype(np.float64)
 
-    def total(self, by_cell: list[Floats]) -> Floats:
-        """Each pattern's sum of each of some tables. An attribute's tables are stacked."""
-        columns = [each.reshape(len(each), -1).T for each in by_cell]
-        return np.asarray(self._incidence @ np.concatenate(columns))
+    def map_totals(
+        self, work: Callable[[Floats], Result], by_cell: list[Floats]
+    ) -> Iterator[Result]:
+        """Hand batches of each pattern's sums of some tables to `work`. An attribute's tables are stacked."""
+        columns = np.concatenate([each.reshape(len(each), -1).T for each in by_cell])
+        return in_parallel(lambda batch: work(batch[1] @ columns), self._batches)
 
-    def by_cell(self, by_pattern: Floats) -> list[Floats]:
-        """For each attribute, a table of the sums of each column."""
-        sums = np.split(self._incidence.T @ by_pattern, self._starts[1:-1])
+    def by_cell(self, columns_of: Callable[[slice], Floats]) -> list[Floats]:
+        """For each attribute, a table of the sums of each of the patterns' columns."""
+        sums = sum(
+            in_parallel(lambda batch: batch[1].T @ columns_of(batch[0]), self._batches)
+        )
         return [
             each.T.reshape(-1, *shape)
-            for each, shape in zip(sums, self._shapes, strict=True)
+            for each, shape in zip(
+                np.split(sums, self._starts[1:-1]), self._shapes, strict=True
+            )
         ]

@@ -29,7 +29,7 @@ from onefold.matchers.learned.model.weighing import CONTRADICTION_BITS
 from onefold.matchers.learned.scores.rivals import Rivals
 from onefold.matchers.learned.values.pools import MIXED_POOL
 from onefold.primitives.arrays import NONE, Floats, Ints, Mask
-from onefold.primitives.odds import bits_of, bits_of_sum, probability
+from onefold.primitives.odds import add_odds, bits_of, probability
 
 
 @dataclass(frozen=True)
@@ -120,11 +120,17 @@ class Trainer:
         return replace(posterior, is_match=posterior.is_match * kept)
 
     def expect(self, model: Model) -> Posterior:
+        def against_lookalikes(bits: Floats) -> tuple[Floats, Floats]:
+            match = bits[:, MATCHES].copy()
+            # The strangers, whom all odds are set against, take the matches' column.
+            bits[:, MATCHES] = 0
+            others, shares = add_odds(bits + np.log2([1, *model.lookalike_odds]))
+            return match - others, shares[:, 1:]
+
         tables = (sum(self._ratios(*each)) for each in enumerate(model.weights))
-        bits = self.patterns.total(list(map(np.log2, tables)))
-        lookalikes = bits[:, 1:] + np.log2(model.lookalike_odds)
-        others = np.logaddexp2(0, bits_of_sum(lookalikes))
-        match = bits[:, MATCHES] + np.log2(model.match_odds)[self._pool_pairs] - others
+        batches = self.patterns.map_totals(against_lookalikes, [*map(np.log2, tables)])
+        match, lookalike_shares = map(np.concatenate, zip(*batches, strict=True))
+        match += np.log2(model.match_odds)[self._pool_pairs]
         if self.population.pool_count == 1:
             is_match = probability(match)[self.patterns.numbers]
         else:
@@ -133,7 +139,7 @@ class Trainer:
                 match[is_candidate], priors.RIVAL_ROUNDS_IN_FIT
             )
             is_match = probability(match)
-        return Posterior(is_match, np.exp2(lookalikes - others[:, np.newaxis]))
+        return Posterior(is_match, lookalike_shares)
 
     def pair_weights(self, posterior: Posterior) -> Floats:
         """The pairs that each stands for, less for the anchors that have many matches."""
@@ -157,18 +163,23 @@ class Trainer:
         pairs, matches = map(
             self.patterns.add_up, (weights, weights * posterior.is_match)
         )
-        by_class = np.column_stack(
-            [matches, posterior.lookalike_shares * (pairs - matches)[:, np.newaxis]]
-        )
-        teaching = by_class * self.trust[:, np.newaxis]
-        by_cell = self.patterns.by_cell(np.column_stack([pairs, by_class, teaching]))
+        others = pairs - matches
+
+        def count(rows: slice) -> Floats:
+            lookalikes = posterior.lookalike_shares[rows] * others[rows, np.newaxis]
+            by_class = np.column_stack([matches[rows], lookalikes])
+            teaching = by_class * self.trust[rows, np.newaxis]
+            return np.column_stack([pairs[rows], by_class, teaching])
+
+        by_cell, teaching = self.patterns.by_cell(count), matches * self.trust
         scale = pairs.sum() / self.sample.counts.sum()
-        limits = Limits.given(self.classes, teaching[self._is_plain, MATCHES].sum())
+        limits = Limits.given(self.classes, teaching[self._is_plain].sum())
         imagined = 1 / priors.MATCH_ODDS
-        lookalikes = teaching[:, 1:].sum(axis=0) + self.prior.lookalike_odds * imagined
+        lookalikes = np.einsum("p,pc", others * self.trust, posterior.lookalike_shares)
+        lookalikes += self.prior.lookalike_odds * imagined
         return replace(
             model,
-            match_odds=self._match_odds(teaching[:, MATCHES], pairs),
+            match_odds=self._match_odds(teaching, pairs),
             lookalike_odds=lookalikes / (pairs.sum() + imagined),
             weights=[
                 self._weights(model, number, each, scale, limits)

@@ -21,7 +21,7 @@ from onefold.matchers.learned.model.parameters import (
     Weights,
 )
 from onefold.primitives.arrays import Floats, Ints, Mask
-from onefold.primitives.odds import bits_of_sum, probability
+from onefold.primitives.odds import add_odds, probability
 
 # Beyond what the other attributes can add up to.
 PROOF_BITS, CONTRADICTION_BITS = 200.0, -400.0
@@ -148,7 +148,7 @@ class Weighing:
         lookalikes = np.tile(odds[1:], (len(near), 1))
         for scale, places in zip(scales, self._places, strict=True):
             lookalikes += scale.lookalike_bits.take(places[near], axis=0)
-        others[near] = bits_of_sum(np.column_stack([others[near], lookalikes]))
+        others[near], _ = add_odds(np.column_stack([others[near], lookalikes]))
         self.relatives: Floats = -others
         """What a match loses to the chance that the two are look-alikes."""
 
