@@ -202,15 +202,13 @@ class FullNames(Names):
         names, middles = self._middles
         differs = among & middles.is_present[left] & middles.is_present[right]
         both = middles.take(np.append(left[differs], right[differs]))
-        places = np.arange(differs.sum())
-        _, ours, theirs = both.crossed(places, places + len(places))
+        ours, theirs = both.across_halves()
         levels = names.by_spelling(both.codes[ours], both.codes[theirs])
         is_one = names.levels_meaning(Meaning.SAME, Meaning.CLOSE)[
             levels.astype(np.int64)
         ]
-        is_own = np.ones(len(both.codes), np.bool_)
-        is_own[ours[is_one]] = is_own[theirs[is_one]] = False
-        differs[differs] = both.keep(is_own).is_present.reshape(2, -1).all(axis=0)
+        own = both.without(ours[is_one], theirs[is_one])
+        differs[differs] = own.is_present.reshape(2, -1).all(axis=0)
         return np.asarray(differs)
 
     def _in_any_order(self, left: Ints, right: Ints) -> Floats:

@@ -48,17 +48,15 @@ def _count_other_words(words: Column, rarity: Rarity, left: Ints, right: Ints) -
             np.tile(aligned, 2)[both.owners] << PAIR_BITS | both.codes, shared
         )
     )
-    places = np.arange(len(aligned))
-    _, ours, theirs = own.crossed(places, places + len(aligned))
+    ours, theirs = own.across_halves()
     counts = np.array([unshared, unshared])
     for count, is_spelling in zip(
         counts,
         _are_spellings(words, rarity, own.codes[ours], own.codes[theirs]),
         strict=True,
     ):
-        is_other = np.ones(len(own.codes), np.bool_)
-        is_other[ours[is_spelling]] = is_other[theirs[is_spelling]] = False
-        count[np.append(aligned, aligned + size)] = own.keep(is_other).counts
+        others = own.without(ours[is_spelling], theirs[is_spelling])
+        count[np.append(aligned, aligned + size)] = others.counts
     return counts.reshape(2, 2, -1)
 
 

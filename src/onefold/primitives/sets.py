@@ -133,6 +133,16 @@ class Sets:
             self.offsets[right][pairs] + across,
         )
 
+    def across_halves(self) -> tuple[Ints, Ints]:
+        """The entries of each row of the first half, crossed with those of its row in the second."""
+        places = np.arange(len(self) // 2)
+        return self.crossed(places, places + len(places))[1:]
+
+    def without(self, *entries: Ints) -> Self:
+        is_kept = np.ones(len(self.codes), np.bool_)
+        is_kept[np.concatenate(entries)] = False
+        return self.keep(is_kept)
+
 
 def arranged(rows: Ints, codes: Ints, row_count: int) -> tuple[Ints, Ints | None]:
     """The codes and offsets of (row, code) entries."""

@@ -9,6 +9,7 @@ from onefold.errors import OnefoldError
 from onefold.inspection.phrases import printable
 from onefold.progress import log
 from onefold.warehouses.connection import connect
+from onefold.warehouses.embedded import lift_memory_limit
 from onefold.warehouses.mirror import Mirror
 from onefold.warehouses.scratch import scratch_folder
 from onefold.warehouses.target import Target, read_target
@@ -67,7 +68,7 @@ def _options(flags: Any) -> Iterator[str]:
 def _show_failures(mirror: Mirror) -> None:
     """On the console and not in dbt's log, since the rows have source values."""
     with mirror.embedded.connect() as database:
-        database.execute("reset memory_limit")
+        lift_memory_limit(database)
         for name, query in mirror.embedded.failed_tests().items():
             rows = database.sql(
                 f"select to_json(failing) from (\n{query}\n) as failing limit {SHOWN_ROWS}"

@@ -3,13 +3,13 @@
 Rows are compared in groups that share an id, by the sum of their hashes.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from duckdb import ConstantExpression, DuckDBPyConnection
+from duckdb import ConstantExpression, DuckDBPyConnection, DuckDBPyRelation
 
-from onefold.warehouses.contents import Item
+from onefold.warehouses.contents import SUM_OF_HASHES, Contents, Item
+from onefold.warehouses.embedded import lift_memory_limit
 
 MODELS_BY_ID = {
     "record_id": ("observations", "clusters", "crosswalk", "members", "memberships"),
@@ -34,12 +34,13 @@ class Digests:
     def changed_ids(self, database: DuckDBPyConnection, item: Item) -> str | None:
         """The name of a table with their `id`, unless it is quicker to replace all rows."""
         table = f"changed_in_{item.name}"
+        database.register("today", _digests(database, item))
         database.execute(
             f"""
             create or replace temp table {table} as
             select id, coalesce(former.row_count, 0) as row_count
             from read_parquet({ConstantExpression(str(self.path))}) as former
-            full join ({_digests(database, item)}) as today using (id)
+            full join today using (id)
             where former.digest is distinct from today.digest
             """
         )
@@ -48,13 +49,13 @@ class Digests:
 
 
 def take_digests(
-    database: DuckDBPyConnection, items: Iterable[Item], folder: Path
+    database: DuckDBPyConnection, contents: Contents, folder: Path
 ) -> dict[str, Digests]:
     found = {}
-    for item in sorted(items, key=lambda item: bool(item.view)):
-        if item.published_as and item.name in ID_COLUMNS:
+    for item in contents.published:
+        if item.name in ID_COLUMNS:
             path = folder / f"{item.name}.parquet"
-            database.sql(_digests(database, item)).write_parquet(
+            _digests(database, item).write_parquet(
                 str(path), compression="uncompressed"
             )
             counted = database.read_parquet(str(path)).aggregate("sum(row_count)")
@@ -62,16 +63,16 @@ def take_digests(
     return found
 
 
-def _digests(database: DuckDBPyConnection, item: Item) -> str:
-    """The inner hash takes its last column by XOR, so like changes to two rows could cancel out."""
+def _digests(database: DuckDBPyConnection, item: Item) -> DuckDBPyRelation:
     if item.view:
-        # Its joins need more than copying does.
-        database.execute("reset memory_limit")
-    return f"""
+        lift_memory_limit(database)
+    return database.sql(
+        f"""
         select
             {ID_COLUMNS[item.name]} as id,
             count(*) as row_count,
-            cast(sum(hash(hash(_onefold_row))) % {2**63} as bigint) as digest
+            cast({SUM_OF_HASHES} % {2**63} as bigint) as digest
         from {item.sql} as _onefold_row
         group by 1
-    """
+        """
+    )

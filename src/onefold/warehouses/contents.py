@@ -13,6 +13,9 @@ from onefold.warehouses.target import Tables
 
 Checksum = tuple[int, ...]
 
+SUM_OF_HASHES = "sum(hash(hash(_onefold_row)))"
+"""The inner hash takes its last column by XOR, so like changes to two rows could cancel out."""
+
 
 class Item(BaseModel):
     """A table, or a view with the statement that creates it."""
@@ -41,6 +44,12 @@ class Contents:
 
     items: Mapping[str, Item] = field(default_factory=dict)
     checksums: Mapping[str, Checksum] = field(default_factory=dict)
+
+    @property
+    def published(self) -> list[Item]:
+        """Tables come before views, for which the memory limit is lifted."""
+        items = (item for item in self.items.values() if item.published_as)
+        return sorted(items, key=lambda item: bool(item.view))
 
     def changed_since(self, former: "Contents") -> set[str]:
         return {
@@ -95,7 +104,7 @@ def checksum(
 ) -> Checksum:
     """The number of rows, and the sum of their hashes."""
     (sums,) = database.sql(
-        f"select count(*), sum(hash(_onefold_row)) from {item.sql} as _onefold_row "
+        f"select count(*), {SUM_OF_HASHES} from {item.sql} as _onefold_row "
         f"where {condition}"
     ).fetchall()
     return sums

@@ -26,6 +26,11 @@ COPYING_MEMORY = "1GB"
 TEST_CONFIGS = ("enabled", "severity", "warn_if", "error_if")
 
 
+def lift_memory_limit(database: duckdb.DuckDBPyConnection) -> None:
+    """A view's joins and aggregates need more memory than copying does."""
+    database.execute("reset memory_limit")
+
+
 @dataclass(frozen=True)
 class Embedded:
     """`variables` is the --vars of each dbt command, as JSON."""

@@ -72,9 +72,8 @@ class Mirror:
 
     def take_digests(self) -> None:
         """Before a build, so that it can publish only the rows that it changes."""
-        items, folder = self._contents.items.values(), self.embedded.folder
         with self.embedded.connect() as database:
-            self._digests = take_digests(database, items, folder)
+            self._digests = take_digests(database, self._contents, self.embedded.folder)
 
     def publish_build(self, built_at: str, everything: bool) -> None:
         with self._publishing() as (publication, folder):

@@ -13,6 +13,7 @@ from onefold.warehouses.changed_rows import ID_COLUMNS, Digests
 from onefold.warehouses.column_types import published, quoted
 from onefold.warehouses.connection import Connection, Relation
 from onefold.warehouses.contents import ITEMS, Contents, Item, checksum
+from onefold.warehouses.embedded import lift_memory_limit
 from onefold.warehouses.target import LEDGER, Tables
 from onefold.warehouses.writing import ALL_ROWS, Ids, Write
 
@@ -30,12 +31,10 @@ class Publication:
     digests: Mapping[str, Digests]
 
     def public_models(self, contents: Contents, changed: set[str]) -> Iterator[Write]:
-        """Tables come before views, for which DuckDB gets more memory."""
-        for item in sorted(contents.items.values(), key=lambda item: bool(item.view)):
-            if item.published_as:
-                table = self.tables.public[item.name]
-                if item.key in changed or not self.warehouse.exists(table):
-                    yield self._public_model(item, table)
+        for item in contents.published:
+            table = self.tables.public[item.name]
+            if item.key in changed or not self.warehouse.exists(table):
+                yield self._public_model(item, table)
 
     def emptied_models(self, contents: Contents) -> Iterator[Write]:
         """A public table that is gone, such as the ledger after a reset, loses its rows."""
@@ -119,8 +118,7 @@ class Publication:
         self, columns: Mapping[str, str], origin: str, is_query: bool = False
     ) -> pa.RecordBatchReader:
         if is_query:
-            # Joins and aggregates need more than copying does.
-            self.database.execute("reset memory_limit")
+            lift_memory_limit(self.database)
         values = ", ".join(
             f"{published(name, kind, self.warehouse.dialect).value} as {quoted(name)}"
             for name, kind in columns.items()
