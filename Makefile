@@ -25,7 +25,7 @@ test: lint
 
 test-quick: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --dist loadfile integration_tests/library integration_tests/package/test_readme.py \
-		-k "not fit_properties and not incremental"
+		-k "not (fit_properties or incremental or partitions)"
 
 test-engines: install-all
 	$(BIN)/pytest integration_tests/spark integration_tests/warehouses -m "not long"

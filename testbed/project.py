@@ -31,15 +31,19 @@ class Run:
 
 
 class Project:
-    def __init__(
-        self, folder: Path, threads: int = 2, cold_start: bool = False
-    ) -> None:
-        """With `cold_start`, each command costs the time and memory that a user's would."""
+    def __init__(self, folder: Path, cold_start: bool = False) -> None:
+        """With `cold_start`, each command costs the time and memory that a user's would.
+
+        Otherwise DuckDB has `DUCKDB_THREADS`, or one thread, since tests run side by side.
+        """
         self.folder = folder
         self.cold_start = cold_start
         self.database = folder / "warehouse.duckdb"
         self._tables: set[str] = set()
-        output = {"type": "duckdb", "path": str(self.database), "threads": threads}
+        output = {"type": "duckdb", "path": str(self.database), "threads": 2}
+        if not cold_start:
+            threads = "{{ env_var('DUCKDB_THREADS', '1') }}"
+            output["config_options"] = {"threads": threads}
         self.write(
             "profiles.yml", {"shop": {"target": "dev", "outputs": {"dev": output}}}
         )

@@ -88,7 +88,14 @@ def test_a_tie_has_one_winner_in_any_row_order_time_zone_and_thread_count(projec
     before = published(project)
     assert cities(project) == [("Oslo",)]
     load(project, order="id desc")
-    project.build(*GOLDEN, "--threads", "1", TZ="Europe/Oslo", PYTHONHASHSEED="3")
+    project.build(
+        *GOLDEN,
+        "--threads",
+        "1",
+        TZ="Europe/Oslo",
+        PYTHONHASHSEED="3",
+        DUCKDB_THREADS="4",
+    )
     assert published(project) == before
 
 

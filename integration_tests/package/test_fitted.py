@@ -104,7 +104,12 @@ def test_the_sweep_trades_recall_for_a_higher_threshold(built):
 def test_results_do_not_depend_on_order_threads_hash_seed_or_time_zone(built, project):
     load(project, PEOPLE[::-1])
     project.build(
-        "--threads", "1", PYTHONHASHSEED="2", TZ="Asia/Kolkata", OMP_NUM_THREADS="1"
+        "--threads",
+        "1",
+        PYTHONHASHSEED="2",
+        TZ="Asia/Kolkata",
+        OMP_NUM_THREADS="1",
+        DUCKDB_THREADS="4",
     )
     for model in ("onefold__scores", "onefold__clusters", "onefold__weights"):
         query = f"from {model} order by all"
