@@ -1,5 +1,6 @@
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -37,6 +38,8 @@ class Credentials(SparkCredentials):
 def session_for(credentials: Credentials) -> SparkSession:
     # Executors on this machine then have the library that dbt has.
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    # Spark Connect sets again what its server was started with, and warns of each.
+    warnings.filterwarnings("ignore", "Failed to set spark", module="pyspark")
     builder = SparkSession.builder.config(
         map=SESSION_DEFAULTS | credentials.server_side_parameters
     )
