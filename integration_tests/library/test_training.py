@@ -183,3 +183,24 @@ def test_a_few_answers_settle_the_pairs_like_them(renamed):
 def test_a_few_exceptions_do_not_overturn_a_common_kind_of_match(renamed):
     table, pairs = renamed
     assert recall(table, dict.fromkeys(pairs[:15], False)) == recall(table, {})
+
+
+def test_answers_that_rivals_explain_do_not_count_against_their_levels():
+    values = Values(2)
+    people = [
+        {"given": values.word(), "family": values.word(), "true_entity": number}
+        for number in range(600)
+    ]
+    others = [
+        row | {"given": values.mistyped(row["given"]), "true_entity": 600 + number}
+        for number, row in enumerate(people[:40])
+    ]
+    mistyped = [row | {"given": values.mistyped(row["given"])} for row in people[500:]]
+    copies = [row | {"source": "other"} for row in others + people[:500] + mistyped]
+    types = {"given": "given_name", "family": "family_name"}
+    table = replace(
+        as_labelled("rivals", people + copies, types), duplicate_free=["main", "other"]
+    )
+    crossed = {(f"{n:06}", f"{600 + n:06}"): False for n in range(40)}
+    weights = resolve_in_process(table, verdicts=crossed).fit.model.weights
+    assert min(each.taught_bits.min() for each in weights) > -1

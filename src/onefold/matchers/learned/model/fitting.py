@@ -12,6 +12,7 @@ import pyarrow as pa
 from onefold.attributes import comparison_of
 from onefold.engines import Table
 from onefold.matchers.learned import priors
+from onefold.matchers.learned.candidates.blocking import find_candidates
 from onefold.matchers.learned.candidates.estimates import (
     Anchors,
     block_cap,
@@ -19,6 +20,7 @@ from onefold.matchers.learned.candidates.estimates import (
 )
 from onefold.matchers.learned.candidates.keys import Key, offers_of
 from onefold.matchers.learned.candidates.planning import Planner
+from onefold.matchers.learned.comparisons.pairs import Comparer
 from onefold.matchers.learned.comparisons.population import Population
 from onefold.matchers.learned.model.classes import Classes
 from onefold.matchers.learned.model.findings import report_findings
@@ -28,12 +30,14 @@ from onefold.matchers.learned.model.roles import Roles
 from onefold.matchers.learned.model.sample import Sample, Sampling
 from onefold.matchers.learned.model.storage import settings_digest
 from onefold.matchers.learned.model.teaching import Labels, teach
-from onefold.matchers.learned.model.training import Trainer
+from onefold.matchers.learned.model.training import Posterior, Trainer
+from onefold.matchers.learned.scores.scoring import Scorer
 from onefold.matchers.learned.values import frequencies
 from onefold.matchers.learned.values.frequencies import Statistics
 from onefold.matchers.learned.values.profiles import Profiles
 from onefold.primitives import hashes
 from onefold.primitives.arrays import (
+    Floats,
     Ints,
     as_mask,
     distinct,
@@ -72,31 +76,34 @@ def make_fit(profiles: Profiles, judged: pa.Table) -> tuple[Fit, Table]:
     wanted = distinct(join_ints([sampled, *candidates, *pairs]))
     population = _load(profiles, wanted, varieties, fitted)
     place = hashes.Index(wanted).positions
+    statistics = {each.name: each.statistics for each in population.features}
+
+    def as_fit(model: Model, keys: list[Key]) -> Fit:
+        return Fit(
+            keys,
+            block_cap(anchors.total),
+            statistics,
+            model,
+            sampled[: priors.REMEMBERED_PROFILES],
+            len(judged),
+            settings_digest(profiles.entity_type, profiles.matcher),
+            datetime.now(UTC).replace(tzinfo=None),
+        )
+
     if anchors.total < priors.LEAST_PROFILES:
-        model, keys = _unfitted(population), planner.affordable_keys
-    else:
-        found = (packed(*map(place, ends)) for ends in (candidates, loops))
+        return as_fit(_unfitted(population), planner.affordable_keys), fitted
+
+    found = (packed(*map(place, ends)) for ends in (candidates, loops))
+    trainer = _trainer(population, Sample.of(population, anchors, *found), planner)
+    model, posterior = trainer.train()
+    keys = _worthwhile_keys(trainer, planner, model, posterior)
+    if len(judged):
         left, right = map(place, pairs)
-        labels = (
-            Labels.of(population, left, right, as_mask(judged["is_same"]))
-            if len(left)
-            else None
-        )
-        model, keys = _train(
-            population, Sample.of(population, anchors, *found), planner, labels
-        )
-        report_findings(population, model)
-    fit = Fit(
-        keys,
-        block_cap(anchors.total),
-        {each.name: each.statistics for each in population.features},
-        model,
-        sampled[: priors.REMEMBERED_PROFILES],
-        len(judged),
-        settings_digest(profiles.entity_type, profiles.matcher),
-        datetime.now(UTC).replace(tzinfo=None),
-    )
-    return fit, fitted
+        labels = Labels.of(population, left, right, as_mask(judged["is_same"]))
+        lost = _lost_to_rivals(profiles, as_fit(model, keys), fitted, judged)
+        model = teach(model, labels, lost, trainer, posterior)
+    report_findings(population, model)
+    return as_fit(model, keys), fitted
 
 
 def _load(
@@ -140,37 +147,50 @@ def _unfitted(population: Population) -> Model:
     return prior_model(Classes(population, roles))
 
 
-def _train(
-    population: Population, sample: Sample, planner: Planner, judged: Labels | None
-) -> tuple[Model, list[Key]]:
+def _trainer(population: Population, sample: Sample, planner: Planner) -> Trainer:
     loops = np.ones(sample.is_candidate.sum() - len(planner.candidates), np.bool_)
     sampling = Sampling(
         np.arange(len(planner.anchors)),
         1 / planner.anchors.pair_share,
         lambda attributes: np.append(planner.finds_by(attributes), loops),
     )
-    trainer = Trainer(population, sample, sampling)
-    (model, posterior), patterns = trainer.train(), trainer.patterns
-    if judged:
-        examples = patterns.examples
-        sampled = Labels(
-            trainer.vectors[examples],
-            population.pool_pairs(sample.left[examples], sample.right[examples]),
-            posterior.is_match[examples],
-        )
-        model = teach(
-            model, population.features, judged, sampled, patterns.add_up(sample.counts)
-        )
-    is_related = (1 - posterior.is_match) * posterior.lookalike_shares[
-        patterns.numbers, 0
-    ]
-    worth = (
-        posterior.is_match + is_related / priors.RELATIVES_PER_MATCH
-    ) * sample.counts
+    return Trainer(population, sample, sampling)
+
+
+def _worthwhile_keys(
+    trainer: Trainer, planner: Planner, model: Model, posterior: Posterior
+) -> list[Key]:
+    population, is_match = trainer.population, posterior.is_match
+    relatives = posterior.lookalike_shares[trainer.patterns.numbers, 0]
+    worth = is_match + (1 - is_match) * relatives / priors.RELATIVES_PER_MATCH
+    worth *= trainer.sample.counts
     agreements = {
         feature.name: weights.shares[MATCHES, Context.ALONE, 0]
         * feature.statistics.filled
         / population.total
         for feature, weights in zip(population.features, model.weights, strict=True)
     }
-    return model, planner.worthwhile_keys(worth[: len(planner.candidates)], agreements)
+    return planner.worthwhile_keys(worth[: len(planner.candidates)], agreements)
+
+
+def _lost_to_rivals(
+    profiles: Profiles, fit: Fit, fitted: Table, judged: pa.Table
+) -> Floats:
+    """The bits of each judged pair. Its rivals need not be in the sample, so all pairs are scored."""
+    scorer, lost = Scorer(profiles.entity_type, fit), np.zeros(len(judged))
+    if scorer.pool_count == 1:
+        return lost
+    candidates, _ = find_candidates(profiles, fit)
+    compared = Comparer(profiles, fit.statistics, fitted).compare(candidates)
+    asked = judged.append_column("number", [np.arange(len(judged))])
+    found = scorer.against_rivals(scorer.score(compared)).query(
+        """
+        select number, rivals_bits from this join asked
+        on this.left_profile = least(asked.left_profile, asked.right_profile)
+        and this.right_profile = greatest(asked.left_profile, asked.right_profile)
+        """,
+        asked=fitted.engine.from_arrow(asked),
+    )
+    numbers, bits = found.to_arrow().columns
+    lost[numbers.to_numpy()] = bits.to_numpy()
+    return lost

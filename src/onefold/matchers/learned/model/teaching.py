@@ -14,10 +14,10 @@ import scipy
 from scipy.sparse import csr_array
 
 from onefold.matchers.learned import priors
-from onefold.matchers.learned.comparisons.features import Feature
 from onefold.matchers.learned.comparisons.outcomes import Vectors
 from onefold.matchers.learned.comparisons.population import Population
 from onefold.matchers.learned.model.parameters import Model
+from onefold.matchers.learned.model.training import Posterior, Trainer
 from onefold.matchers.learned.model.weighing import Scale, Weighing
 from onefold.primitives.arrays import NONE, Floats, Ints, Mask, offsets_of
 from onefold.primitives.odds import probability
@@ -45,16 +45,19 @@ class Labels(ArrayRows):
 
 def teach(
     model: Model,
-    features: list[Feature],
     judged: Labels,
-    sampled: Labels,
-    counts: Floats,
+    rivals_bits: Floats,
+    trainer: Trainer,
+    posterior: Posterior,
 ) -> Model:
-    """`sampled` has the fit's own opinion of pairs that each stand for `counts` of all."""
+    """`rivals_bits` is what each judged pair lost to rivals, for which its levels are not to blame."""
+    features = trainer.population.features
+    sampled, counts = _opinions(trainer, posterior)
     scales = list(map(Scale, model.weights, features))
     pairs = Labels.concatenate([judged, sampled])
     weighing = Weighing(model, scales, pairs.vectors, pairs.pool_pairs)
     bits = weighing.match + weighing.relatives
+    bits[: len(judged)] += rivals_bits
     targets = np.append(judged.is_match, probability(bits[len(judged) :]))
     expected_matches = max(float(counts @ sampled.is_match), priors.FIT_AS_JUDGEMENTS)
     weights = np.append(
@@ -101,3 +104,11 @@ def teach(
     return replace(
         model, weights=[replace(each, taught_bits=own) for each, own in taught]
     )
+
+
+def _opinions(trainer: Trainer, posterior: Posterior) -> tuple[Labels, Floats]:
+    """The fit's own opinion of each sampled pattern, and how many of all pairs have it."""
+    examples, sample = trainer.patterns.examples, trainer.sample
+    pools = trainer.population.pool_pairs(sample.left[examples], sample.right[examples])
+    opinions = Labels(trainer.vectors[examples], pools, posterior.is_match[examples])
+    return opinions, trainer.patterns.add_up(sample.counts)
