@@ -189,3 +189,64 @@ def test_payments_are_linked_by_a_near_amount_and_a_near_date():
         )
     table = as_labelled("payments", rows, {"amount": "number", "day": "datetime"})
     assert f1(replace(table, duplicate_free=("sent", "booked"))) > 0.9
+
+
+PEOPLE = {"name": "person_name", "born": "birth_date", "street": "address"}
+
+
+def people_living_alone(values, count):
+    return [
+        {
+            "name": f"{values.fake.first_name()} {values.fake.last_name()}",
+            "born": values.day(1935, 1980),
+            "street": values.street(),
+            "true_entity": number,
+        }
+        for number in range(count)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("count", "child_count", "duplicate_count"),
+    [(1500, 200, 0), (1500, 15, 300), (60, 5, 10)],
+)
+def test_parents_and_children_of_one_name_and_home_stay_apart(
+    count, child_count, duplicate_count
+):
+    values = Values(11)
+    rows = people_living_alone(values, count)
+    for parent in rows[:child_count]:
+        born = parent["born"] + timedelta(values.randint(20 * 365, 40 * 365))
+        rows.append(parent | {"born": born, "true_entity": len(rows)})
+    rows += [
+        row | {"street": values.mistyped(row["street"])}
+        for row in values.sample(rows, duplicate_count)
+    ]
+    resolved = resolve_in_process(as_labelled("people", rows, PEOPLE))
+    entity_count = len(set(resolved.clusters["cluster_id"].to_pylist()))
+    assert abs(entity_count - count - child_count) <= 0.02 * child_count
+
+
+def test_wrong_birth_dates_are_not_taken_for_those_of_children():
+    values = Values(12)
+    rows = people_living_alone(values, 1500)
+    for number, row in enumerate(rows[:600]):
+        born = row["born"] if number % 8 else values.day(1935, 2005)
+        rows.append(row | {"born": born, "street": values.mistyped(row["street"])})
+    assert f1(as_labelled("people", rows, PEOPLE)) > 0.99
+
+
+def test_a_unique_identifier_outweighs_a_birth_date_a_generation_apart():
+    values = Values(13)
+    rows = people_living_alone(values, 600)
+    for row in rows[:200]:
+        born = row["born"] + timedelta(values.randint(20 * 365, 40 * 365))
+        rows.append(row | {"born": born, "true_entity": len(rows)})
+    rows[-1]["true_entity"] = 199
+    rows = [
+        row | {"account": "A7919" if row["true_entity"] == 199 else None}
+        for row in rows
+    ]
+    attributes = PEOPLE | {"account": {"type": "identifier", "unique": True}}
+    table = as_labelled("people", rows, attributes)
+    assert Accuracy.of(resolve_in_process(table).clusters, table.records).recall == 1

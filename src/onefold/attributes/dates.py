@@ -133,8 +133,10 @@ class BirthDates(Comparison):
         Level("typo", 0.05, 2e-3),
         Level("one_part_differs", 0.02, 4e-3, Meaning.APART),
         Level("near", 0.015, 4e-2, Meaning.APART),
+        Level("age_differs", 0.004, 1, Meaning.DESCENT),
         differs(0.015),
     )
+    PARENTS_AGES = range(16, 56)
 
     @cached_property
     def _parts(self) -> NDArray[np.int16]:
@@ -155,6 +157,7 @@ class BirthDates(Comparison):
         has_two_parts = agrees.sum(axis=0) == 2
         is_typo = has_two_parts.copy()
         is_typo[is_typo] = self.edits(left[is_typo], right[is_typo], 1) == 1
+        years = np.abs(ours[0] - theirs[0])
         return self.first_of(
             exact=self.same(left, right),
             day_month_swapped=agrees[0]
@@ -162,8 +165,9 @@ class BirthDates(Comparison):
             & (ours[2] == theirs[1]),
             partial=is_compatible | (agrees[0] & is_new_year),
             typo=is_typo,
-            one_part_differs=has_two_parts,
-            near=np.abs(ours[0] - theirs[0]) <= 1,
+            one_part_differs=has_two_parts & (ours[1] > 0),
+            near=years <= 1,
+            age_differs=np.isin(years, self.PARENTS_AGES),
         )
 
 

@@ -42,6 +42,8 @@ class Meaning(Enum):
     """Typical of two related entities, so never evidence for one."""
     DISTINCT = auto()
     """Typical of two unrelated entities, so never evidence for one."""
+    DESCENT = auto()
+    """Typical of a parent and a child of one name. One entity has it only by chance."""
     CONTRADICTS = auto()
     """One entity cannot have both values."""
     SEPARATES = auto()

@@ -14,6 +14,7 @@ STRENGTHS = (
 LEVELS = {
     "abbreviation": "one is abbreviated",
     "acronym": "one is the other's initials",
+    "age_differs": "born a generation apart",
     "brand_differs": "the leading name differs",
     "day_month_swapped": "day and month are swapped",
     "designator_differs": "a word such as North or II differs",

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from onefold.comparing.comparison import Meaning
 from onefold.matchers.learned import priors
 from onefold.matchers.learned.comparisons.population import Population
 from onefold.matchers.learned.model.chance import ChanceEstimator, Smoothing
@@ -189,11 +190,12 @@ class Trainer:
 
     def _ratios(self, number: int, weights: Weights) -> tuple[Floats, Floats]:
         linked, unrelated = weights.ratios(weights.chance.by_band)
+        feature = self.population.features[number]
         if self.classes.is_lasting(number) and not self.population.has_rivals:
+            is_descent = feature.comparison.levels_meaning(Meaning.DESCENT)
+            linked[MATCHES][:, is_descent] *= priors.UNRELATED_DISCOUNT
             unrelated[MATCHES] *= priors.UNRELATED_DISCOUNT
-        is_excluded = excluded(self.population.features[number], weights)[
-            ..., np.newaxis
-        ]
+        is_excluded = excluded(feature, weights)[..., np.newaxis]
         possible = np.where(is_excluded, 2**CONTRADICTION_BITS, 1)
         return linked * possible, unrelated * possible
 

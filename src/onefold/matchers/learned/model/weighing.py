@@ -67,7 +67,10 @@ def ruled_out(feature: Feature, weights: Weights) -> Mask:
 def level_bits(weights: Weights, feature: Feature, chance: Floats) -> Floats:
     """By class, context, level and band, for a `chance` that is by the last three."""
     meaning = feature.comparison.levels_meaning
-    bits = np.log2(np.add(*weights.ratios(chance)))
+    linked, unrelated = weights.ratios(chance)
+    # The fit counts parents and children of one name among the matches, at this level.
+    linked[MATCHES][:, meaning(Meaning.DESCENT)] = 0
+    bits = np.log2(linked + unrelated)
     own = bits[MATCHES]
     own += weights.taught_bits[:, np.newaxis]
     own[:, meaning(Meaning.PROVES)] = PROOF_BITS
@@ -112,6 +115,21 @@ class Scale:
         return np.ascontiguousarray(further.reshape(len(further), self.bits.size).T)
 
     @cached_property
+    def descent_bits(self) -> Floats:
+        """For a parent and a child of one name, who share the rest as relatives do."""
+        feature, weights = self.feature, self.weights
+        if feature.is_person_name or weights.role.repeats:
+            return self.bits
+        outcomes, shared = feature.outcomes, feature.kind.shared_by_relatives
+        linked, _ = weights.ratios(weights.chance.by_band)
+        ratios = np.select(
+            [outcomes.means(Meaning.DESCENT), outcomes.means(Meaning.PROVES)],
+            [linked[MATCHES][:, outcomes.levels, 0], 2**CONTRADICTION_BITS],
+            shared * 2**self.bits + 1 - shared,
+        )
+        return np.asarray(np.log2(ratios))
+
+    @cached_property
     def best_bits(self) -> Floats:
         """The bits, had the values agreed."""
         outcomes, weights = self.feature.outcomes, self.weights
@@ -142,15 +160,27 @@ class Weighing:
         odds = np.log2(model.lookalike_odds)
         self.related = odds[0] + self.total(lambda scale: scale.by_class[RELATIVES])
         """Two relatives, against two strangers."""
-        others = np.logaddexp2(0, self.related)
         # Further classes cannot change the decision on a pair that is far from a match.
         near = np.flatnonzero(self.match > NEGLIGIBLE_BITS)
+        self._add_descent(near)
+        others = np.logaddexp2(0, self.related)
         lookalikes = np.tile(odds[1:], (len(near), 1))
         for scale, places in zip(scales, self._places, strict=True):
             lookalikes += scale.lookalike_bits.take(places[near], axis=0)
         others[near], _ = add_odds(np.column_stack([others[near], lookalikes]))
         self.relatives: Floats = -others
         """What a match loses to the chance that the two are look-alikes."""
+
+    def _add_descent(self, pairs: Ints) -> None:
+        """Those born a generation apart may also be a parent and a child of one name."""
+        is_apart = np.zeros(len(pairs), np.bool_)
+        for scale, own in zip(self.scales, self.vectors.T, strict=True):
+            is_apart |= scale.feature.outcomes.means(Meaning.DESCENT)[own[pairs]]
+        pairs = pairs[is_apart]
+        bits = self.prior[pairs]
+        for scale, places in zip(self.scales, self._places, strict=True):
+            bits += scale.descent_bits.take(places[pairs])
+        self.related[pairs] = np.logaddexp2(self.related[pairs], bits)
 
     def by_attribute(
         self, table: Callable[[Scale], NDArray[Any]]
