@@ -12,9 +12,9 @@ GOLDEN = "--select", "+tag:onefold_golden"
 COLUMNS = "id, email, phone, city, spend, updated, account"
 # The sum of the three spends depends on their order. "c" bridges "a" and "d".
 PEOPLE = """
-    ('a', 'ann@x.example', null, 'Oslo', 0.1, '2024-03-01 23:30+00', 'A1'),
-    ('b', 'ann@x.example', null, 'Bergen', 0.2, '2024-03-01 23:30+00', null),
-    ('c', 'ann@x.example', '4015550134', '', 0.3, '2024-10-27 00:30+00', null),
+    ('a', 'ann@x.example', null, 'Oslo', 0.1, '2024-03-01 23:30:00+00', 'A1'),
+    ('b', 'ann@x.example', null, 'Bergen', 0.2, '2024-03-01 23:30:00+00', null),
+    ('c', 'ann@x.example', '4015550134', '', 0.3, '2024-10-27 00:30:00+00', null),
     ('d', null, '4015550134', null, null, null, null)
 """
 

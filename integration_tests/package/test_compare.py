@@ -94,7 +94,7 @@ def test_learned_evidence_equals_the_public_model(built):
     stored = built.rows(
         """
         select entity_type, matcher, left_id, right_id,
-            list((attribute, level, bits) order by attribute, level)
+            list(struct_pack(attribute, level, bits) order by attribute, level)
         from onefold__evidence group by all
         """
     )

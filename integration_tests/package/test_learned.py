@@ -240,7 +240,7 @@ def test_evidence_names_levels_and_directions(built):
     assert {
         ("name", "nickname", "supports"),
         ("born", "missing", "neutral"),
-        ("born", "differs", "contradicts"),
+        ("born", "age_differs", "contradicts"),
     } <= set(built.rows(query))
 
 

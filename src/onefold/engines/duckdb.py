@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from onefold.engines.table import PARTITION, Engine, Table, Work
 from onefold.primitives.parallel import batches, in_parallel
+from onefold.primitives.sql import quoted
 from onefold.progress import tracked
 
 # DuckDB gives each batch that it is handed to one thread.
@@ -34,7 +35,7 @@ class DuckDB(Engine):
         self._arrow = weakref.WeakKeyDictionary[Table, pa.Table]()
 
     def quoted(self, name: str) -> str:
-        return '"' + name.replace('"', '""') + '"'
+        return quoted(name)
 
     def literal(self, text: str) -> str:
         return "'" + text.replace("'", "''") + "'"

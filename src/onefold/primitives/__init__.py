@@ -1,1 +1,1 @@
-"""Fast operations on numpy and Arrow arrays, which know nothing of entities."""
+"""Operations on numpy and Arrow arrays and on SQL text, which know nothing of entities."""

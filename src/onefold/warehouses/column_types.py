@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from onefold.primitives.sql import quoted
 from onefold.warehouses.dialects import Dialect
 
 MOST_DIGITS = 38
@@ -32,10 +33,6 @@ class Published:
 
     type: str
     value: str
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def published(name: str, type_name: str, dialect: Dialect) -> Published:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from duckdb import DuckDBPyConnection
 from pydantic import BaseModel, TypeAdapter
 
+from onefold.primitives.sql import quoted
 from onefold.warehouses import inputs
-from onefold.warehouses.column_types import quoted
 from onefold.warehouses.target import Tables
 
 Checksum = tuple[int, ...]

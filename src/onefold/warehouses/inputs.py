@@ -17,8 +17,9 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from onefold.errors import OnefoldError
 from onefold.inspection.phrases import counted
+from onefold.primitives.sql import quoted
 from onefold.progress import log, tracked
-from onefold.warehouses.column_types import quoted, readable, received
+from onefold.warehouses.column_types import readable, received
 from onefold.warehouses.connection import Connection
 from onefold.warehouses.copying import copy_into
 from onefold.warehouses.target import Target

@@ -8,9 +8,10 @@ from pathlib import Path
 import pyarrow as pa
 from duckdb import ConstantExpression, DuckDBPyConnection
 
+from onefold.primitives.sql import quoted
 from onefold.warehouses import working_data
 from onefold.warehouses.changed_rows import ID_COLUMNS, Digests
-from onefold.warehouses.column_types import published, quoted
+from onefold.warehouses.column_types import published
 from onefold.warehouses.connection import Connection, Relation
 from onefold.warehouses.contents import ITEMS, Contents, Item, checksum
 from onefold.warehouses.embedded import lift_memory_limit

@@ -7,8 +7,9 @@ from pathlib import Path
 import duckdb
 
 from onefold.errors import OnefoldError
+from onefold.primitives.sql import quoted
 from onefold.warehouses import working_data
-from onefold.warehouses.column_types import quoted, restored
+from onefold.warehouses.column_types import restored
 from onefold.warehouses.connection import Connection, Relation
 from onefold.warehouses.contents import ITEMS, Item
 from onefold.warehouses.copying import copy_into

@@ -6,9 +6,9 @@ wrongly. A poor guess makes the estimates less precise, and does not bias them.
 """
 
 import pyarrow as pa
-from duckdb import ColumnExpression
 
 from onefold.inspection.warehouse import Warehouse
+from onefold.primitives.sql import quoted
 from onefold.settings import EntityType
 
 # However sure the matchers are, their pairs keep a chance of being drawn.
@@ -142,7 +142,7 @@ def read_blocks(warehouse: Warehouse, entity_type: EntityType, seed: str) -> pa.
     """Sorted by stratum and doubt. Events are left out, since they would outnumber the rest."""
 
     def text(name: str) -> str:
-        return f"array_to_string({ColumnExpression(f'cleaned__{name}')}, ' ')"
+        return f"array_to_string({quoted(f'cleaned__{name}')}, ' ')"
 
     texts = [text(name) for name, each in entity_type.attributes.items() if each.match]
     nearest = NEAREST.format(

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from anyascii import anyascii
-from duckdb import ColumnExpression
 
 from onefold.inspection.reading.records import cleaned_as
 from onefold.inspection.warehouse import Warehouse
+from onefold.primitives.sql import quoted
 from onefold.settings import Attribute, Settings
 
 MOST_WORDS = 8
@@ -51,7 +51,7 @@ def search_records(
         for attribute in each.attributes.values()
         if attribute.name in built
     ]
-    types = {str(ColumnExpression(each.name)): each.type for each in attributes}
+    types = {quoted(each.name): each.type for each in attributes}
     parameters: dict[str, object] = {
         f"word{number}": word for number, word in enumerate(words)
     }
@@ -150,7 +150,7 @@ def _ids_with_value(
         for row in warehouse.rows(
             f"""
             select record_id from $int_onefold__cleaned_records
-            where list_contains({ColumnExpression(f"cleaned__{name}")}, $cleaned)
+            where list_contains({quoted(f"cleaned__{name}")}, $cleaned)
             limit {MOST_RANKED}
             """,
             cleaned=cleaned,
