@@ -58,9 +58,9 @@ def test_one_version_stands_everywhere():
 
 def test_an_old_duckdb_is_refused_before_any_model_is_built(project):
     with duckdb.connect(project.database) as connection:
-        connection.execute("create macro version() as 'v1.5.2'")
+        connection.execute("create macro version() as 'v1.5.3'")
     refused = project.dbt("run")
-    assert "needs DuckDB 1.5.3 or later, but this is v1.5.2" in refused.output
+    assert "needs DuckDB 1.5.4 or later, but this is v1.5.3" in refused.output
     assert set(refused.statuses.values()) == {"error", "skipped"}
 
 

@@ -29,12 +29,12 @@
     ),
 
     _onefold_suspects as materialized (
-        select unnest(suspects) as _onefold_suspect
-        from _onefold_outcome
-        where case
+        select unnest(case
             when refusal is not null then error(refusal)
-            when anomaly_count > 0 then onefold_report({{ onefold._check_message(check) }})
-        end
+            when anomaly_count = 0 then null
+            when onefold_report({{ onefold._check_message(check) }}) then suspects
+        end) as _onefold_suspect
+        from _onefold_outcome
     ),
 
     _onefold_members as (
