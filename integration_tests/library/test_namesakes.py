@@ -225,6 +225,10 @@ def test_parents_and_children_of_one_name_and_home_stay_apart(
     resolved = resolve_in_process(as_labelled("people", rows, PEOPLE))
     entity_count = len(set(resolved.clusters["cluster_id"].to_pylist()))
     assert abs(entity_count - count - child_count) <= 0.02 * child_count
+    # A missed duplicate could hide a wrong merge in that count.
+    clusters = resolved.clusters.sort_by("record_id")["cluster_id"].to_pylist()
+    merged = sum(clusters[n] == clusters[count + n] for n in range(child_count))
+    assert merged <= 0.02 * child_count
 
 
 def test_wrong_birth_dates_are_not_taken_for_those_of_children():
